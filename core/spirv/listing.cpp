@@ -1,0 +1,236 @@
+#include "core/spirv/listing.h"
+
+#include "core/spirv/tools.h"
+
+#include <algorithm>
+#include <cctype>
+#include <fmt/format.h>
+
+namespace phiscope::spirv {
+namespace {
+
+using spv::Op;
+using text::Style;
+
+/// Types nest, so their made-up names could otherwise grow without bound.
+constexpr std::size_t longestMadeUpName = 48;
+
+bool isDigit(char character) {
+    return std::isdigit(static_cast<unsigned char>(character)) != 0;
+}
+
+std::string asIdentifier(std::string_view name) {
+    std::string identifier(name);
+    std::ranges::replace_if(
+        identifier, [](unsigned char character) { return std::isalnum(character) == 0; }, '_');
+    return !identifier.empty() && isDigit(identifier[0]) ? "_" + identifier : identifier;
+}
+
+std::vector<std::string> splitOperands(std::string_view line) {
+    std::vector<std::string> pieces(1);
+    bool quoted = false;
+    for (std::size_t at = 0; at < line.size(); ++at) {
+        if (!quoted && (line[at] == ' ' || line[at] == '\n')) {
+            pieces.emplace_back();
+            continue;
+        }
+        pieces.back() += line[at];
+        if (line[at] == '\\' && at + 1 < line.size()) {
+            pieces.back() += line[++at];
+        } else if (line[at] == '"') {
+            quoted = !quoted;
+        }
+    }
+    std::erase(pieces, "");
+    return pieces;
+}
+
+Style opcodeStyle(Op opcode) {
+    if (opcode == Op::OpPhi) {
+        return Style::Phi;
+    }
+    if (opcode == Op::OpLine || opcode == Op::OpNoLine) {
+        return Style::Comment;
+    }
+    const bool controlFlow = opcode >= Op::OpLoopMerge && opcode <= Op::OpUnreachable;
+    return controlFlow || opcode == Op::OpFunction || opcode == Op::OpFunctionEnd ? Style::Keyword : Style::Opcode;
+}
+
+Style idStyle(const Instruction* definition) {
+    if (definition == nullptr) {
+        return Style::Error;
+    }
+    const Op opcode = definition->opcode();
+    if (opcode == Op::OpLabel) {
+        return Style::Block;
+    }
+    if (opcode >= Op::OpConstantTrue && opcode <= Op::OpConstantNull) {
+        return Style::Number;
+    }
+    const bool type = definition->type() == 0 && opcode != Op::OpString && opcode != Op::OpExtInstImport;
+    return type ? Style::Type : Style::Value;
+}
+
+} // namespace
+
+Listing::Listing(const Module& module) : module_(&module), context_(std::make_shared<ToolsContext>()) {
+    nameIds();
+}
+
+void Listing::nameIds() {
+    // The names of an assembly file are kept exactly, so made-up ones give way to them.
+    names_ = module_->assemblyText().names;
+    std::unordered_map<std::string, unsigned> taken;
+    for (const auto& [id, name] : names_) {
+        taken[name] = 0;
+    }
+    for (std::size_t index = 0; index < module_->instructions().size(); ++index) {
+        const Id id = module_->instructions()[index].result();
+        const std::string wanted = id == 0 || names_.contains(id) ? "" : asIdentifier(suggestName(InstructionId(index)));
+        if (wanted.empty()) {
+            continue;
+        }
+        std::string name = wanted;
+        while (!taken.try_emplace(name, 0).second) {
+            name = fmt::format("{}_{}", wanted, taken[wanted]++);
+        }
+        names_[id] = std::move(name);
+    }
+}
+
+std::string Listing::suggestName(InstructionId id) const {
+    const Instruction& instruction = (*module_)[id];
+    if (const auto given = module_->name(instruction.result()); !given.empty()) {
+        return std::string(instruction.opcode() == Op::OpFunction ? demangle(given) : given);
+    }
+    const auto nameOf = [&](Id other) { return idName(other).substr(1, longestMadeUpName); };
+    const Word first = instruction.operand(0);
+    const Word second = instruction.operand(1);
+    switch (instruction.opcode()) {
+    case Op::OpTypeVoid:
+        return "void";
+    case Op::OpTypeBool:
+        return "bool";
+    case Op::OpTypeInt:
+        return fmt::format("{}int{}", second != 0 ? "" : "u", first == 32 ? "" : std::to_string(first));
+    case Op::OpTypeFloat:
+        return first == 32 ? "float" : first == 64 ? "double" : first == 16 ? "half" : fmt::format("float{}", first);
+    case Op::OpTypeVector:
+        return fmt::format("v{}{}", second, nameOf(first));
+    case Op::OpTypeMatrix:
+        return fmt::format("mat{}{}", second, nameOf(first));
+    case Op::OpTypeArray:
+        return fmt::format("arr_{}_{}", nameOf(first), nameOf(second));
+    case Op::OpTypeRuntimeArray:
+        return fmt::format("arr_{}", nameOf(first));
+    case Op::OpTypePointer:
+        return fmt::format("ptr_{}_{}", operandTexts(id).front(), nameOf(second));
+    case Op::OpConstantTrue:
+        return "true";
+    case Op::OpConstantFalse:
+        return "false";
+    case Op::OpConstant: {
+        std::string literal = operandTexts(id).front();
+        std::ranges::replace(literal, '-', 'n');
+        return fmt::format("{}_{}", nameOf(instruction.type()), literal);
+    }
+    default:
+        return {};
+    }
+}
+
+std::string Listing::idName(Id id, IdSpelling spelling) const {
+    const auto named = spelling == IdSpelling::Names ? names_.find(id) : names_.end();
+    return "%" + (named != names_.end() ? named->second : std::to_string(id));
+}
+
+/// SPIRV-Tools disassembles only whole modules, so it gets one of this instruction and what its grammar depends on.
+std::string Listing::disassemble(InstructionId id) const {
+    const Instruction& instruction = (*module_)[id];
+    std::vector<Word> words(module_->words().begin(), module_->words().begin() + headerWords);
+    std::size_t contextLines = 0;
+    const auto append = [&](std::span<const Word> more) { words.insert(words.end(), more.begin(), more.end()); };
+    const auto addContext = [&](Id needed) {
+        if (const Instruction* definition = module_->find(needed); definition != nullptr) {
+            append(definition->words());
+            ++contextLines;
+        }
+    };
+    const Op opcode = instruction.opcode();
+    if (opcode == Op::OpConstant || opcode == Op::OpSpecConstant) {
+        addContext(instruction.type());
+    } else if (isExtInst(opcode)) {
+        addContext(instruction.operand(0));
+    } else if (const Instruction* selector = module_->find(instruction.operand(0));
+               opcode == Op::OpSwitch && selector != nullptr) {
+        addContext(selector->type());
+        append(std::vector<Word>{(3U << spv::WordCountShift) | static_cast<Word>(Op::OpUndef), selector->type(),
+                                 selector->result()});
+        ++contextLines;
+    }
+    append(instruction.words());
+
+    ToolsText printed;
+    ToolsDiagnostic failure;
+    if (spvBinaryToText(context_->get(), words.data(), words.size(), SPV_BINARY_TO_TEXT_OPTION_NO_HEADER, printed.out(),
+                        failure.out()) != SPV_SUCCESS) {
+        return {};
+    }
+    std::string_view line(printed->str, printed->length);
+    for (; contextLines > 0; --contextLines) {
+        line.remove_prefix(line.find('\n') + 1);
+    }
+    return std::string(line);
+}
+
+std::vector<std::string> Listing::operandTexts(InstructionId id) const {
+    const Instruction& instruction = (*module_)[id];
+    const auto kinds = instruction.operandKinds();
+    std::vector<std::string> pieces;
+    if (std::ranges::any_of(kinds, [](WordKind kind) { return kind != WordKind::Id; })) {
+        pieces = splitOperands(disassemble(id));
+        const std::size_t skipped = 1 + (instruction.result() != 0 ? 2 : 0) + (instruction.type() != 0 ? 1 : 0);
+        pieces.erase(pieces.begin(), pieces.begin() + static_cast<std::ptrdiff_t>(std::min(skipped, pieces.size())));
+    }
+    if (pieces.empty()) {
+        for (std::size_t at = 0; at < kinds.size(); ++at) {
+            pieces.push_back((kinds[at] == WordKind::Id ? "%" : "!") + std::to_string(instruction.operands()[at]));
+        }
+    }
+    return pieces;
+}
+
+void Listing::addId(text::StyledText& line, Id id, IdSpelling spelling) const {
+    const InstructionId definition = module_->definition(id);
+    line.add(idName(id, spelling), idStyle(module_->find(id)), definition ? text::Ref(definition) : text::Ref());
+}
+
+text::StyledText Listing::line(InstructionId id, IdSpelling spelling) const {
+    const Instruction& instruction = (*module_)[id];
+    text::StyledText line;
+    if (instruction.result() != 0) {
+        addId(line, instruction.result(), spelling);
+        line.add(" = ");
+    }
+    line.add(opcodeName(instruction.opcode()), opcodeStyle(instruction.opcode()), id);
+    if (instruction.type() != 0) {
+        addId(line.add(" "), instruction.type(), spelling);
+    }
+    for (const std::string& operand : operandTexts(id)) {
+        line.add(" ");
+        if (operand[0] == '%') {
+            addId(line, static_cast<Id>(std::stoul(operand.substr(1))), spelling);
+        } else if (operand[0] == '"') {
+            line.add(operand, Style::String);
+        } else {
+            line.add(operand, isDigit(operand[0]) || operand[0] == '-' ? Style::Number : Style::Enumerant);
+        }
+    }
+    return line;
+}
+
+std::string_view demangle(std::string_view name) {
+    return name.substr(0, name.find('('));
+}
+
+} // namespace phiscope::spirv

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/spirv/module.h"
+
+struct spv_parsed_instruction_t;
+
+namespace phiscope::spirv {
+
+/// Fills a module's tables from its words.
+class Reader {
+public:
+    explicit Reader(Module& module) : module_(module) {}
+
+    void read();
+
+private:
+    bool add(const spv_parsed_instruction_t& parsed);
+    void index(InstructionId id);
+    void indexDecoration(InstructionId id);
+    void indexPosition(InstructionId id);
+    void indexBody(InstructionId id);
+    void explainParseFailure(const std::string& message);
+    void report(InstructionId id, const std::string& message);
+
+    Module& module_;
+    Id debugInfoSet_ = 0;
+    bool inFunction_ = false;
+    bool inBlock_ = false;
+};
+
+} // namespace phiscope::spirv
