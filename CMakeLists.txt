@@ -1,0 +1,15 @@
+cmake_minimum_required(VERSION 3.25)
+project(phiscope VERSION 0.1.0 DESCRIPTION "Step through a shader's translation from SPIR-V to SSA" LANGUAGES CXX)
+
+option(PHISCOPE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+include(packaging/cmake/dependencies.cmake)
+include(packaging/cmake/targets.cmake)
+
+add_subdirectory(core)
+add_subdirectory(resources)
+add_subdirectory(views)
+add_subdirectory(app)
+
+enable_testing()
+add_subdirectory(tests)

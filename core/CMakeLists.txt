@@ -1,0 +1,11 @@
+phiscope_profile(core OPTIMIZE 2)
+phiscope_profile(vulkan OPTIMIZE 1 HEADERS vulkan/vulkan_raii.hpp LIBRARIES Vulkan::Vulkan)
+
+phiscope_target(phiscope_core LIBRARY PROFILE core FOLDERS . EXCEPT "^(gpu|graph|source)/"
+    LINK ${SPIRV_TOOLS_TARGET} SPIRV-Headers::SPIRV-Headers fmt::fmt nlohmann_json::nlohmann_json)
+
+# Each folder with a heavy dependency is a library apart, so that a program loads only those that it calls.
+phiscope_target(phiscope_source LIBRARY PROFILE core FOLDERS source
+    LINK phiscope_core glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits)
+phiscope_target(phiscope_gpu LIBRARY PROFILE vulkan FOLDERS gpu LINK phiscope_core phiscope_source Vulkan::Vulkan)
+phiscope_target(phiscope_graph LIBRARY PROFILE core FOLDERS graph LINK phiscope_core PkgConfig::Graphviz)

@@ -1,0 +1,21 @@
+find_package(Threads REQUIRED)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Concurrent Core Gui Svg Test Widgets)
+find_package(SPIRV-Headers CONFIG REQUIRED)
+find_package(SPIRV-Tools CONFIG REQUIRED)
+find_package(SPIRV-Tools-opt CONFIG REQUIRED)
+find_package(glslang CONFIG REQUIRED)
+find_package(Vulkan REQUIRED)
+find_package(fmt CONFIG REQUIRED)
+find_package(CLI11 CONFIG REQUIRED)
+find_package(nlohmann_json CONFIG REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(Graphviz REQUIRED IMPORTED_TARGET libgvc libcgraph)
+
+if(TARGET SPIRV-Tools-static)
+    set(SPIRV_TOOLS_TARGET SPIRV-Tools-static)
+else()
+    set(SPIRV_TOOLS_TARGET SPIRV-Tools)
+endif()
+
+# Qt passes the checkout's absolute path to every test, which would keep the compiler cache from serving another one.
+set_target_properties(Qt6::Test PROPERTIES INTERFACE_COMPILE_DEFINITIONS QT_TESTLIB_LIB)

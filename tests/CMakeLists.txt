@@ -1,0 +1,15 @@
+phiscope_profile(core_tests OPTIMIZE 0 LIBRARIES Qt6::Test HEADERS QTest)
+phiscope_profile(app_tests OPTIMIZE 0 LIBRARIES Qt6::Test Qt6::Widgets HEADERS QApplication QSignalSpy QTest QTreeView)
+
+phiscope_target(phiscope_test_support LIBRARY PROFILE core_tests FOLDERS support
+    LINK phiscope_core phiscope_source Qt6::Test)
+set_source_files_properties(support/suite.cpp PROPERTIES
+    COMPILE_DEFINITIONS PHISCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+phiscope_target(core_tests TESTS PROFILE core_tests MOC FOLDERS core
+    LINK phiscope_test_support phiscope_gpu phiscope_graph phiscope_resources)
+phiscope_target(app_tests TESTS PROFILE app_tests MOC FOLDERS app views LINK phiscope_test_support phiscope_app)
+phiscope_starts(app_tests phiscope-cli phiscope-worker)
+
+configure_file(suites.cmake.in suites.cmake @ONLY)
+set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY_DIR}/suites.cmake)
