@@ -1,0 +1,65 @@
+#pragma once
+
+#include "core/ir/builder.h"
+#include "core/trace/history.h"
+
+#include <functional>
+
+namespace phiscope::trace {
+
+/// Thrown through the translator when the listener asks it to stop.
+struct Stopped {};
+
+/// Where the stages report their steps. With no history and no listener it only counts them.
+class Recorder {
+public:
+    /// Returns false to stop.
+    using Listener = std::function<bool(StepId, const Step&)>;
+
+    Recorder(History& history, ir::Builder& builder, bool keepsSteps, Listener listener)
+        : history_(history), builder_(builder), keepsSteps_(keepsSteps), listener_(std::move(listener)),
+          active_(keepsSteps || listener_) {}
+
+    /// The id that the next step will get.
+    StepId upcoming() const { return StepId(history_.stepCount); }
+
+    /// Call it after making the step's edits.
+    StepId record(const Step& step) {
+        const StepId id(history_.stepCount++);
+        if (active_) {
+            deliver(id, step);
+        }
+        return id;
+    }
+
+    /// Records a step whose children are the steps up to the matching `close`.
+    void open(const Step& step) { open_.push_back(record(step)); }
+    void close() { open_.pop_back(); }
+    std::size_t depth() const { return open_.size(); }
+    void closeTo(std::size_t depth) { open_.resize(depth); }
+
+private:
+    void deliver(StepId id, Step step);
+
+    History& history_;
+    ir::Builder& builder_;
+    bool keepsSteps_;
+    Listener listener_;
+    bool active_;
+    std::vector<StepId> open_;
+};
+
+/// Keeps a step open for as long as it lives.
+class OpenStep {
+public:
+    OpenStep(Recorder& recorder, const Step& step) : recorder_(recorder), depth_(recorder.depth()) { recorder.open(step); }
+    OpenStep(const OpenStep&) = delete;
+    OpenStep& operator=(const OpenStep&) = delete;
+    ~OpenStep() { recorder_.closeTo(depth_); }
+
+private:
+    Recorder& recorder_;
+    std::size_t depth_;
+};
+
+} // namespace phiscope::trace
