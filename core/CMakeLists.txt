@@ -7,5 +7,6 @@ phiscope_target(phiscope_core LIBRARY PROFILE core FOLDERS . EXCEPT "^(gpu|graph
 # Each folder with a heavy dependency is a library apart, so that a program loads only those that it calls.
 phiscope_target(phiscope_source LIBRARY PROFILE core FOLDERS source
     LINK phiscope_core glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits)
-phiscope_target(phiscope_gpu LIBRARY PROFILE vulkan FOLDERS gpu LINK phiscope_core phiscope_source Vulkan::Vulkan)
+phiscope_target(phiscope_gpu LIBRARY PROFILE core FOLDERS gpu EXCEPT "^gpu/vulkan/" LINK phiscope_core phiscope_vulkan)
+phiscope_target(phiscope_vulkan LIBRARY PROFILE vulkan FOLDERS gpu/vulkan LINK phiscope_gpu Vulkan::Vulkan)
 phiscope_target(phiscope_graph LIBRARY PROFILE core FOLDERS graph LINK phiscope_core PkgConfig::Graphviz)

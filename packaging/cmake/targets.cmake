@@ -94,6 +94,8 @@ function(phiscope_target name kind)
     target_link_libraries(${name} PUBLIC ${arg_LINK} PRIVATE ${arg_PROFILE}_flags)
     target_precompile_headers(${name} REUSE_FROM ${arg_PROFILE}_pch)
     set_target_properties(${name} PROPERTIES AUTOMOC ${arg_MOC})
+    # AUTOMOC watches only the files that it already knows, and would miss one that the glob has just found.
+    file(REMOVE ${CMAKE_CURRENT_BINARY_DIR}/${name}_autogen/timestamp)
 endfunction()
 
 # Has NAME bring the other programs that it starts up to date.

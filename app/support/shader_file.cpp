@@ -1,0 +1,122 @@
+#include "app/support/shader_file.h"
+
+#include "core/source/glsl.h"
+#include "core/spirv/assemble.h"
+
+#include <QDir>
+#include <QFile>
+#include <QFileInfo>
+#include <QTextStream>
+#include <fmt/format.h>
+
+namespace phiscope::app {
+namespace {
+
+QByteArray readBytes(const QString& path) {
+    if (QFileInfo(path).isDir()) {
+        throw Error("this is a folder, not a shader");
+    }
+    QFile file(path);
+    if (!(path == "-" ? file.open(stdin, QIODevice::ReadOnly) : file.open(QIODevice::ReadOnly))) {
+        throw Error("cannot open the file: " + file.errorString().toStdString());
+    }
+    // A pipe or a device has no size to ask for.
+    constexpr qint64 chunk = 1 << 20;
+    QByteArray bytes;
+    for (QByteArray more = file.read(chunk); !more.isEmpty(); more = file.read(chunk)) {
+        bytes += more;
+        if (std::max<qint64>(file.size(), bytes.size()) > ShaderFile::maxBytes) {
+            throw Error(fmt::format("the file is larger than the limit of {} MiB", ShaderFile::maxBytes >> 20));
+        }
+    }
+    if (file.error() != QFile::NoError) {
+        throw Error("cannot read the file: " + file.errorString().toStdString());
+    }
+    return bytes;
+}
+
+std::string decode(const QByteArray& bytes) {
+    return QTextStream(bytes).readAll().replace("\r\n", "\n").replace('\r', '\n').toStdString();
+}
+
+void compile(ShaderFile& file) {
+    const QFileInfo info(file.path);
+    const auto readInclude = [&](const std::string& path) -> std::optional<std::string> {
+        try {
+            return decode(readBytes(info.dir().filePath(QString::fromStdString(path))));
+        } catch (const Error&) {
+            return std::nullopt;
+        }
+    };
+    auto compiled = source::compileGlsl(file.text, info.fileName().toStdString(), readInclude);
+    file.diagnostics = std::move(compiled.diagnostics);
+    if (!compiled.words.empty()) {
+        file.module = std::make_shared<spirv::Module>(std::move(compiled.words));
+    }
+}
+
+void parseText(ShaderFile& file, std::string text) {
+    if (text.find_first_not_of(" \t\n") == std::string::npos) {
+        throw Error("the file is empty", 1);
+    }
+    if (text.find('\0') != std::string::npos) {
+        throw Error("this is neither text nor a SPIR-V binary, which starts with the magic number 0x07230203", 1);
+    }
+    if (spirv::looksLikeAssembly(text) || file.path.endsWith(".spvasm", Qt::CaseInsensitive)) {
+        file.format = ShaderFormat::Assembly;
+        file.text = std::move(text);
+        file.module = std::make_shared<spirv::Module>(spirv::assemble(file.text));
+    } else if (source::looksLikeGlsl(text, QFileInfo(file.path).fileName().toStdString())) {
+        file.format = ShaderFormat::Glsl;
+        file.text = std::move(text);
+        compile(file);
+    } else {
+        throw Error("this is not a SPIR-V binary, SPIR-V assembly or GLSL", 1);
+    }
+}
+
+} // namespace
+
+Diagnostic ShaderFile::locate(Diagnostic diagnostic) const {
+    if (format == ShaderFormat::Glsl && module && diagnostic.instruction) {
+        const spirv::SourcePosition position = module->sourcePosition(diagnostic.instruction);
+        const spirv::Instruction* name = module->find(position.file);
+        const bool here = name != nullptr && name->string(0) == QFileInfo(path).fileName().toStdString();
+        diagnostic.line = here ? position.line : 1;
+    }
+    return diagnostic;
+}
+
+std::string ShaderFile::describe(const Diagnostic& diagnostic) const {
+    return formatDiagnostic(path == "-" ? "<stdin>" : path.toStdString(), locate(diagnostic));
+}
+
+ShaderFile loadShaderFile(const QString& path) {
+    try {
+        return loadShader(readBytes(path), path);
+    } catch (const Error& error) {
+        return {.path = path, .diagnostics = {error.diagnostic()}};
+    }
+}
+
+ShaderFile loadShader(const QByteArray& bytes, const QString& path) {
+    ShaderFile file{.path = path};
+    try {
+        const auto raw = std::as_bytes(std::span(bytes.constData(), static_cast<std::size_t>(bytes.size())));
+        if (spirv::looksLikeBinary(raw)) {
+            file.format = ShaderFormat::Binary;
+            file.module = std::make_shared<spirv::Module>(spirv::readBinary(raw));
+        } else {
+            parseText(file, decode(bytes));
+        }
+    } catch (const Error& error) {
+        file.diagnostics.push_back(error.diagnostic());
+    }
+    if (file.module) {
+        const auto problems = file.module->problems();
+        file.diagnostics.insert(file.diagnostics.end(), problems.begin(), problems.end());
+    }
+    return file;
+}
+
+} // namespace phiscope::app

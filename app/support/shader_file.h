@@ -1,0 +1,47 @@
+#pragma once
+
+#include "core/diagnostic.h"
+
+#include <QByteArray>
+#include <QString>
+
+#include <memory>
+#include <vector>
+
+namespace phiscope::spirv {
+class Module;
+}
+
+namespace phiscope::app {
+
+enum class ShaderFormat : std::uint8_t { Unknown, Binary, Assembly, Glsl };
+
+/// A file as the window and the command line both see it. It has not been validated.
+struct ShaderFile {
+    /// A larger file is refused.
+    static constexpr qint64 maxBytes = qint64{256} << 20;
+
+    /// As the user gave it: a path, a `:/` resource, or `-` for standard input.
+    QString path;
+    ShaderFormat format = ShaderFormat::Unknown;
+    /// The assembly or the GLSL in UTF-8, with `\n` between lines. It is kept when it does not compile.
+    std::string text;
+    /// Null if nothing could be made of the file; `diagnostics` then has an error. A binary that breaks off has both.
+    std::shared_ptr<const spirv::Module> module;
+    /// All that reading found, the module's own `problems()` included.
+    std::vector<Diagnostic> diagnostics;
+
+    /// A later stage's diagnostic with its line made one of this file: in GLSL, the line its instruction came from.
+    Diagnostic locate(Diagnostic diagnostic) const;
+    /// `FILE:LINE: error: message`, for any diagnostic about this file or its module.
+    std::string describe(const Diagnostic& diagnostic) const;
+};
+
+/// Reads a binary in either byte order, assembly or GLSL. The content tells which, whatever the extension.
+/// It does not throw over bad input, and may be called from any thread.
+ShaderFile loadShaderFile(const QString& path);
+
+/// The same for bytes at hand. `path` names GLSL's stage, and the folder of its includes.
+ShaderFile loadShader(const QByteArray& bytes, const QString& path);
+
+} // namespace phiscope::app

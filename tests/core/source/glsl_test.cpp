@@ -1,0 +1,103 @@
+#include "core/source/glsl.h"
+#include "core/spirv/validate.h"
+#include "tests/support/suite.h"
+
+#include <QTest>
+
+#include <map>
+
+namespace phiscope::source {
+namespace {
+
+constexpr std::string_view emptyMain = "#version 460\nvoid main() {}\n";
+
+IncludeReader filesOf(std::map<std::string, std::string> files) {
+    return [files = std::move(files)](const std::string& path) {
+        return files.contains(path) ? std::optional(files.at(path)) : std::nullopt;
+    };
+}
+
+spv::ExecutionModel modelOf(std::string_view text, const std::string& name) {
+    return spirv::Module(compileGlsl(text, name).words).entryPoints().front().model;
+}
+
+QString firstMessage(const Compiled& compiled) {
+    return QString::fromStdString(formatDiagnostic("f", compiled.diagnostics.at(0)));
+}
+
+} // namespace
+
+class GlslTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void takesTheStageFromTheName() {
+        QCOMPARE(modelOf(emptyMain, "a.frag"), spv::ExecutionModel::Fragment);
+        QCOMPARE(modelOf(emptyMain, "a.frag.vert.glsl"), spv::ExecutionModel::Vertex);
+        QCOMPARE(modelOf(emptyMain, "A.COMP"), spv::ExecutionModel::GLCompute);
+    }
+
+    void prefersThePragmaToTheName() {
+        QCOMPARE(modelOf("#version 450\n # pragma shader_stage( compute )\nvoid main() {}", "a.frag"),
+                 spv::ExecutionModel::GLCompute);
+    }
+
+    void asksForAnUnknownStage() {
+        const Compiled compiled = compileGlsl(emptyMain, "a.glsl");
+        QVERIFY(compiled.words.empty());
+        QVERIFY(firstMessage(compiled).contains("#pragma shader_stage"));
+    }
+
+    void keepsNamesAndLines() {
+        const spirv::Module module(
+            compileGlsl("#version 450\nlayout(location = 0) out float shade;\nvoid main() {\n\nshade = 1.0;\n}",
+                        "a.frag")
+                .words);
+        const auto all = module.instructions();
+        const auto store = std::ranges::find(all, spv::Op::OpStore, &spirv::Instruction::opcode);
+        QVERIFY(store != all.end());
+        QCOMPARE(module.name(store->operand(0)), std::string_view("shade"));
+        QCOMPARE(module.sourcePosition(spirv::InstructionId(store - all.begin())).line, 5U);
+    }
+
+    void locatesAnError() {
+        const Compiled compiled = compileGlsl("#version 450\nvoid main() {\nfloat a = b;\n}", "odd: 1.frag");
+        QVERIFY(compiled.words.empty());
+        QCOMPARE(compiled.diagnostics.size(), 1U);
+        QCOMPARE(firstMessage(compiled), "f:3: error: 'b' : undeclared identifier");
+    }
+
+    void reportsAMissingMain() {
+        QVERIFY(firstMessage(compileGlsl("#version 450\n", "a.frag")).contains("entry point"));
+    }
+
+    void makesOpenGlShadersValidForVulkan() {
+        const Compiled compiled = compileGlsl("#version 330 core\nuniform float gain; uniform sampler2D picture;\n"
+                                              "in vec2 uv; out vec4 color;\n"
+                                              "void main() { color = gain * texture(picture, uv); }",
+                                              "a.fs");
+        QVERIFY(!hasError(compiled.diagnostics));
+        QVERIFY(!spirv::validate(spirv::Module(compiled.words), "vulkan1.2"));
+    }
+
+    void findsIncludesBesideTheirIncluder() {
+        const auto files = filesOf({{"lib/a.h", "#include \"../b.h\"\n"}, {"b.h", "void helper() {}\n"}});
+        const Compiled compiled =
+            compileGlsl("#version 450\n#include \"lib/a.h\"\nvoid main() { helper(); }", "a.frag", files);
+        QCOMPARE(spirv::Module(compiled.words).functions().size(), 2U);
+    }
+
+    void namesTheIncludeAtFault() {
+        constexpr std::string_view text = "#version 450\n#include \"a.h\"\nvoid main() {}";
+        QVERIFY(firstMessage(compileGlsl(text, "a.frag")).startsWith("f:2: error: '#include' : the file cannot be"));
+        QVERIFY(firstMessage(compileGlsl(text, "a.frag", filesOf({{"a.h", "\nint a = b;\n"}}))).contains("a.h:2:"));
+        const auto endless = filesOf({{"a.h", "#include \"a.h\"\n#include \"a.h\"\n"}});
+        QVERIFY(firstMessage(compileGlsl(text, "a.frag", endless)).contains("never end"));
+    }
+};
+
+PHISCOPE_TEST_SUITE(GlslTest)
+
+} // namespace phiscope::source
+
+#include "glsl_test.moc"
