@@ -2,6 +2,7 @@
 
 #include "core/ir/module.h"
 
+#include <functional>
 #include <initializer_list>
 #include <stdexcept>
 
@@ -37,6 +38,8 @@ public:
         Flags flags;
     };
     Context context;
+    /// Called after each `add`, which is how the parts of a formula become steps.
+    std::function<void(ValueId)> onAdded;
     /// The context for instructions that stand in for an existing one.
     void inheritFrom(ValueId value);
 
