@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/text/styled_text.h"
+#include "views/common/theme.h"
+
+#include <QFontMetricsF>
+
+class QPainter;
+
+namespace phiscope::views {
+
+class Workspace;
+
+inline QString toQString(std::string_view utf8) {
+    return QString::fromUtf8(utf8.data(), static_cast<qsizetype>(utf8.size()));
+}
+
+/// Paints lines of styled text in the workspace's palette, and marks each mention of the selection.
+class StyledPainter {
+public:
+    explicit StyledPainter(const Workspace& workspace, const QFont& font = codeFont());
+
+    const QFontMetricsF& metrics() const { return metrics_; }
+    qreal width(const text::StyledText& line) const;
+    /// From the left of the box, at its middle height. A line that is too long ends in an ellipsis.
+    void paint(QPainter& painter, const QRectF& box, const text::StyledText& line) const;
+    /// What the text at a distance from the line's start refers to.
+    text::Ref refAt(const text::StyledText& line, qreal x) const;
+
+private:
+    const Workspace* workspace_;
+    QFont font_;
+    QFontMetricsF metrics_;
+};
+
+/// The background of a row that stands for `ref`: blue for the selection, paler for a relative, and amber with a bar
+/// for what the current step concerns.
+void paintEmphasis(QPainter& painter, const QRectF& row, const Workspace& workspace, const text::Ref& ref);
+
+/// What an empty view says, in the middle of it.
+void paintPlaceholder(QPainter& painter, const QRect& area, const Workspace& workspace, const QString& text);
+
+} // namespace phiscope::views

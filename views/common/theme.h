@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/report/palette.h"
+
+#include <QColor>
+#include <QFont>
+#include <QIcon>
+
+namespace phiscope::views {
+
+inline QColor toColor(report::Rgb rgb) {
+    return QColor::fromRgb(rgb);
+}
+
+/// `amount` of the way from one colour to another.
+QColor blend(report::Rgb from, report::Rgb to, float amount);
+
+/// The fixed-pitch font of all code.
+QFont codeFont();
+
+/// `:/icons/NAME.svg` in the palette's ink.
+QIcon themedIcon(const QString& name, const report::Palette& palette);
+
+/// Text for a tool tip, which Qt would otherwise read as markup if it looked like some.
+QString plainToolTip(const QString& text);
+
+} // namespace phiscope::views

@@ -1,0 +1,128 @@
+#include "views/common/workspace.h"
+
+#include <algorithm>
+
+namespace phiscope::views {
+namespace {
+
+/// The first entry point, unless it only wraps another function, as the compilers of HLSL and Slang have it.
+spirv::FunctionId functionToOpenAt(const spirv::Module& module) {
+    const auto functionWithId = [&](spirv::Id id) {
+        return module.definition(id) ? module.functionOf(module.definition(id)) : spirv::FunctionId();
+    };
+    const spirv::FunctionId entry =
+        module.entryPoints().empty() ? spirv::FunctionId() : functionWithId(module.entryPoints().front().function);
+    if (!entry) {
+        return module.functions().empty() ? spirv::FunctionId() : spirv::FunctionId(0);
+    }
+    const spirv::Function& outer = module[entry];
+    std::vector<spirv::FunctionId> callees;
+    for (auto at = outer.first.index; outer.blockCount == 1 && at <= outer.last.index; ++at) {
+        const spirv::Instruction& instruction = module[spirv::InstructionId(at)];
+        if (instruction.opcode() == spv::Op::OpFunctionCall) {
+            callees.push_back(functionWithId(instruction.operand(0)));
+        }
+    }
+    const bool wraps = callees.size() == 1 && callees[0] && module[callees[0]].blockCount > 1;
+    return wraps ? callees[0] : entry;
+}
+
+} // namespace
+
+Translated::Translated(Translation finished)
+    : translation(std::move(finished)), finishedIr(translation.ir), lifetimes(translation.history, finishedIr),
+      links(translation) {}
+
+ir::Module Translated::irAt(trace::StepId step) const {
+    ir::Module module = finishedIr;
+    translation.history.seek(module, translation.history.lastStep(), step);
+    return module;
+}
+
+void Workspace::setModule(std::shared_ptr<const spirv::Module> module, std::shared_ptr<const spirv::Listing> listing) {
+    // What the views still point into must outlive the signals.
+    const auto previous = std::tuple(module_, listing_, translated_);
+    module_ = std::move(module);
+    listing_ = listing || !module_ ? std::move(listing) : std::make_shared<spirv::Listing>(*module_);
+    translated_.reset();
+    diagnostics_.clear();
+    selected_.clear();
+    function_ = module_ ? functionToOpenAt(*module_) : spirv::FunctionId();
+    findRelatives();
+    emit moduleChanged();
+    emit translationChanged();
+    emit diagnosticsChanged();
+}
+
+void Workspace::setTranslated(std::shared_ptr<Translated> translated) {
+    const auto previous = std::exchange(translated_, std::move(translated));
+    // Only an instruction means the same in another translation.
+    if (!std::holds_alternative<spirv::InstructionId>(selection_)) {
+        selected_.clear();
+    }
+    findRelatives();
+    emit translationChanged();
+}
+
+void Workspace::setDiagnostics(std::vector<Diagnostic> diagnostics) {
+    diagnostics_ = std::move(diagnostics);
+    emit diagnosticsChanged();
+}
+
+void Workspace::setScheme(report::Scheme scheme) {
+    scheme_ = scheme;
+    emit paletteChanged();
+}
+
+void Workspace::seek(trace::StepId step) {
+    if (!translated_ || !step || step == this->step()) {
+        return;
+    }
+    translated_->translation.seek(step);
+    findRelatives();
+    if (enter(history().functionOf(step))) {
+        emit functionChanged();
+    }
+    emit stepChanged();
+}
+
+ir::NodeId Workspace::functionNode() const {
+    const bool exists = translated_ && function_.index < ir().functions().size();
+    return exists ? ir().functions()[function_.index].node : ir::NodeId();
+}
+
+void Workspace::setFunction(spirv::FunctionId function) {
+    if (enter(function)) {
+        emit functionChanged();
+    }
+}
+
+void Workspace::select(const text::Ref& ref) {
+    selectTogether(ref == text::Ref() ? std::vector<text::Ref>() : std::vector{ref});
+}
+
+void Workspace::selectTogether(std::vector<text::Ref> refs) {
+    if (refs == selected_) {
+        return;
+    }
+    selected_ = std::move(refs);
+    findRelatives();
+    const auto* instruction = std::get_if<spirv::InstructionId>(&selection_);
+    if (instruction ? enter(module_->functionOf(*instruction))
+                    : translated_ && enter(report::functionOf(translation(), selection_))) {
+        emit functionChanged();
+    }
+    emit selectionChanged();
+}
+
+void Workspace::findRelatives() {
+    selection_ = selected_.empty() ? text::Ref() : selected_.front();
+    relatives_ = translated_ ? links().relatives(translation(), selected_) : report::Relatives(selected_);
+    stepSubjects_ = translated_ ? report::Relatives(report::subjectsOf(history()[step()])) : report::Relatives();
+}
+
+bool Workspace::enter(spirv::FunctionId function) {
+    return function && std::exchange(function_, function) != function;
+}
+
+} // namespace phiscope::views

@@ -1,0 +1,108 @@
+#pragma once
+
+#include "core/report/links.h"
+#include "core/report/palette.h"
+#include "core/spirv/listing.h"
+#include "core/translation.h"
+
+#include <QObject>
+
+namespace phiscope::views {
+
+/// A translation with history and what is worked out from it once. Making one takes long, so any thread may do it.
+struct Translated {
+    explicit Translated(Translation finished);
+
+    /// The IR at any step. It reads nothing that moves, so any thread may call it.
+    ir::Module irAt(trace::StepId step) const;
+
+    /// The workspace moves its `ir` and `current`, which only the window's thread may read. The rest never changes.
+    Translation translation;
+    const ir::Module finishedIr;
+    const trace::Lifetimes lifetimes;
+    const report::Links links;
+};
+
+/// All that the views share: one shader, one current step, one current function and one selection.
+/// Everything is consistent before the first signal about a change is sent.
+class Workspace : public QObject {
+    Q_OBJECT
+
+public:
+    using QObject::QObject;
+
+    /// Drops the translation, the selection and the diagnostics. Both may be null; a listing is made if none is given.
+    void setModule(std::shared_ptr<const spirv::Module> module, std::shared_ptr<const spirv::Listing> listing = {});
+    /// Of the current module, at its last step. Null drops it.
+    void setTranslated(std::shared_ptr<Translated> translated);
+    void setDiagnostics(std::vector<Diagnostic> diagnostics);
+    void setScheme(report::Scheme scheme);
+
+    /// Null if nothing is open. A large module is here well before its translation.
+    const std::shared_ptr<const spirv::Module>& module() const { return module_; }
+    const spirv::Listing& listing() const { return *listing_; }
+    std::span<const Diagnostic> diagnostics() const { return diagnostics_; }
+    const report::Palette& palette() const { return report::palette(scheme_); }
+    report::Scheme scheme() const { return scheme_; }
+
+    bool hasTranslation() const { return translated_ != nullptr; }
+    /// For a background job to hold on to.
+    std::shared_ptr<const Translated> translated() const { return translated_; }
+    // These need a translation, and show it at the current step.
+    const Translation& translation() const { return translated_->translation; }
+    const ir::Module& ir() const { return translation().ir; }
+    const trace::History& history() const { return translation().history; }
+    const trace::Lifetimes& lifetimes() const { return translated_->lifetimes; }
+    const report::Links& links() const { return translated_->links; }
+
+    /// None without a translation.
+    trace::StepId step() const { return translated_ ? translation().current : trace::StepId(); }
+    /// Also goes to the function that the step works on. None is ignored.
+    void seek(trace::StepId step);
+    /// What the current step concerns.
+    const report::Relatives& stepSubjects() const { return stepSubjects_; }
+
+    spirv::FunctionId function() const { return function_; }
+    /// The current function in the IR, where it may not be present at the current step. None if it never is.
+    ir::NodeId functionNode() const;
+    void setFunction(spirv::FunctionId function);
+
+    const text::Ref& selection() const { return selection_; }
+    /// The selection itself, and its other forms at the current step.
+    const report::Relatives& relatives() const { return relatives_; }
+    /// Also goes to the function that it is in.
+    void select(const text::Ref& ref);
+    /// The first becomes the selection, and the others count among its relatives.
+    void selectTogether(std::vector<text::Ref> refs);
+
+signals:
+    /// `translationChanged` follows.
+    void moduleChanged();
+    /// Every handle into the tree, the IR and the history is void, and the step, function and selection may be new.
+    /// No other signal says so.
+    void translationChanged();
+    /// If a step or a selection brought it about, their signal follows.
+    void functionChanged();
+    /// The IR, the step's subjects and the selection's relatives may all have changed.
+    void stepChanged();
+    void selectionChanged();
+    void diagnosticsChanged();
+    void paletteChanged();
+
+private:
+    void findRelatives();
+    bool enter(spirv::FunctionId function);
+
+    std::shared_ptr<const spirv::Module> module_;
+    std::shared_ptr<const spirv::Listing> listing_;
+    std::shared_ptr<Translated> translated_;
+    std::vector<Diagnostic> diagnostics_;
+    report::Scheme scheme_ = report::Scheme::Light;
+    spirv::FunctionId function_;
+    text::Ref selection_;
+    std::vector<text::Ref> selected_;
+    report::Relatives relatives_;
+    report::Relatives stepSubjects_;
+};
+
+} // namespace phiscope::views
