@@ -3,12 +3,27 @@
 #include "app/support/worker_wire.h"
 
 namespace phiscope::worker {
-namespace {
 
-template <class Result>
-Result ask(Process& process, JobKind kind, std::string_view request, std::chrono::milliseconds limit) {
+std::vector<gpu::DeviceInfo> Gpu::devices() {
+    return unpack<std::vector<gpu::DeviceInfo>>(ask(JobKind::ListDevices, {}));
+}
+
+std::vector<gpu::CompileTarget> Gpu::compileTargets() {
+    return unpack<std::vector<gpu::CompileTarget>>(ask(JobKind::ListTargets, {}));
+}
+
+gpu::Outcome Gpu::run(const std::string& device, const gpu::Job& job) {
+    return unpack<gpu::Outcome>(ask(JobKind::RunShader, pack(GpuRequest{{device}, job})));
+}
+
+std::vector<gpu::Executable> Gpu::compile(const gpu::CompileTarget& target, const gpu::Job& job) {
+    return unpack<std::vector<gpu::Executable>>(
+        ask(JobKind::CompileShader, pack(GpuRequest{{target.name, target.offline}, job})));
+}
+
+std::string Gpu::ask(JobKind kind, std::string_view request) {
     try {
-        return unpack<Result>(process.call(kind, request, limit));
+        return process_.call(kind, request, limit_);
     } catch (const Failure& failure) {
         switch (failure.cause()) {
         case Failure::Cause::Cancelled: throw;
@@ -17,27 +32,6 @@ Result ask(Process& process, JobKind kind, std::string_view request, std::chrono
         default: throw gpu::CannotRun(failure.what());
         }
     }
-}
-
-} // namespace
-
-std::vector<gpu::DeviceInfo> listDevices(Process& process) {
-    return ask<std::vector<gpu::DeviceInfo>>(process, JobKind::ListDevices, {}, defaultGpuLimit);
-}
-
-std::vector<gpu::CompileTarget> listCompileTargets(Process& process) {
-    return ask<std::vector<gpu::CompileTarget>>(process, JobKind::ListTargets, {}, defaultGpuLimit);
-}
-
-gpu::Runner gpuRunner(Process& process, std::string device, std::chrono::milliseconds limit) {
-    return [&process, options = gpu::DeviceOptions{std::move(device)}, limit](const gpu::Job& job) {
-        return ask<gpu::Outcome>(process, JobKind::RunShader, pack(GpuRequest{options, job}), limit);
-    };
-}
-
-std::vector<gpu::Executable> compile(Process& process, const gpu::CompileTarget& target, const gpu::Job& job) {
-    return ask<std::vector<gpu::Executable>>(process, JobKind::CompileShader,
-                                             pack(GpuRequest{{target.name, target.offline}, job}), defaultGpuLimit);
 }
 
 } // namespace phiscope::worker

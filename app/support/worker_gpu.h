@@ -1,25 +1,33 @@
 #pragma once
 
 #include "app/support/worker_process.h"
-#include "core/gpu/device.h"
-
-// Vulkan through the worker. A shader that cannot run throws gpu::CannotRun, as it would in this process.
+#include "core/gpu/driver.h"
 
 namespace phiscope::worker {
-
-constexpr std::chrono::seconds defaultGpuLimit{20};
 
 struct GpuRequest {
     gpu::DeviceOptions device;
     gpu::Job job;
 };
 
-std::vector<gpu::DeviceInfo> listDevices(Process& process);
-std::vector<gpu::CompileTarget> listCompileTargets(Process& process);
+/// Vulkan through a worker process, which must outlive it.
+class Gpu : public gpu::Driver {
+public:
+    /// For each call. Compiling a large shader on a slow machine takes seconds.
+    static constexpr std::chrono::seconds defaultLimit{20};
 
-/// `device` is a part of the device's name; empty picks the best. The process must outlive the runner.
-gpu::Runner gpuRunner(Process& process, std::string device = {}, std::chrono::milliseconds limit = defaultGpuLimit);
+    explicit Gpu(Process& process, std::chrono::milliseconds limit = defaultLimit) : process_(process), limit_(limit) {}
 
-std::vector<gpu::Executable> compile(Process& process, const gpu::CompileTarget& target, const gpu::Job& job);
+    std::vector<gpu::DeviceInfo> devices() override;
+    std::vector<gpu::CompileTarget> compileTargets() override;
+    gpu::Outcome run(const std::string& device, const gpu::Job& job) override;
+    std::vector<gpu::Executable> compile(const gpu::CompileTarget& target, const gpu::Job& job) override;
+
+private:
+    std::string ask(JobKind kind, std::string_view request);
+
+    Process& process_;
+    std::chrono::milliseconds limit_;
+};
 
 } // namespace phiscope::worker

@@ -128,6 +128,7 @@ struct Draw {
     std::vector<Attribute> attributes;
     std::vector<Target> targets;
     std::uint32_t depthImage = 0;
+    bool cullsBackFaces = false;
 };
 
 struct Job {

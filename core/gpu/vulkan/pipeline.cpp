@@ -117,7 +117,8 @@ vk::raii::Pipeline makeGraphics(const Context& context, const Draw& draw, vk::Gr
     const vk::PipelineVertexInputStateCreateInfo input({}, streams, attributes);
     const vk::PipelineInputAssemblyStateCreateInfo assembly({}, vk::PrimitiveTopology::eTriangleList);
     const vk::PipelineViewportStateCreateInfo viewport({}, 1, nullptr, 1, nullptr);
-    const auto raster = vk::PipelineRasterizationStateCreateInfo().setLineWidth(1);
+    const auto raster = vk::PipelineRasterizationStateCreateInfo().setLineWidth(1).setCullMode(
+        draw.cullsBackFaces ? vk::CullModeFlagBits::eBack : vk::CullModeFlagBits::eNone);
     const vk::PipelineMultisampleStateCreateInfo multisample;
     const vk::PipelineDepthStencilStateCreateInfo depth({}, VK_TRUE, VK_TRUE, vk::CompareOp::eLessOrEqual);
     const auto blend = vk::PipelineColorBlendStateCreateInfo().setAttachments(masks);
@@ -208,7 +209,7 @@ std::string Pipeline::key(const Job& job) {
         add(binding.slot.set, binding.slot.binding, binding.kind, binding.resources.size(), binding.attachmentIndex);
     }
     if (job.draw) {
-        add(job.draw->attributes.size(), job.draw->targets.size());
+        add(job.draw->attributes.size(), job.draw->targets.size(), job.draw->cullsBackFaces);
         for (const Attribute& attribute : job.draw->attributes) {
             add(attribute.location, toVulkan(attribute.format));
         }

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/gpu/plan.h"
+#include "core/ir/module.h"
+#include "core/trace/history.h"
+
+// From the IR to shaders that can run.
+
+namespace phiscope::gpu {
+
+/// The shader that is emitted from the IR, and where the IR's values and blocks are in it.
+struct Build {
+    Shader shader;
+    std::vector<spirv::Id> idOfValue;
+    std::vector<spirv::Id> labelOfBlock;
+};
+
+/// `specValues` are texts by SpecId. Throws CannotRun.
+Build buildFrom(const ir::Module& module, const EntryChoice& entry,
+                const std::map<spirv::Word, std::string>& specValues = {});
+
+/// The input as it came, specialized likewise. Values for constants that it lacks are ignored.
+Shader specialized(const spirv::Module& module, const EntryChoice& entry,
+                   std::map<spirv::Word, std::string> specValues);
+
+/// The last phase that is complete at a step and changed the IR, if the IR is whole by then.
+const trace::Phase* lastRunnablePhase(const trace::History& history, trace::StepId step);
+
+/// Gives the build of the IR at the end of a phase.
+using BuildAt = std::function<Shader(const trace::Phase&)>;
+
+/// The first phase after which the result is not `expected`, or null.
+const trace::Phase* firstDifferingPhase(const Runner& runner, const Plan& plan, const Outcome& expected,
+                                        const trace::History& history, const BuildAt& buildAt);
+
+} // namespace phiscope::gpu

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "core/gpu/interface.h"
+#include "core/spirv/module.h"
+
+namespace phiscope::gpu {
+
+/// A larger block is refused.
+constexpr std::uint32_t maxBlockBytes = 64U << 20U;
+
+/// Flattens blocks into fields, and collects what their addresses point at.
+class LayoutReader {
+public:
+    /// `rowVectors` says that the shader multiplies vector by matrix, as DXC and Slang translate `mul(M, v)`.
+    /// `castsAddresses` says that it makes pointers from integers, so that 64-bit integers may be addresses.
+    LayoutReader(const spirv::Module& module, bool rowVectors, bool castsAddresses)
+        : module_(module), rowVectors_(rowVectors), castsAddresses_(castsAddresses) {}
+
+    Layout read(spirv::Id type);
+
+    /// Call once, after the last `read`.
+    std::vector<Pointee> readPointees();
+
+private:
+    struct Place {
+        std::string path;
+        std::uint64_t offset = 0;
+        std::optional<std::uint32_t> element;
+        std::uint32_t matrixStride = 0;
+        bool rowMajor = false;
+    };
+
+    /// These return the offset at which the object ends.
+    std::uint64_t add(spirv::Id type, const Place& place, Layout& layout);
+    std::uint64_t addStruct(const spirv::Instruction& type, const Place& place, Layout& layout);
+    std::uint64_t addArray(const spirv::Instruction& type, Place place, Layout& layout);
+    std::uint64_t addMatrix(spirv::Id columnType, std::uint32_t columns, const Place& place, Layout& layout) const;
+    static std::uint64_t addField(Field field, const Place& place, Layout& layout);
+    std::uint32_t pointeeIndex(spirv::Id pointerType);
+    Pointee readPointee(spirv::Id pointerType);
+
+    const spirv::Module& module_;
+    bool rowVectors_;
+    bool castsAddresses_;
+    int depth_ = 0;
+    /// Zero stands for memory of no known type.
+    std::vector<spirv::Id> pointerTypes_;
+};
+
+/// Adds the fields of another view of the same memory, where they overlap none of the first.
+void mergeLayout(Layout& into, const Layout& other);
+
+} // namespace phiscope::gpu

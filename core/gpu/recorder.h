@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/gpu/job.h"
+#include "core/gpu/patch.h"
+
+namespace phiscope::gpu {
+
+/// A storage buffer of words that added code writes to.
+class Recorder {
+public:
+    Recorder(Patch& patch, Slot slot);
+
+    /// Stores an unsigned word at `base + offset`, where `base` is a value, or 0 for none.
+    void storeWord(spirv::Id base, std::uint32_t offset, spirv::Id word);
+
+    /// Stores a scalar or vector of the module, each component as the bits of its `recorded` type.
+    void storeVector(spirv::Id base, std::uint32_t offset, spirv::Id value, spirv::Id type);
+
+private:
+    spirv::Id toWord(spirv::Id value, Scalar scalar);
+
+    Patch& patch_;
+    spirv::Id buffer_;
+};
+
+/// The 32-bit type that a scalar is recorded as.
+inline Scalar recorded(Scalar scalar) {
+    return {scalar.numeric, 32};
+}
+
+/// Adds a zeroed buffer that is read back, at a slot that the job leaves free. It is the last buffer and binding.
+Slot addRecordBuffer(Job& job, std::size_t words);
+
+/// The first binding after those that set 0 has.
+Slot freeSlot(const Job& job);
+
+} // namespace phiscope::gpu

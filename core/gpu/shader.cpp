@@ -1,0 +1,59 @@
+#include "core/gpu/shader.h"
+
+#include "core/gpu/admission.h"
+#include "core/gpu/reflect.h"
+#include "core/spirv/listing.h"
+
+#include <fmt/format.h>
+
+namespace phiscope::gpu {
+namespace {
+
+const spirv::EntryPoint& choose(const spirv::Module& module, const EntryChoice& choice) {
+    const Stage stage = choice.stage.value_or(previewableEntries(module, choice.name).front().stage.value());
+    for (const spirv::EntryPoint& entry : module.entryPoints()) {
+        if (stageOf(entry.model) == stage && (choice.name.empty() || entry.name == choice.name)) {
+            return entry;
+        }
+    }
+    throw CannotRun(fmt::format("it has no {} entry point", stageName(stage)));
+}
+
+} // namespace
+
+Shader::Shader(std::span<const spirv::Word> words, const EntryChoice& choice)
+    : module_(std::make_shared<spirv::Module>(Words(words.begin(), words.end()))), entry_(&choose(*module_, choice)) {
+    requireVulkanValid(*module_);
+    interface_ = std::make_shared<Interface>(reflect(*module_, *entry_));
+}
+
+std::vector<EntryChoice> previewableEntries(const spirv::Module& module, std::string_view name) {
+    std::vector<EntryChoice> entries;
+    const spirv::EntryPoint* other = nullptr;
+    for (const spirv::EntryPoint& entry : module.entryPoints()) {
+        if (!name.empty() && entry.name != name) {
+            continue;
+        }
+        if (const auto stage = stageOf(entry.model)) {
+            entries.push_back({entry.name, stage});
+        } else if (other == nullptr) {
+            other = &entry;
+        }
+    }
+    if (!entries.empty()) {
+        return entries;
+    }
+    if (other != nullptr) {
+        throw CannotRun(fmt::format("only vertex, fragment and compute shaders can run, and its stage is {}",
+                                    spirv::Listing(module).operandTexts(other->instruction).at(0)));
+    }
+    throw CannotRun(name.empty() ? "it has no entry point" : fmt::format("it has no entry point named {}", name));
+}
+
+EntryChoice mostVisualEntry(const spirv::Module& module, std::string_view name) {
+    const std::vector<EntryChoice> entries = previewableEntries(module, name);
+    const auto fragment = std::ranges::find(entries, Stage::Fragment, &EntryChoice::stage);
+    return fragment != entries.end() ? *fragment : entries.front();
+}
+
+} // namespace phiscope::gpu

@@ -1,0 +1,180 @@
+#include "core/gpu/verify.h"
+
+#include "core/gpu/coverage.h"
+#include "core/gpu/results.h"
+#include "core/gpu/undefined.h"
+#include "core/gpu/usage.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+namespace phiscope::gpu {
+namespace {
+
+constexpr Extent pictureSize{64, 64, 1};
+// The defaults and the plain variations, which always run.
+constexpr std::size_t plainSets = 3;
+constexpr std::size_t mostConstantSets = 16;
+constexpr std::size_t mixedSets = 6;
+constexpr int repeats = 3;
+
+/// Smallest first, since a large one may become a loop's bound.
+std::vector<double> bySize(const std::set<double>& constants) {
+    std::vector<double> sorted(constants.begin(), constants.end());
+    std::ranges::stable_sort(sorted, {}, [](double value) { return std::abs(value); });
+    sorted.resize(std::min(sorted.size(), mostConstantSets));
+    return sorted;
+}
+
+/// The constants, and a value on each side of every one.
+std::vector<double> around(const std::vector<double>& constants, double step) {
+    std::vector<double> values;
+    for (const double constant : constants) {
+        values.insert(values.end(), {constant, constant + step, constant - step});
+    }
+    return values;
+}
+
+std::vector<Variation> variationsFor(const Shader& shader) {
+    const BranchConstants found = findBranchConstants(shader.module(), shader.entry());
+    const std::vector<double> integers = bySize(found.integers);
+    const std::vector<double> reals = bySize(found.reals);
+    std::vector<Variation> variations(plainSets);
+    for (const double constant : integers) {
+        variations.push_back({.integers = {constant}});
+    }
+    for (const double constant : reals) {
+        variations.push_back({.reals = {constant}});
+    }
+    for (std::size_t set = 0; set < mixedSets && integers.size() + reals.size() > 0; ++set) {
+        variations.push_back({.integers = around(integers, 1), .reals = around(reals, 0.25)});
+    }
+    for (std::uint32_t index = 0; index < variations.size(); ++index) {
+        variations[index].seed = index;
+    }
+    return variations;
+}
+
+class Verifier {
+public:
+    Verifier(const Runner& runner, const Shader& original, const Shader& translated)
+        : runner_(runner), original_(original), translated_(translated), coverage_(original) {}
+
+    Verdict run() {
+        for (const Variation& variation : variationsFor(original_)) {
+            if (variation.seed >= plainSets && verdict_.sets >= plainSets && coverage_.isComplete()) {
+                break;
+            }
+            // Workgroups run in any order, so all sets but the first keep to one.
+            const Inputs inputs{.size = pictureSize, .oneWorkgroup = variation.seed != 0, .variation = variation};
+            try {
+                if (!tryInputs(inputs)) {
+                    return verdict_;
+                }
+            } catch (const RunFault& fault) {
+                setAside(fmt::format("the original fails: {}", fault.what()));
+                if (fault.hung() || (verdict_.sets == 0 && verdict_.setsAside >= plainSets)) {
+                    break;
+                }
+            }
+        }
+        verdict_.result = verdict_.sets > 0 ? Verdict::Result::Same : Verdict::Result::NotRun;
+        verdict_.blocks = coverage_.blockCount();
+        verdict_.blocksReached = coverage_.reachedCount();
+        return verdict_;
+    }
+
+private:
+    /// Returns false if the two differ.
+    bool tryInputs(const Inputs& inputs) {
+        const Plan plan = makePlan(original_, inputs);
+        const Outcome expected = runner_(jobFor(plan, original_));
+        const std::optional<std::string> difference = differenceFrom(plan, expected);
+        if (!difference) {
+            coverage_.add(runner_, plan);
+            ++verdict_.sets;
+            verdict_.trivial = verdict_.trivial && isFlat(plan, expected);
+        } else if (const auto excuse = findExcuse(runner_, plan, original_, expected)) {
+            setAside(*excuse);
+        } else {
+            verdict_.result = Verdict::Result::Differs;
+            verdict_.reason = fmt::format("{}, with set {} of inputs", *difference, inputs.variation.seed + 1);
+            verdict_.inputs = inputs;
+        }
+        return verdict_.result != Verdict::Result::Differs;
+    }
+
+    [[nodiscard]] std::optional<std::string> differenceFrom(const Plan& plan, const Outcome& expected) const {
+        try {
+            const std::vector<Difference> differences = compare(plan, expected, runner_(jobFor(plan, translated_)));
+            return differences.empty() ? std::nullopt : std::optional(describe(plan, differences.front()));
+        } catch (const CannotRun& failure) {
+            return fmt::format("only the translation fails: {}", failure.what());
+        }
+    }
+
+    void setAside(const std::string& reason) {
+        if (verdict_.setsAside++ == 0) {
+            verdict_.reason = reason;
+        }
+    }
+
+    const Runner& runner_;
+    const Shader& original_;
+    const Shader& translated_;
+    Coverage coverage_;
+    Verdict verdict_;
+};
+
+} // namespace
+
+Verdict verify(const Runner& runner, const Shader& original, const Shader& translated) {
+    try {
+        return Verifier(runner, original, translated).run();
+    } catch (const CannotRun& reason) {
+        return {.reason = reason.what()};
+    }
+}
+
+std::string describe(const Verdict& verdict) {
+    if (verdict.result != Verdict::Result::Same) {
+        return (verdict.result == Verdict::Result::Differs ? "differs: " : "not run: ") + verdict.reason;
+    }
+    return fmt::format(
+        "same{}, {} {} of inputs, {} of {} blocks reached{}", verdict.trivial ? " (trivial)" : "", verdict.sets,
+        verdict.sets == 1 ? "set" : "sets", verdict.blocksReached, verdict.blocks,
+        verdict.setsAside == 0 ? "" : fmt::format("; {} more not run: {}", verdict.setsAside, verdict.reason));
+}
+
+std::optional<std::string> findExcuse(const Runner& runner, const Plan& plan, const Shader& original,
+                                      const Outcome& outcome) {
+    const auto changes = [&](const Instrument& instrument) {
+        try {
+            return !compare(plan, outcome, runner(jobFor(plan, original, instrument))).empty();
+        } catch (const RunFault&) {
+            return true;
+        } catch (const CannotRun&) {
+            // An experiment that cannot be made shows nothing.
+            return false;
+        }
+    };
+    for (int repeat = 0; repeat < repeats; ++repeat) {
+        if (changes({})) {
+            return "its result changes from run to run";
+        }
+    }
+    for (const double value : {0.0, 1.0, 7.0}) {
+        if (changes([&](Patch& patch, Job&) { pinUndefinedValues(patch, value); })) {
+            return "its result depends on an undefined value";
+        }
+    }
+    for (const bool toLast : {false, true}) {
+        if (changes([&](Patch& patch, Job&) { pinIndices(patch, toLast); })) {
+            return "its result depends on an access out of range";
+        }
+    }
+    return std::nullopt;
+}
+
+} // namespace phiscope::gpu
