@@ -3,7 +3,7 @@
 #include <numbers>
 
 // Vulkan allows exp2 and log2 the whole error that it allows exp and log, so scaling their argument or result would
-// leave the bound. Both are series here, and the hardware's ops only find the range and give the special values.
+// leave the bound. Both are series here; log2 only finds the range and gives the special values.
 
 namespace phiscope::translate::formulas {
 namespace {
@@ -14,11 +14,14 @@ using std::numbers::log2e;
 /// From here on, adding 1 changes no float.
 constexpr double large = 0x1p30;
 
-/// x - n ln 2 for a whole n, in two steps of which the first is exact.
-Value lessMultipleOfLn2(Value x, Value n) {
-    constexpr double ln2Head = 355.0 / 512;
+// ln 2 in two parts. The first is so short that its product with an exponent is exact.
+constexpr double ln2Head = 355.0 / 512;
+constexpr double ln2Tail = ln2 - ln2Head;
+
+/// x + n first + n second, summed in this order.
+Value plusMultiples(Value x, Value n, double first, double second) {
     const Strictly exact(Strictly::Exact, x);
-    return fma(n, ln2Head - ln2, fma(n, -ln2Head, x));
+    return fma(n, second, fma(n, first, x));
 }
 
 struct Exponential {
@@ -28,13 +31,20 @@ struct Exponential {
 };
 
 Exponential exponential(Value x) {
-    const Value power = x * log2e;
-    const Value n = roundEven(power);
-    const Value r = lessMultipleOfLn2(x, n);
+    // Below this the result rounds to zero.
+    const Value bounded = max(x, -151 * ln2);
+    const Value n = roundEven(bounded * log2e);
+    const Value r = plusMultiples(bounded, n, -ln2Head, -ln2Tail);
     const Value series = r * polynomial(r, {1.0, 1.0 / 2, 1.0 / 6, 1.0 / 24, 1.0 / 120, 1.0 / 720, 1.0 / 5040});
-    // Ldexp is undefined where it overflows.
-    const Value value = select(abs(power) < 128.0, ldexp(series + 1.0, convert(n, Shape::ints())), exp2(power));
+    // Ldexp is undefined where it overflows, so a product gives the infinity, and passes a NaN on.
+    const Value value = select(x < 128 * ln2, ldexp(series + 1.0, convert(n, Shape::ints())), x * 0x1p127);
     return {value, select(n == 0.0, series, value - 1.0)};
+}
+
+/// t / (t + 1), also for a t too large to divide by.
+Value overOneMore(Value t) {
+    const Value capped = min(t, large);
+    return capped / (capped + 1.0);
 }
 
 /// With x = m 2^n and m near 1, log x = n ln 2 + 2 atanh((m - 1) / (m + 1)). `finish` may add a small term to the
@@ -47,27 +57,35 @@ Value logarithm(Value x, Finish finish) {
     const Value shift = convert(-n, Shape::ints());
     const Value half = shift >> 1;
     const Value m = ldexp(ldexp(x, half), shift - half);
-    const Value s = (m - 1.0) / (m + 1.0);
+    const Value f = m - 1.0;
+    const Value s = f / (m + 1.0);
     const Value square = s * s;
-    const Value series = fma(s * square, polynomial(square, {2.0 / 3, 2.0 / 5, 2.0 / 7, 2.0 / 9}), s + s);
-    return select(abs(estimate) < 150.0, fma(n, ln2, finish(series)), estimate);
+    // The first term, 2s, is taken as f - s f, so that the error of the division touches only a small part of it.
+    const Value series = f - s * fma(square, polynomial(square, {-2.0 / 3, -2.0 / 5, -2.0 / 7, -2.0 / 9}), f);
+    return select(abs(estimate) < 150.0, plusMultiples(finish(series), n, ln2Tail, ln2Head), estimate);
 }
 
-/// log(1 + x), which keeps its digits near x = 0 by adding back what the sum lost.
-Value logOfOnePlus(Value x) {
-    const auto [sum, lost] = [&] {
-        const Strictly exact(Strictly::Exact, x);
-        const Value rounded = 1.0 + x;
-        return std::pair(rounded, x - (rounded - 1.0));
-    }();
-    const Value correction = lost / min(sum, large);
-    return logarithm(sum, [&](Value series) { return series + correction; });
+struct Sum {
+    Value rounded;
+    /// What its logarithm lacks because of the rounding, which near x = 0 is most of the digits.
+    Value correction;
+};
+
+Sum onePlus(Value x) {
+    const Strictly exact(Strictly::Exact, x);
+    const Value rounded = 1.0 + x;
+    return {rounded, (x - (rounded - 1.0)) / rounded};
+}
+
+Value logPlus(Value x, Value addend) {
+    return logarithm(x, [&](Value series) { return series + addend; });
 }
 
 /// log(1 + excess), where 1 + excess tends to 2x but overflows on the way for a large x.
 Value logTendingToDouble(Value x, Value excess) {
     const Value isLarge = x > large;
-    return logOfOnePlus(select(isLarge, x, excess)) + select(isLarge, like(x, ln2), 0.0);
+    const auto [sum, correction] = onePlus(excess);
+    return logPlus(select(isLarge, x, sum), select(isLarge, ln2, correction));
 }
 
 } // namespace
@@ -82,13 +100,12 @@ Value log(Value x) {
 
 Value sinh(Value x) {
     const Value grown = exponential(abs(x)).lessOne;
-    const Value capped = min(grown, large);
-    return withSignOf(x, 0.5 * (grown + capped / (capped + 1.0)));
+    return withSignOf(x, 0.5 * (grown + overOneMore(grown)));
 }
 
 Value cosh(Value x) {
-    const Value grown = exp(abs(x));
-    return 0.5 * (grown + 1.0 / min(grown, large));
+    const Value grown = exponential(abs(x)).lessOne;
+    return fma(0.5 * grown, overOneMore(grown), 1.0);
 }
 
 Value tanh(Value x) {
@@ -100,7 +117,9 @@ Value tanh(Value x) {
 Value asinh(Value x) {
     const Value size = abs(x);
     const Value square = x * x;
-    return withSignOf(x, logTendingToDouble(size, size + square / (1.0 + sqrt(square + 1.0))));
+    const Value root = sqrt(square + 1.0);
+    const Value rootLessOne = select(size < 1.0, square / (root + 1.0), root - 1.0);
+    return withSignOf(x, logTendingToDouble(size, size + rootLessOne));
 }
 
 Value acosh(Value x) {
@@ -110,7 +129,8 @@ Value acosh(Value x) {
 
 Value atanh(Value x) {
     const Value size = abs(x);
-    return withSignOf(x, 0.5 * logOfOnePlus(2.0 * size / (1.0 - size)));
+    const auto [sum, correction] = onePlus(2.0 * size / (1.0 - size));
+    return withSignOf(x, 0.5 * logPlus(sum, correction));
 }
 
 } // namespace phiscope::translate::formulas
