@@ -6,8 +6,8 @@
 namespace phiscope::gpu {
 
 void requireVulkanValid(const spirv::Module& module) {
-    // Vulkan 1.2 is the oldest that we run on, and it takes everything up to SPIR-V 1.5.
-    const std::string environment = spirv::vulkanEnvironment(std::max(module.version(), spirv::Version{1, 5}));
+    // It takes every version of SPIR-V. What an older device lacks is checked against that device.
+    constexpr std::string_view environment = "vulkan1.3";
     const std::optional<Diagnostic> fault =
         module.problems().empty() ? spirv::validate(module, environment) : module.problems().front();
     if (fault) {

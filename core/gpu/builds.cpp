@@ -8,7 +8,6 @@
 #include <set>
 
 namespace phiscope::gpu {
-namespace {
 
 std::vector<const trace::Phase*> runnablePhases(const trace::History& history) {
     std::vector<const trace::Phase*> phases;
@@ -19,8 +18,6 @@ std::vector<const trace::Phase*> runnablePhases(const trace::History& history) {
     }
     return phases;
 }
-
-} // namespace
 
 Build buildFrom(const ir::Module& module, const EntryChoice& entry,
                 const std::map<spirv::Word, std::string>& specValues) {

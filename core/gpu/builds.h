@@ -23,7 +23,10 @@ Build buildFrom(const ir::Module& module, const EntryChoice& entry,
 Shader specialized(const spirv::Module& module, const EntryChoice& entry,
                    std::map<spirv::Word, std::string> specValues);
 
-/// The last phase that is complete at a step and changed the IR, if the IR is whole by then.
+/// The first phase that leaves the IR whole, and each later one that changes it.
+std::vector<const trace::Phase*> runnablePhases(const trace::History& history);
+
+/// The last of those that is complete at a step, or null.
 const trace::Phase* lastRunnablePhase(const trace::History& history, trace::StepId step);
 
 /// Gives the build of the IR at the end of a phase.

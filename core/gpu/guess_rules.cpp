@@ -43,6 +43,23 @@ constexpr GuessRule rules[] = {
     {"aspect", Real, "aspect ratio", {}, 0.25, 4, Aspect},
     {"mouse|cursor", RealVector, "pointer, at the centre", {}, 0, 1024, Centre},
 
+    // Colour grading, set to change little. It comes before the lights, which "highlights" would match.
+    {"polynomial", RealVector, "the polynomial x", {0, 1, 0, 0}, -2, 2},
+    {"gamma", RealScalar, "gamma", all(2.2), 0.2, 4},
+    {"gamma|saturation|contrast|gain|exposure|brightness", Real, "neutral", all(1), 0, 3},
+    {"white|color|colour temp|temperature", RealScalar, "daylight, in kelvin", all(6500), 1500, 15000},
+    {"tint|hue|blackclip|blacklevel", RealScalar, "neutral", all(0), -1, 1},
+    {"color|colour offset|lift", RealVector, "neutral", all(0), -1, 1},
+    {"shadow max", RealScalar, "where shadows end", all(0.1)},
+    {"highlight min", RealScalar, "where highlights start", all(0.5)},
+    {"correction", RealScalar, "neutral", all(0)},
+    {"whiteclip", RealScalar, "white clip", all(0.04)},
+    {"slope", RealScalar, "slope", all(0.88)},
+    {"toe", RealScalar, "toe", all(0.55)},
+    {"shoulder", RealScalar, "shoulder", all(0.26)},
+    {"overlay|fade", RealVector, "clear overlay", {0.2, 0.3, 0.6, 0}},
+    {"weight", Real, "falling weights", all(0.75), 0, 1, Decaying},
+
     // Lights and the camera.
     {"dir|direction", RealVector, "direction to a light", {}, -1, 1, LightDirection, light},
     {"pos|position|origin|location", RealVector, "light position", {}, -6, 6, LightPosition, light},
@@ -61,19 +78,6 @@ constexpr GuessRule rules[] = {
     {"near|znear", Real, "near plane", all(scene::nearPlane), 0.01, 2},
     {"far|zfar", Real, "far plane", all(scene::farPlane), 2, 100},
     {"fov|fovy|fieldofview", Real, "field of view", all(scene::fieldOfView), 0.1, 2.5},
-
-    // Colour grading, set to change little.
-    {"polynomial", RealVector, "the polynomial x", {0, 1, 0, 0}, -2, 2},
-    {"gamma", RealScalar, "gamma", all(2.2), 0.2, 4},
-    {"gamma|saturation|contrast|gain|exposure|brightness", Real, "neutral", all(1), 0, 3},
-    {"white|color|colour temp|temperature", RealScalar, "daylight, in kelvin", all(6500), 1500, 15000},
-    {"tint|hue|blackclip|blacklevel", RealScalar, "neutral", all(0), -1, 1},
-    {"whiteclip", RealScalar, "white clip", all(0.04)},
-    {"slope", RealScalar, "slope", all(0.88)},
-    {"toe", RealScalar, "toe", all(0.55)},
-    {"shoulder", RealScalar, "shoulder", all(0.26)},
-    {"overlay|fade", RealVector, "clear overlay", {0.2, 0.3, 0.6, 0}},
-    {"weight", Real, "falling weights", all(0.62), 0, 1, Decaying},
 
     // Materials.
     {"emissive|emission", Real, "faint emission", {0.02, 0.02, 0.03, 1}},
@@ -95,7 +99,6 @@ constexpr GuessRule rules[] = {
     {"angle|rotation|theta|phase", RealScalar, "an angle", all(0.6), -3.1416, 3.1416},
     {"freq|frequency", Real, "frequency", all(4), 0, 32},
     {"max|maximum|end dist|distance", Real, "far enough", all(scene::farPlane), 0, 100},
-    {"shadow max", Real, "low end", all(0.1)},
 
     // Integers.
     {"step|iter|iteration", Integer, "number of steps", all(32), 0, 256},

@@ -37,9 +37,10 @@ Layout LayoutReader::read(spirv::Id type) {
 std::uint64_t LayoutReader::add(spirv::Id type, const Place& place, Layout& layout) {
     if (const auto vector = vectorType(module_, type)) {
         const bool wide = vector->scalar.bits * vector->count == 64 && vector->scalar.isInteger();
-        const bool named = Name(place.path).matches("addr|address|ptr|pointer|bda|ref");
-        if (castsAddresses_ && wide && (vector->count == 1 || named)) {
-            return addField({.scalar = {Numeric::Address, 64}, .pointee = pointeeIndex(0)}, place, layout);
+        const auto cast = usage_.addressCasts.find(vector->count);
+        if (wide && cast != usage_.addressCasts.end() &&
+            !Name(place.path).matches("size|count|offset|extent|resolution|dim")) {
+            return addField({.scalar = {Numeric::Address, 64}, .pointee = pointeeIndex(cast->second)}, place, layout);
         }
         const auto stride = static_cast<std::uint32_t>(vector->scalar.size());
         return addField({.scalar = vector->scalar, .rows = vector->count, .rowStride = stride}, place, layout);
@@ -82,7 +83,7 @@ std::uint64_t LayoutReader::addStruct(const spirv::Instruction& type, const Plac
                         .columns = *count,
                         .rowStride = size,
                         .columnStride = *stride};
-            if ((typeName.find("ColMajor") != std::string_view::npos) != rowVectors_) {
+            if ((typeName.find("ColMajor") != std::string_view::npos) != usage_.rowVectors) {
                 std::swap(field.rows, field.columns);
                 std::swap(field.rowStride, field.columnStride);
             }
@@ -142,7 +143,7 @@ std::uint64_t LayoutReader::addMatrix(spirv::Id columnType, std::uint32_t column
     if (place.rowMajor) {
         std::swap(field.rowStride, field.columnStride);
     }
-    if (rowVectors_) {
+    if (usage_.rowVectors) {
         std::swap(field.rows, field.columns);
         std::swap(field.rowStride, field.columnStride);
     }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/gpu/interface.h"
-#include "core/spirv/module.h"
+#include "core/gpu/usage.h"
 
 namespace phiscope::gpu {
 
@@ -11,10 +11,7 @@ constexpr std::uint32_t maxBlockBytes = 64U << 20U;
 /// Flattens blocks into fields, and collects what their addresses point at.
 class LayoutReader {
 public:
-    /// `rowVectors` says that the shader multiplies vector by matrix, as DXC and Slang translate `mul(M, v)`.
-    /// `castsAddresses` says that it makes pointers from integers, so that 64-bit integers may be addresses.
-    LayoutReader(const spirv::Module& module, bool rowVectors, bool castsAddresses)
-        : module_(module), rowVectors_(rowVectors), castsAddresses_(castsAddresses) {}
+    LayoutReader(const spirv::Module& module, const Usage& usage) : module_(module), usage_(usage) {}
 
     Layout read(spirv::Id type);
 
@@ -40,8 +37,7 @@ private:
     Pointee readPointee(spirv::Id pointerType);
 
     const spirv::Module& module_;
-    bool rowVectors_;
-    bool castsAddresses_;
+    const Usage& usage_;
     int depth_ = 0;
     /// Zero stands for memory of no known type.
     std::vector<spirv::Id> pointerTypes_;

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include <map>
 #include <set>
 
 namespace phiscope::gpu {
@@ -70,7 +71,11 @@ private:
     }
 
     std::string declare(std::string_view storage, std::size_t n, const Side& side) {
-        std::string name = fmt::format("%{}{}", storage, n);
+        std::string& name = variables_[{storage, side.decorations}];
+        if (!name.empty()) {
+            return name;
+        }
+        name = fmt::format("%{}{}", storage, n);
         const std::string pointee = type(side.scalar, side.count);
         globals_ += fmt::format("{0}Pointer = OpTypePointer {1} {2}\n{0} = OpVariable {0}Pointer {1}\n", name, storage,
                                 pointee);
@@ -83,6 +88,7 @@ private:
 
     std::size_t copies_ = 0;
     std::set<std::string> declared_;
+    std::map<std::pair<std::string_view, std::vector<std::string>>, std::string> variables_;
     std::string capabilities_;
     std::string interface_;
     std::string decorations_;
@@ -96,12 +102,12 @@ StageWriter::Side sideAt(Scalar scalar, std::uint32_t count, std::size_t locatio
 
 } // namespace
 
-Program vertexStageFor(std::span<const Varying> fragmentInputs) {
+Program vertexStageFor(std::span<const Varying> fragmentInputs, std::span<const std::uint32_t> attributes) {
     StageWriter writer;
     writer.copy(sideAt({}, 4, 0), {{}, 4, {"BuiltIn Position"}});
     for (std::size_t at = 0; at < fragmentInputs.size(); ++at) {
         const Varying& input = fragmentInputs[at];
-        writer.copy(sideAt({input.scalar.numeric, 32}, 4, at + 1),
+        writer.copy(sideAt({input.scalar.numeric, 32}, 4, attributes[at]),
                     sideAt(input.scalar, input.count, input.location, input.component));
     }
     return writer.finish(Stage::Vertex);

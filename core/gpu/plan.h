@@ -46,6 +46,9 @@ struct Plan {
 /// Throws CannotRun.
 Plan makePlan(const Shader& shader, const Inputs& inputs);
 
+/// Why the one cannot feed the other, if it cannot.
+std::optional<std::string> pairingFault(const Shader& vertexShader, const Shader& fragmentShader);
+
 /// Adds code to a shader, and to the job whatever that code needs.
 using Instrument = std::function<void(Patch&, Job&)>;
 

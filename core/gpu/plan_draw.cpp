@@ -15,6 +15,7 @@ using scene::Role;
 
 // Every device has this many.
 constexpr std::size_t portableTargets = 4;
+constexpr std::size_t unsharedAttributes = 12;
 
 std::vector<Varying> withoutBuiltIns(std::vector<Varying> varyings) {
     std::erase_if(varyings, [](const Varying& varying) { return varying.isBuiltIn(); });
@@ -45,17 +46,9 @@ public:
     void planFragment(const Shader& shader) {
         const std::vector<Varying> varyings = withoutBuiltIns(shader.interface().inputs);
         if (inputs_.vertexShader) {
-            pair(*inputs_.vertexShader, varyings);
+            pair(*inputs_.vertexShader, shader);
         } else {
-            const std::vector<Role> roles = chooseRoles(Stage::Fragment, varyings);
-            addAttribute(0, {},
-                         [&](const scene::Vertex& vertex) { return scene::transform(toClip_, vertex.position); });
-            for (std::uint32_t at = 0; at < varyings.size(); ++at) {
-                addAttribute(at + 1, {{varyings[at].scalar.numeric, 32}, 4},
-                             [&](const scene::Vertex& vertex) { return valueOf(varyings[at], roles[at], vertex); });
-            }
-            job_.programs.push_back(vertexStageFor(varyings));
-            draw_.cullsBackFaces = true;
+            generateVertexStage(varyings);
         }
         for (const Varying& output : withoutBuiltIns(shader.interface().outputs)) {
             addTarget(output, output.scalar.isInteger() ? Tone::Ranged : Tone::Colour);
@@ -133,6 +126,25 @@ private:
         draw_.attributes.push_back({location, format, add(job_.buffers, std::move(buffer))});
     }
 
+    void generateVertexStage(std::span<const Varying> varyings) {
+        const std::vector<Role> roles = chooseRoles(Stage::Fragment, varyings);
+        addAttribute(0, {}, [&](const scene::Vertex& vertex) { return scene::transform(toClip_, vertex.position); });
+        std::map<std::pair<Role, Numeric>, std::uint32_t> attributeOfRole;
+        std::vector<std::uint32_t> attributes;
+        for (std::size_t at = 0; at < varyings.size(); ++at) {
+            // A stage can have more inputs than a device has attributes, so the later ones share by role.
+            std::uint32_t& attribute = attributeOfRole[{roles[at], varyings[at].scalar.numeric}];
+            if (attribute == 0 || draw_.attributes.size() < unsharedAttributes) {
+                attribute = static_cast<std::uint32_t>(draw_.attributes.size());
+                addAttribute(attribute, {recorded(varyings[at].scalar), 4},
+                             [&](const scene::Vertex& vertex) { return valueOf(varyings[at], roles[at], vertex); });
+            }
+            attributes.push_back(attribute);
+        }
+        job_.programs.push_back(vertexStageFor(varyings, attributes));
+        draw_.cullsBackFaces = true;
+    }
+
     /// Gives a real vertex shader its attributes. Those that share a location share a stream.
     void feed(const Shader& shader) {
         const std::vector<Varying> varyings = withoutBuiltIns(shader.interface().inputs);
@@ -157,15 +169,9 @@ private:
         }
     }
 
-    void pair(const Shader& vertexShader, std::span<const Varying> wanted) {
-        for (const Varying& input : wanted) {
-            if (std::ranges::none_of(vertexShader.interface().outputs, [&](const Varying& output) {
-                    return keyOf(output) == keyOf(input) && output.scalar == input.scalar &&
-                           output.count >= input.count;
-                })) {
-                throw CannotRun(fmt::format("the paired vertex shader has no {} at location {}, for {}",
-                                            typeName(input.scalar, input.count), input.location, input.name));
-            }
+    void pair(const Shader& vertexShader, const Shader& fragmentShader) {
+        if (const auto fault = pairingFault(vertexShader, fragmentShader)) {
+            throw CannotRun(*fault);
         }
         feed(vertexShader);
         Patch patch(vertexShader.module(), vertexShader.entry());
@@ -232,6 +238,18 @@ private:
 };
 
 } // namespace
+
+std::optional<std::string> pairingFault(const Shader& vertexShader, const Shader& fragmentShader) {
+    for (const Varying& input : withoutBuiltIns(fragmentShader.interface().inputs)) {
+        if (std::ranges::none_of(vertexShader.interface().outputs, [&](const Varying& output) {
+                return keyOf(output) == keyOf(input) && output.scalar == input.scalar && output.count >= input.count;
+            })) {
+            return fmt::format("the paired vertex shader has no {} at location {}, for {}",
+                               typeName(input.scalar, input.count), input.location, input.name);
+        }
+    }
+    return std::nullopt;
+}
 
 void planDraw(const Shader& shader, const Inputs& inputs, Plan& plan) {
     DrawPlanner planner(inputs, plan);

@@ -137,6 +137,12 @@ private:
 
 } // namespace
 
+bool hasPicture(const ir::Module& module, ir::ValueId value) {
+    using enum ir::TypeKind;
+    const ir::TypeKind kind = module[value].type ? module.typeOf(value).kind : Void;
+    return kind == Bool || kind == Int || kind == Float || kind == Vector;
+}
+
 ir::NodeId realLoopAround(const ir::Module& module, ir::NodeId node) {
     while (node && (module[node].kind != ir::NodeKind::Loop || module[node].isOneTripLoop())) {
         node = module[node].parent;

@@ -39,6 +39,9 @@ struct Samples {
     std::vector<Sample> pixels;
 };
 
+/// Whether it is a scalar or a vector of numbers or booleans.
+bool hasPicture(const ir::Module& module, ir::ValueId value);
+
 /// The innermost loop that is or holds a node, passing over those that translation made to run once.
 ir::NodeId realLoopAround(const ir::Module& module, ir::NodeId node);
 

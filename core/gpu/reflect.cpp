@@ -58,8 +58,7 @@ void describeImage(const spirv::Module& module, const spirv::Instruction& type, 
 class Reflector {
 public:
     Reflector(const spirv::Module& module, const spirv::EntryPoint& entry)
-        : module_(module), entry_(entry), usage_(findUsage(module, entry)),
-          layouts_(module, usage_.rowVectors, usage_.castsAddresses) {}
+        : module_(module), entry_(entry), usage_(findUsage(module, entry)), layouts_(module, usage_) {}
 
     Interface run(Stage stage) {
         interface_.stage = stage;

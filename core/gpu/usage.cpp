@@ -60,10 +60,13 @@ std::unordered_set<spirv::Id> traceBack(std::vector<spirv::Id> pending, const So
     return reached;
 }
 
-bool castsToPointer(const spirv::Module& module, const spirv::Instruction& instruction) {
-    return instruction.opcode() == OpConvertUToPtr ||
-           (instruction.opcode() == OpBitcast && !vectorType(module, instruction.type()) &&
-            vectorType(module, definitionOf(module, instruction.operand(0)).type()));
+void noteAddressCast(const spirv::Module& module, const spirv::Instruction& instruction, Usage& usage) {
+    if ((instruction.opcode() == OpConvertUToPtr || instruction.opcode() == OpBitcast) &&
+        definitionOf(module, instruction.type()).opcode() == OpTypePointer) {
+        if (const auto integer = vectorType(module, definitionOf(module, instruction.operand(0)).type())) {
+            usage.addressCasts.emplace(integer->count, instruction.type());
+        }
+    }
 }
 
 void noteConstant(const spirv::Module& module, spirv::Id id, BranchConstants& constants) {
@@ -107,7 +110,7 @@ Usage findUsage(const spirv::Module& module, const spirv::EntryPoint& entry) {
                                rowVectorLead += opcode == OpVectorTimesMatrix ? weight : -weight;
                            }
                            usage.fetchesTexels |= opcode == OpImageFetch;
-                           usage.castsAddresses |= castsToPointer(module, instruction);
+                           noteAddressCast(module, instruction, usage);
                        });
     usage.compared = traceBack(std::move(compared), sources);
     usage.rowVectors = rowVectorLead > 0;

@@ -13,8 +13,10 @@ struct Usage {
     std::unordered_set<spirv::Id> variables;
     /// The images and samplers that reach a depth comparison.
     std::unordered_set<spirv::Id> compared;
+    /// It multiplies vector by matrix, as DXC and Slang translate `mul(M, v)`.
     bool rowVectors = false;
-    bool castsAddresses = false;
+    /// By the number of components of an integer, a pointer type that such an integer is cast to.
+    std::map<std::uint32_t, spirv::Id> addressCasts;
     bool fetchesTexels = false;
 };
 

@@ -143,6 +143,8 @@ void Features::admit(const Program& program) const {
                                             supported ? "the device lacks" : "the preview cannot enable",
                                             spirv::Listing(module).operandTexts(spirv::InstructionId(index)).at(0)));
             }
+        } else if (instruction.opcode() == spv::Op::OpExecutionModeId && v13_.maintenance4 == 0) {
+            throw CannotRun("the device lacks LocalSizeId");
         } else if (instruction.opcode() == spv::Op::OpExtension && instruction.string(0).starts_with("SPV_AMD")) {
             // These have no capability to stand for them.
             const std::string name = "VK" + instruction.string(0).substr(3);

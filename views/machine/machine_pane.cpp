@@ -1,0 +1,188 @@
+#include "views/machine/machine_pane.h"
+
+#include "views/common/styled_painter.h"
+#include "views/common/workspace.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QHeaderView>
+#include <QLabel>
+#include <QPlainTextEdit>
+#include <QScrollBar>
+#include <QSplitter>
+#include <QStackedWidget>
+#include <QTreeWidget>
+
+namespace phiscope::views {
+namespace {
+
+// Below this, two listings side by side are too narrow to read.
+constexpr int widthForTwoColumns = 560;
+
+QString listingText(const gpu::Executable& executable, const QString& form) {
+    const auto found = std::ranges::find(executable.listings, form.toStdString(), &gpu::Listing::name);
+    return found != executable.listings.end() ? toQString(found->text) : QString();
+}
+
+} // namespace
+
+MachinePane::MachinePane(Workspace& workspace, std::unique_ptr<GpuQueue> queue, QWidget* parent)
+    : GpuPane(workspace, std::move(queue), parent), builds_(std::make_shared<GpuBuilds>()), target_(new QComboBox),
+      form_(new QComboBox), pages_(new QStackedWidget), message_(new QLabel), statistics_(new QTreeWidget),
+      listings_(new QSplitter), original_(addListing(tr("Original"))), translated_(addListing(tr("Translated"))) {
+    target_->setAccessibleName(tr("Target"));
+    target_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    form_->setAccessibleName(tr("Form"));
+    form_->setObjectName("form");
+    form_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    message_->setTextFormat(Qt::PlainText);
+    message_->setWordWrap(true);
+    message_->setAlignment(Qt::AlignCenter);
+    message_->setMargin(12);
+    message_->setProperty("muted", true);
+    statistics_->setHeaderLabels({tr("Statistic"), tr("Original"), tr("Translated")});
+    statistics_->setRootIsDecorated(false);
+    statistics_->setFrameShape(QFrame::NoFrame);
+    statistics_->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
+    for (QWidget* page : std::initializer_list<QWidget*>{message_, statistics_, listings_}) {
+        pages_->addWidget(page);
+    }
+
+    auto* bar = new QHBoxLayout;
+    bar->setContentsMargins(4, 2, 4, 0);
+    bar->addWidget(target_, 3);
+    bar->addWidget(form_, 2);
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins({});
+    column->setSpacing(2);
+    column->addLayout(bar);
+    column->addWidget(pages_, 1);
+    column->addLayout(statusRow());
+
+    connect(target_, &QComboBox::activated, this, &MachinePane::refresh);
+    connect(form_, &QComboBox::currentIndexChanged, this, &MachinePane::showForm);
+    connect(original_->verticalScrollBar(), &QScrollBar::valueChanged, translated_->verticalScrollBar(),
+            &QScrollBar::setValue);
+    connect(&workspace, &Workspace::paletteChanged, this, &MachinePane::showStatistics);
+    MachinePane::showOnly({});
+}
+
+QPlainTextEdit* MachinePane::addListing(const QString& title) {
+    auto* text = new QPlainTextEdit;
+    text->setAccessibleName(title);
+    text->setReadOnly(true);
+    text->setFont(codeFont());
+    text->setLineWrapMode(QPlainTextEdit::NoWrap);
+    text->setFrameShape(QFrame::NoFrame);
+    text->setMinimumHeight(30);
+    auto* label = new QLabel(title);
+    label->setProperty("muted", true);
+    label->setIndent(4);
+    auto* side = new QWidget;
+    auto* column = new QVBoxLayout(side);
+    column->setContentsMargins({});
+    column->setSpacing(0);
+    column->addWidget(label);
+    column->addWidget(text);
+    listings_->addWidget(side);
+    return text;
+}
+
+GpuQueue::Task MachinePane::makeTask() {
+    if (targets_.empty()) {
+        return [this](gpu::Driver& driver) -> GpuQueue::Delivery {
+            return [this, targets = driver.compileTargets()] { setTargets(targets); };
+        };
+    }
+    return [this, builds = builds_, subject = subject(),
+            target = targets_.at(target_->currentIndex())](gpu::Driver& driver) -> GpuQueue::Delivery {
+        builds->turnTo(subject);
+        Compiled compiled{.original = gpu::machineCode(driver, target, builds->original(), builds->original())};
+        try {
+            if (subject.phase == nullptr) {
+                throw gpu::CannotRun(subject.whyUntranslated());
+            }
+            compiled.translated =
+                gpu::machineCode(driver, target, builds->original(), builds->at(*subject.phase).build.shader);
+            compiled.phase = subject.phase->name;
+        } catch (const gpu::CannotRun& reason) {
+            compiled.untranslated = reason.what();
+        }
+        return [this, compiled] { showCompiled(compiled); };
+    };
+}
+
+void MachinePane::setTargets(std::vector<gpu::CompileTarget> targets) {
+    targets_ = std::move(targets);
+    for (const gpu::CompileTarget& target : targets_) {
+        target_->addItem(toQString(target.name + ": " + target.description));
+    }
+    target_->setEnabled(true);
+    refresh();
+}
+
+void MachinePane::showOnly(const QString& message) {
+    message_->setText(message.isEmpty() ? tr("Open a shader to see the machine code that a driver makes of it.")
+                                        : message);
+    pages_->setCurrentWidget(message_);
+    target_->setEnabled(!targets_.empty());
+    form_->setEnabled(false);
+}
+
+void MachinePane::showCompiled(Compiled compiled) {
+    compiled_ = std::move(compiled);
+    const std::vector<gpu::Listing>& listings = compiled_.original.listings;
+    {
+        const QSignalBlocker quiet(form_);
+        const QString chosen = form_->currentText();
+        form_->clear();
+        form_->addItem(tr("Statistics"));
+        // The final form is the last, and the one most wanted.
+        for (auto listing = listings.rbegin(); listing != listings.rend(); ++listing) {
+            form_->addItem(toQString(listing->name));
+        }
+        form_->setCurrentText(chosen);
+        form_->setEnabled(true);
+    }
+    showStatistics();
+    showForm();
+
+    const QString last = form_->itemText(1);
+    if (!compiled_.untranslated.empty()) {
+        setStatus(asSentence(toQString(compiled_.untranslated)));
+    } else if (!listings.empty() && listingText(compiled_.original, last) == listingText(compiled_.translated, last)) {
+        setStatus(tr("After %1, both compile to the same code.").arg(toQString(compiled_.phase)));
+    } else {
+        setStatus(tr("Translated as of %1.").arg(toQString(compiled_.phase)));
+    }
+}
+
+void MachinePane::showStatistics() {
+    statistics_->clear();
+    for (const gpu::StatisticRow& row : gpu::pairStatistics(compiled_.original, compiled_.translated)) {
+        const bool differs = !row.translated.empty() && row.translated != row.original;
+        auto* item = new QTreeWidgetItem(statistics_, {toQString(row.name), toQString(row.original),
+                                                       (differs ? "≠ " : "") + toQString(row.translated)});
+        item->setToolTip(0, plainToolTip(toQString(row.description)));
+        if (differs) {
+            item->setForeground(2, toColor(workspace().palette().orange));
+        }
+    }
+}
+
+void MachinePane::showForm() {
+    if (form_->currentIndex() <= 0) {
+        pages_->setCurrentWidget(statistics_);
+        return;
+    }
+    original_->setPlainText(listingText(compiled_.original, form_->currentText()));
+    translated_->setPlainText(listingText(compiled_.translated, form_->currentText()));
+    pages_->setCurrentWidget(listings_);
+}
+
+void MachinePane::resizeEvent(QResizeEvent* event) {
+    GpuPane::resizeEvent(event);
+    listings_->setOrientation(width() >= widthForTwoColumns ? Qt::Horizontal : Qt::Vertical);
+}
+
+} // namespace phiscope::views

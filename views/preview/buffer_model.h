@@ -1,0 +1,37 @@
+#pragma once
+
+#include <QAbstractTableModel>
+
+#include <memory>
+
+namespace phiscope::views {
+
+struct PreviewFrame;
+class Workspace;
+
+/// A buffer's fields, as the original and the translation left them and as they were before.
+class BufferModel : public QAbstractTableModel {
+    Q_OBJECT
+
+public:
+    enum Column : std::uint8_t { NameColumn, TypeColumn, OriginalColumn, TranslatedColumn, BeforeColumn, ColumnCount };
+
+    explicit BufferModel(const Workspace& workspace, QObject* parent = nullptr);
+
+    /// The frame's output must be a buffer. Returns whether the rows are other ones now.
+    bool setFrame(std::shared_ptr<const PreviewFrame> frame);
+
+    [[nodiscard]] int rowCount(const QModelIndex& parent = {}) const override;
+    [[nodiscard]] int columnCount(const QModelIndex& parent = {}) const override;
+    [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override;
+    [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
+
+private:
+    [[nodiscard]] QString text(const QModelIndex& index) const;
+    [[nodiscard]] bool differs(int row) const;
+
+    const Workspace& workspace_;
+    std::shared_ptr<const PreviewFrame> frame_;
+};
+
+} // namespace phiscope::views

@@ -1,0 +1,78 @@
+#pragma once
+
+#include "core/gpu/value_picture.h"
+
+#include <QImage>
+#include <QWidget>
+
+namespace phiscope::views {
+
+class Workspace;
+
+struct Tile {
+    QString caption;
+    QImage image;
+    /// Stands in for a null image.
+    QString note;
+    /// The numbers at a pixel, by its index.
+    std::function<std::string(std::size_t)> read;
+};
+
+struct Legend {
+    std::optional<std::pair<double, double>> range;
+    std::uint32_t components = 1;
+    std::vector<gpu::LegendEntry> entries;
+};
+
+QImage toImage(const gpu::Picture& picture);
+
+/// Square pictures side by side, as large as fit, over a legend. Pointing at one reads that pixel in all of them.
+class PictureBoard : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit PictureBoard(const Workspace& workspace, QWidget* parent = nullptr);
+
+    void setTiles(std::vector<Tile> tiles, Legend legend = {});
+    void setMessage(const QString& message);
+
+    [[nodiscard]] const std::vector<Tile>& tiles() const { return tiles_; }
+    [[nodiscard]] const Legend& legend() const { return legend_; }
+    [[nodiscard]] const QString& message() const { return message_; }
+    /// The side that each of two pictures would get.
+    [[nodiscard]] int roomForPicture() const { return arrange(2, 0).side; }
+    [[nodiscard]] QSize minimumSizeHint() const override { return {160, 110}; }
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void leaveEvent(QEvent* event) override;
+
+private:
+    struct Arrangement {
+        int side = 0;
+        int columns = 1;
+        QPoint origin;
+        int bottom = 0;
+    };
+
+    [[nodiscard]] Arrangement arrange(int count, int legendHeight) const;
+    [[nodiscard]] Arrangement arrangement() const;
+    [[nodiscard]] QRect pictureRect(const Arrangement& arrangement, int index) const;
+    [[nodiscard]] int lineHeight() const;
+    [[nodiscard]] QString entryText(const gpu::LegendEntry& entry) const;
+    /// From the legend's own corner.
+    [[nodiscard]] std::vector<QRect> entryRects() const;
+    void paintTile(QPainter& painter, const Tile& tile, const QRect& area) const;
+    void paintRange(QPainter& painter, const QRect& row) const;
+    void paintEntries(QPainter& painter, QPoint corner) const;
+
+    const Workspace& workspace_;
+    std::vector<Tile> tiles_;
+    Legend legend_;
+    QString message_;
+    /// From 0 to 1 across a picture.
+    std::optional<QPointF> pointer_;
+};
+
+} // namespace phiscope::views

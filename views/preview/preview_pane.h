@@ -1,0 +1,91 @@
+#pragma once
+
+#include "core/gpu/inputs.h"
+#include "views/common/gpu_pane.h"
+
+#include <QElapsedTimer>
+#include <QPointer>
+
+class QComboBox;
+class QMenu;
+class QStackedWidget;
+class QTreeView;
+
+namespace phiscope::views {
+
+class BufferModel;
+class InputsPanel;
+class PictureBoard;
+class PreviewSession;
+class ProbeBar;
+struct PreviewFrame;
+struct PreviewRequest;
+
+/// The original shader and its translation, run side by side on a Vulkan device.
+class PreviewPane : public GpuPane {
+    Q_OBJECT
+
+public:
+    /// Called off the window's thread. It throws what is wrong with the file.
+    using ShaderLoader = std::function<std::shared_ptr<const spirv::Module>(const QString& path)>;
+
+    PreviewPane(Workspace& workspace, std::unique_ptr<GpuQueue> queue, QWidget* parent = nullptr);
+
+    /// A view of its own, for the window to place. The pane owns it until then.
+    [[nodiscard]] QWidget* inputsPanel() const;
+
+    void setShaderLoader(ShaderLoader loader);
+    void pairVertexShader(const QString& path);
+
+signals:
+    void deviceChanged(const QString& name);
+    void inputsRequested();
+
+protected:
+    GpuQueue::Task makeTask() override;
+    void showOnly(const QString& message) override;
+    void resizeEvent(QResizeEvent* event) override;
+
+private:
+    void createActions();
+    QMenu* createMeshMenu();
+    void createLayout();
+    void setDevices(const std::vector<gpu::DeviceInfo>& devices);
+    void setPlaying(bool playing);
+    void resetInputs();
+    void verifyOnMoreInputs();
+    GpuQueue::Task makeCarryOverTask();
+    [[nodiscard]] PreviewRequest makeRequest() const;
+    [[nodiscard]] std::uint32_t pictureSide() const;
+
+    void showFrame(const std::shared_ptr<const PreviewFrame>& frame, const QString& probeCaption);
+    void showControls(const PreviewFrame& frame);
+    void showPictures(const std::shared_ptr<const PreviewFrame>& frame, const QString& probeCaption);
+    void showVerdict(const PreviewFrame& frame);
+
+    std::shared_ptr<PreviewSession> session_;
+    ShaderLoader loader_;
+    /// Less the edits, which the panel holds.
+    gpu::Inputs inputs_;
+    /// The module that the inputs were last seen to fit.
+    std::weak_ptr<const spirv::Module> inputsFit_;
+    std::string device_;
+    std::string output_;
+    QElapsedTimer clock_;
+    QTimer frameTimer_;
+
+    ProbeBar* probes_;
+    PictureBoard* board_;
+    BufferModel* buffer_;
+    QTreeView* table_;
+    QStackedWidget* pages_;
+    QComboBox* outputs_;
+    QPointer<InputsPanel> panel_;
+    QMenu* deviceMenu_;
+    QAction* play_ = nullptr;
+    QAction* showInputs_ = nullptr;
+    QAction* pair_ = nullptr;
+    QAction* verify_ = nullptr;
+};
+
+} // namespace phiscope::views

@@ -1,0 +1,143 @@
+#include "views/preview/preview_session.h"
+
+#include "core/ir/printer.h"
+#include "views/common/workspace.h"
+
+#include <fmt/format.h>
+
+namespace phiscope::views {
+namespace {
+
+/// The subject's phase if what is probed exists at its end, or else the nearest phase at whose end it does.
+const trace::Phase* phaseToProbe(const GpuSubject& subject, const gpu::Probe& probe) {
+    const trace::Lifetimes& lifetimes = subject.translated->lifetimes;
+    const trace::Lifetimes::Span life = probe.loop ? lifetimes[probe.loop] : lifetimes[probe.value];
+    const trace::Phase* found = nullptr;
+    for (const trace::Phase* phase : gpu::runnablePhases(subject.translated->translation.history)) {
+        const bool exists = (!life.made || life.made <= phase->last) && (!life.removed || life.removed > phase->last);
+        if (exists && (found == nullptr || (subject.phase != nullptr && phase->last <= subject.phase->last))) {
+            found = phase;
+        }
+    }
+    return found;
+}
+
+void paintOutput(const std::string& name, PreviewFrame& frame) {
+    const std::vector<gpu::Output>& outputs = frame.plan.outputs;
+    const auto named = std::ranges::find(outputs, name, &gpu::Output::name);
+    frame.output = named != outputs.end()      ? named - outputs.begin()
+                   : frame.differences.empty() ? 0
+                                               : frame.differences.front().output;
+    if (outputs.empty() || !outputs[frame.output].isImage) {
+        return;
+    }
+    const gpu::Output& output = outputs[frame.output];
+    frame.originalPicture = gpu::pictureOf(frame.plan, output, frame.original);
+    if (frame.translated) {
+        const bool equal = gpu::bytesOf(output, frame.original) == gpu::bytesOf(output, *frame.translated);
+        frame.translatedPicture = equal ? frame.originalPicture : gpu::pictureOf(frame.plan, output, *frame.translated);
+    }
+    if (frame.translated && !frame.differences.empty()) {
+        frame.differencePicture = gpu::differencePicture(frame.plan, output, frame.original, *frame.translated);
+    }
+}
+
+} // namespace
+
+void PreviewSession::turnTo(const PreviewRequest& request) {
+    std::map<spirv::Word, std::string> specValues;
+    for (const auto& [key, value] : request.inputs.values) {
+        if (key.kind == gpu::InputKind::SpecConstant) {
+            specValues[key.offset] = fmt::format("{:.17g}", value.at(0));
+        }
+    }
+    builds_.turnTo(request.subject, specValues);
+}
+
+PreviewFrame PreviewSession::render(gpu::Driver& driver, const PreviewRequest& request) {
+    turnTo(request);
+    const gpu::Runner runner = driver.runner(request.device);
+    const gpu::Shader& original = builds_.original();
+    PreviewFrame frame{.stage = original.stage(), .plan = gpu::makePlan(original, request.inputs)};
+    try {
+        frame.original = runner(gpu::jobFor(frame.plan, original));
+    } catch (const gpu::CannotRun& reason) {
+        frame.failure = reason.what();
+        return frame;
+    }
+    frame.flat = gpu::isFlat(frame.plan, frame.original);
+    runTranslated(runner, request.subject, frame);
+    paintOutput(request.output, frame);
+    if (request.probe) {
+        runProbe(runner, request, frame);
+    }
+    return frame;
+}
+
+void PreviewSession::runTranslated(const gpu::Runner& runner, const GpuSubject& subject, PreviewFrame& frame) {
+    if (subject.phase == nullptr) {
+        frame.untranslated = subject.whyUntranslated();
+        return;
+    }
+    frame.phase = subject.phase->name;
+    try {
+        frame.translated = runner(gpu::jobFor(frame.plan, builds_.at(*subject.phase).build.shader));
+    } catch (const gpu::CannotRun& reason) {
+        frame.untranslated = reason.what();
+        return;
+    }
+    frame.differences = gpu::compare(frame.plan, frame.original, *frame.translated);
+    if (frame.differences.empty()) {
+        return;
+    }
+    if (const auto excuse = gpu::findExcuse(runner, frame.plan, builds_.original(), frame.original)) {
+        frame.cause = "the original has no one answer: " + *excuse;
+    } else if (const trace::Phase* first = gpu::firstDifferingPhase(
+                   runner, frame.plan, frame.original, subject.translated->translation.history,
+                   [&](const trace::Phase& phase) { return builds_.at(phase).build.shader; })) {
+        frame.cause = "first after " + first->name;
+    }
+}
+
+void PreviewSession::runProbe(const gpu::Runner& runner, const PreviewRequest& request, PreviewFrame& frame) {
+    const trace::Phase* phase = phaseToProbe(request.subject, *request.probe);
+    if (phase == nullptr) {
+        frame.probeFailure = "it does not last to the end of any pass";
+        return;
+    }
+    try {
+        const GpuBuilds::AtPhase& at = builds_.at(*phase);
+        frame.samples = gpu::runProbe(runner, frame.plan, at.ir, at.build, *request.probe);
+        if (request.probe->kind == gpu::Probe::Kind::Edge) {
+            for (std::size_t source = 0; source < frame.samples->categories.size(); ++source) {
+                frame.samples->categories[source] +=
+                    ": " + ir::valueName(at.ir, at.ir.operands(request.probe->value)[source]);
+            }
+        }
+        frame.valuePicture = gpu::paintSamples(*frame.samples);
+    } catch (const gpu::CannotRun& reason) {
+        frame.probeFailure = reason.what();
+    }
+}
+
+std::vector<gpu::Guess> PreviewSession::guesses(const PreviewRequest& request,
+                                                const std::optional<gpu::Shader>& vertexShader) {
+    turnTo(request);
+    const bool paired = vertexShader && !pairingFault(request, *vertexShader);
+    return gpu::makePlan(builds_.original(), {.size = {}, .vertexShader = paired ? vertexShader : std::nullopt})
+        .guesses;
+}
+
+std::optional<std::string> PreviewSession::pairingFault(const PreviewRequest& request,
+                                                        const gpu::Shader& vertexShader) {
+    turnTo(request);
+    return gpu::pairingFault(vertexShader, builds_.original());
+}
+
+gpu::Verdict PreviewSession::verify(gpu::Driver& driver, const PreviewRequest& request) {
+    turnTo(request);
+    return gpu::verify(driver.runner(request.device), builds_.original(),
+                       builds_.at(*request.subject.phase).build.shader);
+}
+
+} // namespace phiscope::views

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "core/gpu/driver.h"
+#include "core/gpu/results.h"
+#include "core/gpu/value_picture.h"
+#include "core/gpu/verify.h"
+#include "views/common/gpu_subject.h"
+
+namespace phiscope::views {
+
+struct PreviewRequest {
+    GpuSubject subject;
+    gpu::Inputs inputs;
+    std::string device;
+    /// The name of the output to show. The first stands in for one that the shader lacks.
+    std::string output;
+    std::optional<gpu::Probe> probe;
+};
+
+/// All that the pane shows at one time.
+struct PreviewFrame {
+    gpu::Stage stage{};
+    gpu::Plan plan;
+    /// Why the original did not run. The plan is still there, so that the inputs can be mended.
+    std::string failure;
+    gpu::Outcome original;
+    std::optional<gpu::Outcome> translated;
+    /// Why there is no translated outcome.
+    std::string untranslated;
+    std::string phase;
+
+    std::vector<gpu::Difference> differences;
+    /// Where a difference comes from: the first pass that has it, or a fault of the shader itself.
+    std::string cause;
+    bool flat = false;
+
+    std::size_t output = 0;
+    gpu::Picture originalPicture;
+    gpu::Picture translatedPicture;
+    gpu::Picture differencePicture;
+
+    std::optional<gpu::Samples> samples;
+    gpu::ValuePicture valuePicture;
+    /// Why a probe has no samples.
+    std::string probeFailure;
+};
+
+/// Makes frames, for one thread at a time. Its calls throw gpu::CannotRun if no pipeline can be planned.
+class PreviewSession {
+public:
+    PreviewFrame render(gpu::Driver& driver, const PreviewRequest& request);
+    /// The request's subject must have a phase.
+    gpu::Verdict verify(gpu::Driver& driver, const PreviewRequest& request);
+
+    /// The inputs that the request's shader has, with those of `vertexShader` if that fits it.
+    std::vector<gpu::Guess> guesses(const PreviewRequest& request, const std::optional<gpu::Shader>& vertexShader);
+    std::optional<std::string> pairingFault(const PreviewRequest& request, const gpu::Shader& vertexShader);
+
+private:
+    void turnTo(const PreviewRequest& request);
+    void runTranslated(const gpu::Runner& runner, const GpuSubject& subject, PreviewFrame& frame);
+    void runProbe(const gpu::Runner& runner, const PreviewRequest& request, PreviewFrame& frame);
+
+    GpuBuilds builds_;
+};
+
+} // namespace phiscope::views
