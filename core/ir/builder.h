@@ -15,7 +15,8 @@ public:
 };
 
 /// A span that can also be written as a braced list at a call.
-template <typename Item> struct Items : std::span<const Item> {
+template <typename Item>
+struct Items : std::span<const Item> {
     using std::span<const Item>::span;
     Items(std::span<const Item> items) : std::span<const Item>(items) {} // NOLINT(google-explicit-constructor)
     Items(std::initializer_list<Item> items) : std::span<const Item>(items.begin(), items.size()) {}
@@ -107,6 +108,7 @@ public:
     /// one keeps its successors; building goes on in it after the next `endConstruct`.
     void split();
 
+    std::size_t changeCount() const { return changeCount_; }
     /// Tells the builder that a step has seen the module. Until then, changes to new values need no record.
     void markObserved() { firstUnobserved_ = module_.valueCount(); }
 
@@ -119,10 +121,11 @@ private:
     void insert(NodeId node);
     void enter(NodeId parent, Arm arm);
     void moveInto(NodeId block, ValueId after);
-    ValueId lastPhi(NodeId block) const;
+    ValueId lastPhi(NodeId block);
 
     Module& module_;
     std::vector<Edit>* journal_;
+    std::size_t changeCount_ = 0;
     std::size_t firstUnobserved_ = SIZE_MAX;
 
     // The next node goes behind `lastNode_` in this list; if that is a block, the next instruction goes behind
@@ -131,8 +134,8 @@ private:
     Arm arm_ = Arm::Body;
     NodeId lastNode_;
     ValueId lastValue_;
-    /// The phi most recently added, which saves passing all the others of its block to add one more.
-    ValueId newestPhi_;
+    /// By block, a phi near the last, which saves passing all the others to add one more.
+    std::vector<ValueId> recentPhis_;
 };
 
 } // namespace phiscope::ir

@@ -10,7 +10,8 @@
 namespace phiscope::ir {
 
 /// A run of items, each fetched by `Source::operator()(index)`.
-template <typename Source> class IndexedList {
+template <typename Source>
+class IndexedList {
 public:
     using Item = decltype(std::declval<Source>()(0));
 
@@ -37,7 +38,8 @@ public:
         std::uint32_t at_ = 0;
     };
 
-    IndexedList(Source source, std::uint32_t first, std::uint32_t count) : source_(source), first_(first), count_(count) {}
+    IndexedList(Source source, std::uint32_t first, std::uint32_t count)
+        : source_(source), first_(first), count_(count) {}
 
     std::uint32_t size() const { return count_; }
     bool empty() const { return count_ == 0; }
@@ -58,7 +60,8 @@ private:
 };
 
 /// A linked run of handles. The loop's body may remove the item that it is at.
-template <typename Item, typename Owner> class LinkedList {
+template <typename Item, typename Owner>
+class LinkedList {
 public:
     class Iterator {
     public:

@@ -32,7 +32,8 @@ constexpr auto table = std::to_array<OpInfo>({
 });
 
 /// The table turned round, so that translating an instruction is one look-up.
-template <std::size_t Size> constexpr auto indexBy(std::uint32_t (*key)(Encoding)) {
+template <std::size_t Size>
+constexpr auto indexBy(std::uint32_t (*key)(Encoding)) {
     std::array<std::optional<Op>, Size> index{};
     for (const OpInfo& row : table) {
         if (key(row.encoding) != 0) {

@@ -7,6 +7,7 @@
 #include <span>
 #include <spirv/unified1/spirv.hpp11>
 #include <string>
+#include <tuple>
 #include <vector>
 
 namespace phiscope::ir {
@@ -61,6 +62,8 @@ struct Type {
     /// How many scalars, vectors and opaque values it splits into. It is 1 for a type that stays whole.
     std::uint32_t leaves = 1;
     bool splits = false;
+    /// The longest path to a leaf.
+    std::uint32_t depth = 0;
     PhiRule phiRule = PhiRule::Allowed;
 
     bool isAggregate() const { return kind == TypeKind::Matrix || kind == TypeKind::Array || kind == TypeKind::Struct; }
@@ -123,6 +126,7 @@ private:
     using Key = std::tuple<TypeKind, std::uint32_t, std::uint32_t>;
 
     TypeId intern(Type type);
+    void countLeaves(Type& type) const;
     PhiRule phiRuleOf(const Type& type) const;
     std::string nameOf(const Type& type) const;
 

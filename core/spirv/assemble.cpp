@@ -10,8 +10,6 @@
 namespace phiscope::spirv {
 namespace {
 
-
-
 /// Splits assembly into words the way the assembler does, to learn what it does not report: lines and names.
 class Tokens {
 public:

@@ -13,7 +13,8 @@ struct SwitchCase {
 std::vector<SwitchCase> switchCases(const Instruction& instruction);
 
 /// Calls `visit(Id)` for each label that a terminator names, in its order: true before false, default before cases.
-template <typename Visit> void forEachTarget(const Instruction& terminator, Visit visit) {
+template <typename Visit>
+void forEachTarget(const Instruction& terminator, Visit visit) {
     const spv::Op opcode = terminator.opcode();
     if (opcode != spv::Op::OpBranch && opcode != spv::Op::OpBranchConditional && opcode != spv::Op::OpSwitch) {
         return;

@@ -21,8 +21,7 @@ bool isDigit(char character) {
 
 std::string asIdentifier(std::string_view name) {
     std::string identifier(name);
-    std::ranges::replace_if(
-        identifier, [](unsigned char character) { return std::isalnum(character) == 0; }, '_');
+    std::ranges::replace_if(identifier, [](unsigned char character) { return std::isalnum(character) == 0; }, '_');
     return !identifier.empty() && isDigit(identifier[0]) ? "_" + identifier : identifier;
 }
 
@@ -86,7 +85,8 @@ void Listing::nameIds() {
     }
     for (std::size_t index = 0; index < module_->instructions().size(); ++index) {
         const Id id = module_->instructions()[index].result();
-        const std::string wanted = id == 0 || names_.contains(id) ? "" : asIdentifier(suggestName(InstructionId(index)));
+        const std::string wanted =
+            id == 0 || names_.contains(id) ? "" : asIdentifier(suggestName(InstructionId(index)));
         if (wanted.empty()) {
             continue;
         }
@@ -107,35 +107,24 @@ std::string Listing::suggestName(InstructionId id) const {
     const Word first = instruction.operand(0);
     const Word second = instruction.operand(1);
     switch (instruction.opcode()) {
-    case Op::OpTypeVoid:
-        return "void";
-    case Op::OpTypeBool:
-        return "bool";
-    case Op::OpTypeInt:
-        return fmt::format("{}int{}", second != 0 ? "" : "u", first == 32 ? "" : std::to_string(first));
+    case Op::OpTypeVoid: return "void";
+    case Op::OpTypeBool: return "bool";
+    case Op::OpTypeInt: return fmt::format("{}int{}", second != 0 ? "" : "u", first == 32 ? "" : std::to_string(first));
     case Op::OpTypeFloat:
         return first == 32 ? "float" : first == 64 ? "double" : first == 16 ? "half" : fmt::format("float{}", first);
-    case Op::OpTypeVector:
-        return fmt::format("v{}{}", second, nameOf(first));
-    case Op::OpTypeMatrix:
-        return fmt::format("mat{}{}", second, nameOf(first));
-    case Op::OpTypeArray:
-        return fmt::format("arr_{}_{}", nameOf(first), nameOf(second));
-    case Op::OpTypeRuntimeArray:
-        return fmt::format("arr_{}", nameOf(first));
-    case Op::OpTypePointer:
-        return fmt::format("ptr_{}_{}", operandTexts(id).front(), nameOf(second));
-    case Op::OpConstantTrue:
-        return "true";
-    case Op::OpConstantFalse:
-        return "false";
+    case Op::OpTypeVector: return fmt::format("v{}{}", second, nameOf(first));
+    case Op::OpTypeMatrix: return fmt::format("mat{}{}", second, nameOf(first));
+    case Op::OpTypeArray: return fmt::format("arr_{}_{}", nameOf(first), nameOf(second));
+    case Op::OpTypeRuntimeArray: return fmt::format("arr_{}", nameOf(first));
+    case Op::OpTypePointer: return fmt::format("ptr_{}_{}", operandTexts(id).front(), nameOf(second));
+    case Op::OpConstantTrue: return "true";
+    case Op::OpConstantFalse: return "false";
     case Op::OpConstant: {
         std::string literal = operandTexts(id).front();
         std::ranges::replace(literal, '-', 'n');
         return fmt::format("{}_{}", nameOf(instruction.type()), literal);
     }
-    default:
-        return {};
+    default: return {};
     }
 }
 

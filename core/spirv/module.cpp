@@ -18,7 +18,8 @@ void swapBytes(std::vector<Word>& words) {
 }
 
 /// The last of `ranges`, which are sorted, that starts at or before an instruction.
-template <typename Range> const Range* lastStartingBy(const std::vector<Range>& ranges, InstructionId instruction) {
+template <typename Range>
+const Range* lastStartingBy(const std::vector<Range>& ranges, InstructionId instruction) {
     const auto after = std::ranges::upper_bound(ranges, instruction, {}, &Range::first);
     return after == ranges.begin() ? nullptr : &*std::prev(after);
 }
@@ -93,7 +94,8 @@ SourcePosition Module::sourcePosition(InstructionId instruction) const {
 }
 
 Error Module::errorAt(InstructionId instruction, const std::string& message) const {
-    return Error(message, lineOf(instruction), instruction.index < instructions_.size() ? instruction : InstructionId());
+    return Error(message, lineOf(instruction),
+                 instruction.index < instructions_.size() ? instruction : InstructionId());
 }
 
 bool looksLikeBinary(std::span<const std::byte> bytes) {

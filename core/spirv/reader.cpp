@@ -10,28 +10,27 @@ namespace {
 
 using spv::Op;
 
+// Instructions of NonSemantic.Shader.DebugInfo.
+constexpr Word debugGlobalVariable = 18;
+constexpr Word debugDeclare = 28;
+constexpr Word debugValue = 29;
+constexpr Word debugFunctionDefinition = 101;
 constexpr Word debugLine = 103;
 constexpr Word debugNoLine = 104;
 
 WordKind kindOf(spv_operand_type_t type) {
     switch (type) {
-    case SPV_OPERAND_TYPE_TYPE_ID:
-        return WordKind::ResultType;
-    case SPV_OPERAND_TYPE_RESULT_ID:
-        return WordKind::Result;
+    case SPV_OPERAND_TYPE_TYPE_ID: return WordKind::ResultType;
+    case SPV_OPERAND_TYPE_RESULT_ID: return WordKind::Result;
     case SPV_OPERAND_TYPE_ID:
     case SPV_OPERAND_TYPE_OPTIONAL_ID:
     case SPV_OPERAND_TYPE_MEMORY_SEMANTICS_ID:
-    case SPV_OPERAND_TYPE_SCOPE_ID:
-        return WordKind::Id;
+    case SPV_OPERAND_TYPE_SCOPE_ID: return WordKind::Id;
     case SPV_OPERAND_TYPE_LITERAL_INTEGER:
-    case SPV_OPERAND_TYPE_OPTIONAL_LITERAL_INTEGER:
-        return WordKind::Number;
+    case SPV_OPERAND_TYPE_OPTIONAL_LITERAL_INTEGER: return WordKind::Number;
     case SPV_OPERAND_TYPE_LITERAL_STRING:
-    case SPV_OPERAND_TYPE_OPTIONAL_LITERAL_STRING:
-        return WordKind::String;
-    default:
-        return WordKind::Enumerant;
+    case SPV_OPERAND_TYPE_OPTIONAL_LITERAL_STRING: return WordKind::String;
+    default: return WordKind::Enumerant;
     }
 }
 
@@ -85,6 +84,7 @@ bool Reader::add(const spv_parsed_instruction_t& parsed) {
     if (!inBlock_) {
         index(id);
     }
+    indexDebugName(id);
     indexPosition(id);
     indexBody(id);
     return true;
@@ -93,17 +93,13 @@ bool Reader::add(const spv_parsed_instruction_t& parsed) {
 void Reader::index(InstructionId id) {
     const Instruction& instruction = module_[id];
     switch (instruction.opcode()) {
-    case Op::OpCapability:
-        module_.capabilities_.push_back(static_cast<spv::Capability>(instruction.operand(0)));
-        break;
+    case Op::OpCapability: module_.capabilities_.push_back(static_cast<spv::Capability>(instruction.operand(0))); break;
     case Op::OpExtInstImport:
         if (instruction.string(0).starts_with("NonSemantic.Shader.DebugInfo")) {
             debugInfoSet_ = instruction.result();
         }
         break;
-    case Op::OpName:
-        module_.names_[instruction.operand(0)] = instruction.string(1);
-        break;
+    case Op::OpName: module_.names_[instruction.operand(0)] = instruction.string(1); break;
     case Op::OpMemberName:
         module_.memberNames_[{instruction.operand(0), instruction.operand(1)}] = instruction.string(2);
         break;
@@ -117,8 +113,7 @@ void Reader::index(InstructionId id) {
                                         id});
         break;
     }
-    default:
-        indexDecoration(id);
+    default: indexDecoration(id);
     }
 }
 
@@ -158,8 +153,30 @@ void Reader::indexDecoration(InstructionId id) {
         }
         break;
     }
-    default:
-        break;
+    default: break;
+    }
+}
+
+Word Reader::debugOperation(const Instruction& instruction) const {
+    return instruction.opcode() == Op::OpExtInst && instruction.operand(0) == debugInfoSet_ ? instruction.operand(1)
+                                                                                            : 0;
+}
+
+void Reader::indexDebugName(InstructionId id) {
+    const Instruction& instruction = module_[id];
+    const Word debug = debugOperation(instruction);
+    const bool isGlobal = debug == debugGlobalVariable;
+    const bool isWholeValue = debug == debugValue && instruction.operands().size() == 5;
+    if (!isGlobal && !isWholeValue && debug != debugDeclare && debug != debugFunctionDefinition) {
+        return;
+    }
+    const Instruction* description = isGlobal ? &instruction : module_.find(instruction.operand(2));
+    const Instruction* name = description != nullptr ? module_.find(description->operand(2)) : nullptr;
+    const Id named = instruction.operand(isGlobal ? 9 : 3);
+    // A variable may hold a constant, which should not go by that variable's name everywhere.
+    const bool isConstant = isWholeValue && !module_.blockOf(module_.definition(named));
+    if (name != nullptr && name->opcode() == Op::OpString && !isConstant) {
+        module_.names_.try_emplace(named, name->string(0));
     }
 }
 
@@ -170,15 +187,14 @@ void Reader::indexPosition(InstructionId id) {
     };
     auto& positions = module_.positions_;
     const Op opcode = instruction.opcode();
-    const Word debug = opcode == Op::OpExtInst && instruction.operand(0) == debugInfoSet_ ? instruction.operand(1) : 0;
+    const Word debug = debugOperation(instruction);
     if (opcode == Op::OpLine) {
         positions.emplace_back(id, SourcePosition{instruction.operand(0), instruction.operand(1)});
     } else if (debug == debugLine) {
         const Instruction* source = module_.find(instruction.operand(2));
         positions.emplace_back(
             id, SourcePosition{source != nullptr ? source->operand(2) : 0, operandOf(instruction.operand(3))});
-    } else if (opcode == Op::OpNoLine || debug == debugNoLine || opcode == Op::OpFunctionEnd ||
-               (opcode == Op::OpLabel && inBlock_)) {
+    } else if (opcode == Op::OpNoLine || debug == debugNoLine || opcode == Op::OpFunctionEnd) {
         if (!positions.empty() && positions.back().second.line != 0) {
             positions.emplace_back(id, SourcePosition());
         }

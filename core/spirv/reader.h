@@ -17,6 +17,8 @@ private:
     bool add(const spv_parsed_instruction_t& parsed);
     void index(InstructionId id);
     void indexDecoration(InstructionId id);
+    Word debugOperation(const Instruction& instruction) const;
+    void indexDebugName(InstructionId id);
     void indexPosition(InstructionId id);
     void indexBody(InstructionId id);
     void explainParseFailure(const std::string& message);

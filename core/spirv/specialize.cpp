@@ -32,7 +32,8 @@ void overwrite(const Module& module, const Instruction& constant, const std::str
     if (!truth && value != "false" && value != "0") {
         throw Error("not a boolean");
     }
-    words[0] = (words[0] & ~spv::OpCodeMask) | static_cast<Word>(truth ? Op::OpSpecConstantTrue : Op::OpSpecConstantFalse);
+    words[0] =
+        (words[0] & ~spv::OpCodeMask) | static_cast<Word>(truth ? Op::OpSpecConstantTrue : Op::OpSpecConstantFalse);
 }
 
 } // namespace
@@ -54,9 +55,9 @@ Module specialize(const Module& module, const std::map<Word, std::string>& value
             const auto offset = static_cast<std::size_t>(constant.words().data() - module.words().data());
             overwrite(module, constant, given->second, std::span(words).subspan(offset));
         } catch (const Error&) {
-            throw module.errorAt(module.definition(constant.result()),
-                                 fmt::format("'{}' does not fit the type of specialization constant {}", given->second,
-                                             given->first));
+            throw module.errorAt(
+                module.definition(constant.result()),
+                fmt::format("'{}' does not fit the type of specialization constant {}", given->second, given->first));
         }
         unused.erase(given->first);
     }

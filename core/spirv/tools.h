@@ -21,7 +21,8 @@ private:
 };
 
 /// Receives an object through an output parameter, and destroys it.
-template <typename Pointer, void (*Destroy)(Pointer)> class ToolsResult {
+template <typename Pointer, void (*Destroy)(Pointer)>
+class ToolsResult {
 public:
     ToolsResult() = default;
     ToolsResult(const ToolsResult&) = delete;

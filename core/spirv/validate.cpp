@@ -9,8 +9,6 @@
 namespace phiscope::spirv {
 namespace {
 
-
-
 /// The validator appends the instruction on lines of its own, which the location makes redundant.
 std::string firstParagraph(std::string message) {
     message.resize(std::min({message.find("\n  %"), message.find("\n  Op"), message.size()}));
@@ -47,8 +45,8 @@ std::optional<Diagnostic> validate(const Module& module, std::string_view enviro
     if (!module.problems().empty()) {
         return module.problems().front();
     }
-    const std::unique_ptr<spv_validator_options_t, void (*)(spv_validator_options)> options(
-        spvValidatorOptionsCreate(), spvValidatorOptionsDestroy);
+    const std::unique_ptr<spv_validator_options_t, void (*)(spv_validator_options)> options(spvValidatorOptionsCreate(),
+                                                                                            spvValidatorOptionsDestroy);
     spvValidatorOptionsSetScalarBlockLayout(options.get(), true);
     spv_const_binary_t binary{module.words().data(), module.words().size()};
     ToolsDiagnostic failure;

@@ -32,6 +32,7 @@ struct History {
     std::vector<Phase> phases;
     /// Counted even without history.
     std::uint32_t stepCount = 0;
+    std::uint32_t decisionCount = 0;
 
     const Step& operator[](StepId id) const { return steps[id.index]; }
     StepId lastStep() const { return StepId(steps.size() - 1); }

@@ -1,9 +1,12 @@
 #pragma once
 
-#include "core/ir/builder.h"
 #include "core/trace/history.h"
 
 #include <functional>
+
+namespace phiscope::ir {
+class Builder;
+}
 
 namespace phiscope::trace {
 
@@ -26,6 +29,7 @@ public:
     /// Call it after making the step's edits.
     StepId record(const Step& step) {
         const StepId id(history_.stepCount++);
+        history_.decisionCount += step.isDecision ? 1 : 0;
         if (active_) {
             deliver(id, step);
         }
@@ -52,7 +56,9 @@ private:
 /// Keeps a step open for as long as it lives.
 class OpenStep {
 public:
-    OpenStep(Recorder& recorder, const Step& step) : recorder_(recorder), depth_(recorder.depth()) { recorder.open(step); }
+    OpenStep(Recorder& recorder, const Step& step) : recorder_(recorder), depth_(recorder.depth()) {
+        recorder.open(step);
+    }
     OpenStep(const OpenStep&) = delete;
     OpenStep& operator=(const OpenStep&) = delete;
     ~OpenStep() { recorder_.closeTo(depth_); }

@@ -10,7 +10,7 @@ enum class StepKind : std::uint8_t {
     Phase,
     /// Opens the work on a function within a phase. `detail` is the function's index.
     Function,
-    /// The last step of all.
+    /// The last step of all, inside the backend phase. `detail` is how many phis there are.
     Finish,
     /// A function could not be translated. `detail` is the index of the diagnostic.
     Fail,
