@@ -7,7 +7,8 @@
 namespace phiscope {
 
 /// A typed index into an arena. A default handle refers to nothing and tests false.
-template <typename Tag> struct Handle {
+template <typename Tag>
+struct Handle {
     static constexpr std::uint32_t noIndex = UINT32_MAX;
 
     std::uint32_t index = noIndex;

@@ -2,7 +2,8 @@
 
 #include "core/ir/module.h"
 
-namespace phiscope::emit {
+// Not `emit`, which Qt defines as a macro.
+namespace phiscope::emitter {
 
 /// SPIR-V's universal limit on control flow.
 constexpr std::uint32_t maxNesting = 1023;
@@ -18,6 +19,6 @@ struct Emitted {
 };
 
 /// Needs a module whose phis are resolved. Throws Error if a function is missing or nests too deeply.
-Emitted emit(const ir::Module& module);
+Emitted toSpirv(const ir::Module& module);
 
-} // namespace phiscope::emit
+} // namespace phiscope::emitter

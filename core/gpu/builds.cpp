@@ -22,7 +22,7 @@ std::vector<const trace::Phase*> runnablePhases(const trace::History& history) {
 Build buildFrom(const ir::Module& module, const EntryChoice& entry,
                 const std::map<spirv::Word, std::string>& specValues) {
     try {
-        emit::Emitted emitted = emit::emit(module);
+        emitter::Emitted emitted = emitter::toSpirv(module);
         return {specValues.empty() ? Shader(emitted.words, entry)
                                    : specialized(spirv::Module(emitted.words), entry, specValues),
                 std::move(emitted.idOfValue), std::move(emitted.labelOfBlock)};

@@ -8,7 +8,7 @@
 #include <spirv/unified1/GLSL.std.450.h>
 #include <tuple>
 
-namespace phiscope::translate {
+namespace phiscope::translator {
 namespace {
 
 using namespace formulas;
@@ -259,4 +259,4 @@ const Formula* formulaForOpcode(spv::Op opcode) {
     return find(opcodeRows, opcode);
 }
 
-} // namespace phiscope::translate
+} // namespace phiscope::translator

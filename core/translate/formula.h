@@ -2,7 +2,7 @@
 
 #include "core/ir/builder.h"
 
-namespace phiscope::translate {
+namespace phiscope::translator {
 
 /// A value as its scalars and vectors: itself, a matrix's columns, or a struct's members.
 using Leaves = std::vector<ir::ValueId>;
@@ -21,4 +21,4 @@ const Formula* formulaForGlsl(std::uint32_t number);
 /// For matrix arithmetic. Null if there is none.
 const Formula* formulaForOpcode(spv::Op opcode);
 
-} // namespace phiscope::translate
+} // namespace phiscope::translator

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-namespace phiscope::translate::formulas {
+namespace phiscope::translator::formulas {
 namespace {
 
 /// `both` where neither operand is NaN, and otherwise the one that is not.
@@ -113,4 +113,4 @@ Split frexp(Value x) {
     return {select(isZero, scaled, fraction), select(isZero, 0, select(isSmall, exponent - 64, exponent))};
 }
 
-} // namespace phiscope::translate::formulas
+} // namespace phiscope::translator::formulas

@@ -5,7 +5,7 @@
 // Vulkan allows exp2 and log2 the whole error that it allows exp and log, so scaling their argument or result would
 // leave the bound. Both are series here; log2 only finds the range and gives the special values.
 
-namespace phiscope::translate::formulas {
+namespace phiscope::translator::formulas {
 namespace {
 
 using std::numbers::ln2;
@@ -133,4 +133,4 @@ Value atanh(Value x) {
     return withSignOf(x, 0.5 * logPlus(sum, correction));
 }
 
-} // namespace phiscope::translate::formulas
+} // namespace phiscope::translator::formulas

@@ -5,7 +5,7 @@
 // The formulas as functions of values. Each stays inside Vulkan's bound for its instruction even where every op under
 // it is only as good as Vulkan demands. `formula.cpp` checks the operands and gives each its instruction.
 
-namespace phiscope::translate::formulas {
+namespace phiscope::translator::formulas {
 
 using ir::expr::Shape;
 using ir::expr::Strictly;
@@ -74,4 +74,4 @@ Matrix inverse(const Matrix& m);
 /// Where an operand is not broadcast: throws TypeError unless it has this very shape.
 void require(Value operand, Shape shape);
 
-} // namespace phiscope::translate::formulas
+} // namespace phiscope::translator::formulas

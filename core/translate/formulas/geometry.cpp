@@ -1,6 +1,6 @@
 #include "core/translate/formulas/formulas.h"
 
-namespace phiscope::translate::formulas {
+namespace phiscope::translator::formulas {
 
 Value length(Value x) {
     return x.lanes() == 1 ? abs(x) : sqrt(dot(x, x));
@@ -37,4 +37,4 @@ Value refract(Value incident, Value normal, Value eta) {
     return select(k < 0.0, 0.0, eta * incident - (eta * cosine + sqrt(k)) * normal);
 }
 
-} // namespace phiscope::translate::formulas
+} // namespace phiscope::translator::formulas

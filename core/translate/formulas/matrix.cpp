@@ -1,6 +1,6 @@
 #include "core/translate/formulas/formulas.h"
 
-namespace phiscope::translate::formulas {
+namespace phiscope::translator::formulas {
 namespace {
 
 using ir::expr::join;
@@ -102,4 +102,4 @@ Matrix inverse(const Matrix& m) {
     return generate(columnCount(m), [&](std::uint32_t column) { return parts.adjugate[column] / divisor; });
 }
 
-} // namespace phiscope::translate::formulas
+} // namespace phiscope::translator::formulas

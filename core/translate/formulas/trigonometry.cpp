@@ -2,7 +2,7 @@
 
 #include <numbers>
 
-namespace phiscope::translate::formulas {
+namespace phiscope::translator::formulas {
 namespace {
 
 using std::numbers::pi;
@@ -79,4 +79,4 @@ Value atan2(Value y, Value x) {
     return withSignOf(y, select(x < 0.0, pi - inQuadrant, inQuadrant));
 }
 
-} // namespace phiscope::translate::formulas
+} // namespace phiscope::translator::formulas

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/ir/builder.h"
+#include "core/trace/recorder.h"
+
+// What every pass is made of, and the passes themselves, a file each.
+
+namespace phiscope::passes {
+
+void inlineCalls(ir::Builder& builder, trace::Recorder& recorder);
+void promoteVariables(ir::Builder& builder, trace::Recorder& recorder);
+void foldConstants(ir::Builder& builder, trace::Recorder& recorder);
+void reuseCommonValues(ir::Builder& builder, trace::Recorder& recorder);
+void removeDeadCode(ir::Builder& builder, trace::Recorder& recorder);
+
+/// The step that holds a phase's work on one function.
+trace::Step functionStep(const ir::Module& module, ir::NodeId function);
+
+/// Calls `work(NodeId)` for each function with a body, inside that function's step.
+template <typename Work>
+void forEachFunction(const ir::Module& module, trace::Recorder& recorder, Work work) {
+    for (const ir::NodeId function : module.children(ir::Module::root())) {
+        if (module[function].firstIn(ir::Arm::Body)) {
+            const trace::OpenStep step(recorder, functionStep(module, function));
+            work(function);
+        }
+    }
+}
+
+/// Whether a load or a store must happen even if nothing depends on it.
+bool isVolatile(const ir::Module& module, ir::ValueId access);
+
+} // namespace phiscope::passes

@@ -1,0 +1,178 @@
+#include "core/ssa/repair.h"
+
+#include <algorithm>
+
+namespace phiscope::ssa {
+namespace {
+
+using ir::NodeId;
+using ir::Op;
+using ir::PhiRule;
+using ir::ValueId;
+using trace::StepKind;
+
+/// An operand of an instruction, or the condition of a construct.
+struct Use {
+    ValueId value;
+    /// Where the value is needed: for a phi's source, at the end of its predecessor.
+    NodeId block;
+    ValueId user;
+    std::uint32_t operand = 0;
+    NodeId construct;
+};
+
+class Repair {
+public:
+    Repair(ir::Builder& builder, trace::Recorder& recorder, const ir::Cfg& cfg, FunctionWalk& walk)
+        : builder_(builder), module_(builder.module()), recorder_(recorder), cfg_(cfg), walk_(walk) {}
+
+    void run() {
+        for (const NodeId block : cfg_.blocks()) {
+            for (const ValueId user : module_.instructions(block)) {
+                noteOperands(user);
+            }
+            const ir::Node node = module_[block];
+            const NodeId construct = node.next ? node.next : node.parent;
+            if (module_[construct].condition && ir::blockOfCondition(module_, construct) == block) {
+                note({.value = module_.condition(construct), .block = block, .construct = construct});
+            }
+        }
+        // What is made again has operands of its own, which may be out of reach in turn.
+        while (!toRebuild_.empty()) {
+            const Use use = toRebuild_.back();
+            toRebuild_.pop_back();
+            rebuild(use);
+        }
+        std::ranges::stable_sort(toLead_, {}, &Use::value);
+        for (auto first = toLead_.begin(); first != toLead_.end();) {
+            const auto last = std::ranges::upper_bound(first, toLead_.end(), first->value, {}, &Use::value);
+            lead(std::span(first, last));
+            first = last;
+        }
+    }
+
+private:
+    void noteOperands(ValueId user) {
+        const ir::Instruction instruction = module_[user];
+        const auto operands = module_.operands(user);
+        for (std::uint32_t index = 0; index < operands.size(); ++index) {
+            const NodeId block = instruction.op == Op::Phi ? module_.phiPredecessor(user, index) : instruction.block;
+            note({operands[index], block, user, index});
+        }
+    }
+
+    void note(const Use& use) {
+        const ir::Instruction definition = module_[use.value];
+        if (!definition.block || definition.block == use.block) {
+            return;
+        }
+        // SPIR-V wants a sampled image in the very block that uses it.
+        if (definition.op != Op::SampledImage && cfg_.dominates(definition.block, use.block)) {
+            return;
+        }
+        const bool canBeMadeAgain = definition.op != Op::Phi && definition.op != Op::Call;
+        (canBeMadeAgain && module_.types[definition.type].phiRule == PhiRule::Forbidden ? toRebuild_ : toLead_)
+            .push_back(use);
+    }
+
+    void moveTo(const Use& use) {
+        if (use.user && module_[use.user].op != Op::Phi) {
+            builder_.moveBefore(use.user);
+        } else {
+            builder_.moveToEnd(use.block);
+        }
+    }
+
+    void redirect(const Use& use, ValueId to, StepKind kind) {
+        if (use.user) {
+            builder_.setOperand(use.user, use.operand, to);
+        } else {
+            builder_.setCondition(use.construct, to);
+        }
+        recorder_.record({.kind = kind,
+                          .isDecision = kind == StepKind::Rebuild,
+                          .instruction = module_[use.value].origin,
+                          .node = use.block,
+                          .value = use.value,
+                          .other = to});
+    }
+
+    void rebuild(const Use& use) {
+        const ir::Instruction original = module_[use.value];
+        moveTo(use);
+        builder_.context = {original.origin, original.flags};
+        const ValueId copy = builder_.add(original.op, original.type, module_.operands(use.value).toVector(),
+                                          module_.literals(use.value).toVector());
+        if (original.name) {
+            const bool isPointer = module_.names[original.name].kind == ir::NameKind::Pointer;
+            builder_.rename(copy, isPointer ? ir::NameKind::Pointer : ir::NameKind::Path,
+                            builder_.names().stem(original.name));
+        }
+        redirect(use, copy, StepKind::Rebuild);
+        noteOperands(copy);
+    }
+
+    ValueId convert(ValueId value, ir::TypeId to) {
+        const ir::Types& types = module_.types;
+        const Op op = types.scalarKind(to) == ir::TypeKind::Float ? Op::FConvert
+                      : types[to].isSigned                        ? Op::SConvert
+                                                                  : Op::UConvert;
+        return builder_.add(op, to, {value});
+    }
+
+    ir::TypeId widened(ir::TypeId narrow) {
+        ir::Types& types = builder_.types();
+        const bool isFloat = types.scalarKind(narrow) == ir::TypeKind::Float;
+        return types.vector(isFloat ? types.floating() : types.integer(32, types[narrow].isSigned),
+                            types.lanes(narrow));
+    }
+
+    /// All the uses are of one value.
+    void lead(std::span<const Use> uses) {
+        const ValueId value = uses[0].value;
+        const ir::Instruction definition = module_[value];
+        builder_.inheritFrom(value);
+        builder_.context.flags.expanded = false;
+        ValueId crossing = value;
+        if (module_.types[definition.type].phiRule == PhiRule::Widened) {
+            builder_.moveAfter(value);
+            crossing = convert(value, widened(definition.type));
+        }
+        const Block home = cfg_.numberOf(definition.block);
+        walk_.setVariable(builder_.typeOf(crossing), builder_.names().stem(definition.name));
+        // A run that gets from the definition to an earlier block has gone round a loop, and will pass it again.
+        walk_->begin(std::span(&home, 1), true);
+        walk_->define(home, crossing);
+        for (const Use& use : uses) {
+            const trace::OpenStep step(recorder_, {.kind = StepKind::RepairUse,
+                                                   .isDecision = &use == uses.data(),
+                                                   .instruction = definition.origin,
+                                                   .node = use.block,
+                                                   .value = value,
+                                                   .other = use.user});
+            ValueId arrived = walk_->valueAtStart(cfg_.numberOf(use.block));
+            walk_->finish();
+            if (crossing != value) {
+                moveTo(use);
+                arrived = convert(arrived, definition.type);
+            }
+            redirect(use, arrived, StepKind::Repaired);
+        }
+    }
+
+    ir::Builder& builder_;
+    const ir::Module& module_;
+    trace::Recorder& recorder_;
+    const ir::Cfg& cfg_;
+    FunctionWalk& walk_;
+    std::vector<Use> toRebuild_;
+    std::vector<Use> toLead_;
+};
+
+} // namespace
+
+void repairDominance(ir::Builder& builder, trace::Recorder& recorder, const ir::Cfg& cfg, FunctionWalk& walk) {
+    Repair(builder, recorder, cfg, walk).run();
+}
+
+} // namespace phiscope::ssa
