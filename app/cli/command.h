@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <variant>
+#include <vector>
+
+// Commands describe their options as data, so that only main.cpp pays for compiling the parser.
+
+namespace phiscope::cli {
+
+enum class Status : std::uint8_t { Done = 0, BadInput = 1, WrongUsage = 2 };
+
+/// Ends a command with Status::WrongUsage.
+class UsageError : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+struct Option {
+    /// `-o,--output`, or `FILE` for an argument that goes by its position.
+    std::string name;
+    /// What the help calls its value.
+    std::string valueName;
+    std::string help;
+    /// A bool is a flag, a number must be positive, and a list takes the option many times.
+    std::variant<bool*, std::uint32_t*, std::string*, std::vector<std::string>*> target;
+    bool required = false;
+    std::vector<std::string> choices;
+};
+
+/// The options that every command takes.
+struct Settings {
+    std::vector<std::string> passes;
+    std::string entryPoint;
+    std::map<std::uint32_t, std::string> specConstants;
+    bool validate = true;
+    /// Empty means the module's own.
+    std::string environment;
+    bool validateIr = false;
+};
+
+class Command {
+public:
+    virtual ~Command() = default;
+    virtual std::vector<Option> options() = 0;
+    /// Whatever it throws is printed, and gives Status::BadInput unless it is a UsageError.
+    virtual Status run(const Settings& settings) = 0;
+};
+
+std::unique_ptr<Command> dumpCommand();
+std::unique_ptr<Command> emitCommand();
+std::unique_ptr<Command> statsCommand();
+
+} // namespace phiscope::cli

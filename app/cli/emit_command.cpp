@@ -1,0 +1,58 @@
+#include "app/cli/input.h"
+#include "app/cli/output.h"
+#include "core/emit/emit.h"
+#include "core/spirv/validate.h"
+
+#include <fmt/format.h>
+
+namespace phiscope::cli {
+namespace {
+
+void requireValid(const std::vector<spirv::Word>& words, const std::string& environment) {
+    if (const auto fault = spirv::validate(spirv::Module(words), environment)) {
+        throw Error(fmt::format("nothing was written, since the output would be invalid at its instruction {}: {}",
+                                fault->line, fault->message));
+    }
+}
+
+class EmitCommand : public Command {
+public:
+    std::vector<Option> options() override {
+        return {fileArgument(path_), {"-o,--output", "OUT.spv", "Where to write the binary", &output_, true}};
+    }
+
+    Status run(const Settings& settings) override {
+        Input input = readInput(path_, settings);
+        std::vector<spirv::Word> words;
+        input.attempt([&](const Translation& translation) {
+            if (hasError(translation.diagnostics) || hasError(translation.spirv->problems())) {
+                return;
+            }
+            words = emitter::toSpirv(translation.ir).words;
+            if (settings.validate) {
+                requireValid(words, settings.environment);
+            }
+            // Translation mended whatever the validator found in the input.
+            for (Diagnostic& diagnostic : input.file.diagnostics) {
+                diagnostic.severity = Severity::Warning;
+            }
+        });
+        printMessages(input.messages());
+        if (!input.failed()) {
+            writeOutput(output_, {reinterpret_cast<const char*>(words.data()), std::span(words).size_bytes()});
+        }
+        return input.status();
+    }
+
+private:
+    std::string path_;
+    std::string output_;
+};
+
+} // namespace
+
+std::unique_ptr<Command> emitCommand() {
+    return std::make_unique<EmitCommand>();
+}
+
+} // namespace phiscope::cli

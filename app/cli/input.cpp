@@ -1,0 +1,79 @@
+#include "app/cli/input.h"
+
+#include "core/spirv/specialize.h"
+#include "core/spirv/validate.h"
+
+#include <algorithm>
+#include <future>
+
+namespace phiscope::cli {
+namespace {
+
+void addOnce(std::vector<Diagnostic>& diagnostics, const Diagnostic& added) {
+    const auto same = [&](const Diagnostic& each) { return each.line == added.line && each.message == added.message; };
+    if (std::ranges::none_of(diagnostics, same)) {
+        diagnostics.push_back(added);
+    }
+}
+
+void translateBesideValidation(Input& input, const Settings& settings, History history) {
+    const auto& module = input.file.module;
+    // Of a module that could not be read in full, the validator would only say the same less clearly.
+    std::future<std::optional<Diagnostic>> fault;
+    if (settings.validate && !input.failed()) {
+        fault = std::async(std::launch::async, [&] { return spirv::validate(*module, settings.environment); });
+    }
+    input.translation = translate(module, {.passes = settings.passes,
+                                           .entryPoint = settings.entryPoint,
+                                           .keepHistory = history == History::Keep,
+                                           .validateIr = settings.validateIr});
+    if (const auto found = fault.valid() ? fault.get() : std::nullopt) {
+        input.file.diagnostics.push_back(*found);
+    }
+    for (const Diagnostic& diagnostic : input.translation->diagnostics) {
+        addOnce(input.file.diagnostics, diagnostic);
+    }
+}
+
+} // namespace
+
+std::string Input::messages() const {
+    std::string text;
+    for (const Diagnostic& diagnostic : file.diagnostics) {
+        text += file.describe(diagnostic) + '\n';
+    }
+    return text;
+}
+
+void Input::attempt(const std::function<void(Translation&)>& work) {
+    try {
+        if (translation) {
+            work(*translation);
+        }
+    } catch (const Error& error) {
+        file.diagnostics.push_back(error.diagnostic());
+    }
+}
+
+Input readInput(const std::string& path, const Settings& settings, History history) {
+    Input input{app::loadShaderFile(QString::fromStdString(path))};
+    if (!input.file.module) {
+        return input;
+    }
+    try {
+        if (!settings.specConstants.empty()) {
+            input.file.module =
+                std::make_shared<spirv::Module>(spirv::specialize(*input.file.module, settings.specConstants));
+        }
+        translateBesideValidation(input, settings, history);
+    } catch (const Error& error) {
+        input.file.diagnostics.push_back(error.diagnostic());
+    }
+    return input;
+}
+
+Option fileArgument(std::string& path) {
+    return {"FILE", "", "A SPIR-V binary, SPIR-V assembly or GLSL", &path, true};
+}
+
+} // namespace phiscope::cli

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "app/cli/command.h"
+#include "app/support/shader_file.h"
+#include "core/translation.h"
+
+#include <functional>
+#include <optional>
+
+namespace phiscope::cli {
+
+/// A file that has been read, specialized, validated and translated as the settings say.
+struct Input {
+    /// Its module is the specialized one, and its diagnostics are those of every stage.
+    app::ShaderFile file;
+    /// None if there is no module, or the settings do not fit it.
+    std::optional<Translation> translation;
+
+    bool failed() const { return hasError(file.diagnostics); }
+    Status status() const { return failed() ? Status::BadInput : Status::Done; }
+    /// The diagnostics, a line each.
+    std::string messages() const;
+
+    /// Runs work on the translation, if there is one. An Error that it throws joins the diagnostics.
+    void attempt(const std::function<void(Translation&)>& work);
+};
+
+enum class History : std::uint8_t { Drop, Keep };
+
+/// Does not throw over bad input: see `failed`.
+Input readInput(const std::string& path, const Settings& settings, History history = History::Drop);
+
+Option fileArgument(std::string& path);
+
+} // namespace phiscope::cli

@@ -1,0 +1,139 @@
+#include "app/cli/command.h"
+#include "app/cli/output.h"
+#include "core/diagnostic.h"
+#include "core/passes/passes.h"
+#include "core/spirv/validate.h"
+
+#include <CLI/CLI.hpp>
+#include <QCoreApplication>
+#include <fmt/format.h>
+
+namespace phiscope::cli {
+namespace {
+
+struct CommandRow {
+    const char* name;
+    const char* help;
+    std::unique_ptr<Command> (*make)();
+};
+
+constexpr CommandRow commandTable[] = {
+    {"dump", "Print the annotated listing, control-flow tree, phi walk and SSA", dumpCommand},
+    {"emit", "Write SPIR-V from the IR", emitCommand},
+    {"stats", "Count instructions, steps and phis, a line a file", statsCommand},
+};
+
+/// The options of every command, as they were typed.
+class CommonOptions {
+public:
+    std::vector<Option> options() {
+        std::string passNames;
+        for (const passes::Pass& pass : passes::passTable()) {
+            passNames += fmt::format("{}, ", pass.name);
+        }
+        const auto environments = spirv::environments();
+        return {
+            {"--passes", "LIST", fmt::format("In order, from: {}or none or all", passNames), &passes_},
+            {"--entry", "NAME", "Take only this entry point and what it calls", &settings_.entryPoint},
+            {"--spec", "ID=VALUE", "Set a specialization constant", &specConstants_},
+            {"--env", "NAME", "Validate for this environment instead of the module's own", &settings_.environment,
+             false, std::vector<std::string>(environments.begin(), environments.end())},
+            {"--no-validate", "", "Do not run the SPIR-V validator", &skipValidation_},
+            {"--validate-ir", "", "Check the IR after each phase", &settings_.validateIr},
+        };
+    }
+
+    Settings settings() const {
+        Settings settings = settings_;
+        settings.validate = !skipValidation_;
+        try {
+            settings.passes = passes::parsePassList(passes_);
+        } catch (const Error& error) {
+            throw UsageError(error.what());
+        }
+        for (const std::string& given : specConstants_) {
+            const QString text = QString::fromStdString(given);
+            bool isNumber = false;
+            const std::uint32_t id = text.section('=', 0, 0).toUInt(&isNumber);
+            if (!isNumber || !text.contains('=')) {
+                throw UsageError(fmt::format("--spec takes a SpecId and a value, such as 3=0.5, not '{}'", given));
+            }
+            settings.specConstants[id] = text.section('=', 1).toStdString();
+        }
+        return settings;
+    }
+
+private:
+    Settings settings_;
+    std::string passes_ = "promote,dce";
+    std::vector<std::string> specConstants_;
+    bool skipValidation_ = false;
+};
+
+CLI::Option* bind(CLI::App& parser, const Option& option, bool& flag) {
+    return parser.add_flag(option.name, flag, option.help);
+}
+
+CLI::Option* bind(CLI::App& parser, const Option& option, std::uint32_t& number) {
+    return parser.add_option(option.name, number, option.help)->check(CLI::Range(1U, UINT32_MAX).description(""));
+}
+
+CLI::Option* bind(CLI::App& parser, const Option& option, std::string& text) {
+    return parser.add_option(option.name, text, option.help)->capture_default_str();
+}
+
+CLI::Option* bind(CLI::App& parser, const Option& option, std::vector<std::string>& list) {
+    // A named option takes one value each time, or it would swallow the file's name.
+    return parser.add_option(option.name, list, option.help)->allow_extra_args(!option.name.starts_with('-'));
+}
+
+void addOptions(CLI::App& parser, const std::vector<Option>& options) {
+    for (const Option& option : options) {
+        CLI::Option* added = std::visit([&](auto* target) { return bind(parser, option, *target); }, option.target);
+        added->type_name(option.valueName)->required(option.required);
+        if (!option.choices.empty()) {
+            added->check(CLI::IsMember(option.choices));
+        }
+    }
+}
+
+Status run(int argc, char** argv) {
+    CLI::App parser("Translates SPIR-V, its assembly or GLSL to structured SSA. A FILE of - is standard input.",
+                    "phiscope-cli");
+    parser.set_version_flag("--version", "phiscope " PHISCOPE_VERSION);
+    parser.require_subcommand(0, 1);
+
+    CommonOptions common;
+    std::map<const CLI::App*, std::unique_ptr<Command>> commands;
+    for (const CommandRow& row : commandTable) {
+        CLI::App* subcommand = parser.add_subcommand(row.name, row.help);
+        commands[subcommand] = row.make();
+        addOptions(*subcommand, commands[subcommand]->options());
+        addOptions(*subcommand, common.options());
+    }
+    try {
+        parser.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+        return parser.exit(error) == 0 ? Status::Done : Status::WrongUsage;
+    }
+    if (parser.get_subcommands().empty()) {
+        printMessages(parser.help());
+        return Status::WrongUsage;
+    }
+    return commands[parser.get_subcommands().front()]->run(common.settings());
+}
+
+} // namespace
+} // namespace phiscope::cli
+
+int main(int argc, char** argv) {
+    using namespace phiscope::cli;
+    const QCoreApplication application(argc, argv);
+    try {
+        return static_cast<int>(run(argc, argv));
+    } catch (const std::exception& error) {
+        printMessages(fmt::format("phiscope-cli: error: {}\n", error.what()));
+        const bool usage = dynamic_cast<const UsageError*>(&error) != nullptr;
+        return static_cast<int>(usage ? Status::WrongUsage : Status::BadInput);
+    }
+}
