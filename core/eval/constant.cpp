@@ -1,11 +1,13 @@
 #include "core/eval/constant.h"
 
+#include "core/eval/evaluate.h"
 #include "core/ir/module.h"
 
 namespace phiscope::eval {
+namespace {
 
-std::optional<Numbers> constantOf(const ir::Module& module, ir::ValueId value) {
-    const auto shape = module[value].op == ir::Op::Constant ? shapeOf(module.types, module[value].type) : std::nullopt;
+std::optional<Numbers> literalNumbers(const ir::Module& module, ir::ValueId value) {
+    const auto shape = shapeOf(module.types, module[value].type);
     if (!shape) {
         return std::nullopt;
     }
@@ -14,6 +16,40 @@ std::optional<Numbers> constantOf(const ir::Module& module, ir::ValueId value) {
         numbers.setInteger(lane, module.constantBits(value, lane));
     }
     return numbers;
+}
+
+std::optional<Numbers> evaluateGlobal(const ir::Module& module, ir::ValueId global,
+                                      const std::map<ir::ValueId, Numbers>& known) {
+    const ir::Instruction instruction = module[global];
+    if (instruction.op == ir::Op::Constant || instruction.op == ir::Op::SpecConstant) {
+        return literalNumbers(module, global);
+    }
+    std::vector<Numbers> operands;
+    for (const ir::ValueId operand : module.operands(global)) {
+        if (!known.contains(operand)) {
+            return std::nullopt;
+        }
+        operands.push_back(known.at(operand));
+    }
+    const auto result =
+        evaluate(module.types, instruction.op, instruction.type, operands, module.literals(global).toVector());
+    return result ? std::optional(result->value) : std::nullopt;
+}
+
+} // namespace
+
+std::optional<Numbers> constantOf(const ir::Module& module, ir::ValueId value) {
+    return module[value].op == ir::Op::Constant ? literalNumbers(module, value) : std::nullopt;
+}
+
+std::map<ir::ValueId, Numbers> evaluateGlobals(const ir::Module& module) {
+    std::map<ir::ValueId, Numbers> known;
+    for (const ir::ValueId global : module.globals()) {
+        if (const auto numbers = evaluateGlobal(module, global, known)) {
+            known.emplace(global, *numbers);
+        }
+    }
+    return known;
 }
 
 } // namespace phiscope::eval

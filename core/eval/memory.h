@@ -1,0 +1,62 @@
+#pragma once
+
+#include "core/eval/interpreter.h"
+#include "core/eval/layout.h"
+
+#include <deque>
+
+namespace phiscope::eval {
+
+/// Every variable, buffer and texture of a run, each an object with its own bounds.
+class Memory {
+public:
+    Memory(const ir::Module& module, const Layouts& layouts, Resources& resources);
+
+    /// Counts bytes against `maxRunBytes`, before they are allocated.
+    void reserve(std::uint64_t bytes);
+
+    /// A new object for a variable of one invocation, and for the others the one that all invocations share.
+    Pointer declare(ir::ValueId variable);
+    /// For a pointer to a whole array of buffers, the buffer at an index. None for any other pointer.
+    std::optional<Pointer> enterDescriptors(Pointer pointer, std::int64_t index) const;
+
+    void load(Pointer pointer, ir::TypeId type, std::span<Cell> cells) const;
+    void store(Pointer pointer, ir::TypeId type, std::span<const Cell> cells);
+    /// How many there are from the pointer to the end of its object.
+    std::uint64_t bytesLeft(Pointer pointer) const;
+
+    /// An image's cell is the number of the object that holds its texels.
+    Texture& texture(Cell image) const;
+
+private:
+    struct Object {
+        std::span<std::uint8_t> bytes;
+        ir::ValueId variable;
+        Texture* texture = nullptr;
+        /// For an array of buffers, how many there are. They are the objects that follow.
+        std::uint32_t descriptors = 0;
+    };
+
+    Pointer add(Object object);
+    Pointer allocate(ir::ValueId variable, std::uint64_t bytes);
+    Pointer declareShared(ir::ValueId variable);
+    Pointer bindBuffers(ir::ValueId variable, ir::TypeId type);
+    Pointer bindImages(ir::ValueId variable, ir::TypeId type);
+    Slot slotOf(ir::ValueId variable) const;
+    const Object& objectAt(std::uint64_t number) const;
+    std::span<std::uint8_t> bytesAt(Pointer pointer, std::uint64_t count) const;
+    template <typename Visit>
+    void forEachCell(Pointer pointer, ir::TypeId type, Visit visit) const;
+
+    const ir::Module& module_;
+    const Layouts& layouts_;
+    Resources& resources_;
+    std::vector<Object> objects_;
+    std::deque<Bytes> owned_;
+    std::map<ir::ValueId, Pointer> shared_;
+    /// Workgroup variables that are blocks all start at the same byte.
+    Pointer workgroupBlocks_;
+    std::uint64_t reserved_ = 0;
+};
+
+} // namespace phiscope::eval

@@ -1,0 +1,124 @@
+#include "core/eval/program.h"
+
+#include "core/eval/constant.h"
+#include "core/ir/cfg.h"
+#include "core/spirv/module.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace phiscope::eval {
+namespace {
+
+constexpr std::uint64_t unplaced = UINT64_MAX;
+
+const ir::EntryPoint& findEntry(const ir::Module& module, spv::ExecutionModel stage, const std::string& name) {
+    for (const ir::EntryPoint& entry : module.entryPoints) {
+        if (entry.model == stage && (name.empty() || entry.name == name)) {
+            return entry;
+        }
+    }
+    const bool compute = stage == spv::ExecutionModel::GLCompute;
+    throw Error(fmt::format("the module has no {} entry point{}",
+                            compute ? "compute" : (stage == spv::ExecutionModel::Vertex ? "vertex" : "fragment"),
+                            name.empty() ? "" : " called " + name));
+}
+
+} // namespace
+
+Program::Program(const ir::Module& module, spv::ExecutionModel stage, const std::string& name)
+    : module(module), entry(findEntry(module, stage, name)), constants(evaluateGlobals(module)),
+      layouts(module, constants), firstCells_(module.valueCount(), unplaced), branches_(module.nodeCount()) {
+    std::vector<ir::ValueId> wanted{module.functionOf(entry.function).value};
+    while (!wanted.empty()) {
+        const ir::ValueId value = wanted.back();
+        wanted.pop_back();
+        if (!value || !module[value].flags.global || firstCells_[value.index] != unplaced) {
+            continue;
+        }
+        place(value);
+        if (module[value].op == ir::Op::Function) {
+            addFunction(module.functions()[module.literals(value)[0]].node, wanted);
+        }
+        std::ranges::copy(module.operands(value).toVector(), std::back_inserter(wanted));
+    }
+    std::ranges::copy_if(module.globals(), std::back_inserter(globals_),
+                         [&](ir::ValueId global) { return firstCells_[global.index] != unplaced; });
+}
+
+void Program::place(ir::ValueId value) {
+    firstCells_[value.index] = cellCount_;
+    cellCount_ += layouts[module[value].type].cells;
+}
+
+void Program::addFunction(ir::NodeId function, std::vector<ir::ValueId>& wanted) {
+    for (const ir::ValueId parameter : module.functionOf(function).parameters) {
+        place(parameter);
+    }
+    const ir::Cfg cfg(module, function);
+    for (const ir::NodeId block : cfg.blocks()) {
+        for (const ir::ValueId value : module.instructions(block)) {
+            place(value);
+            std::ranges::copy(module.operands(value).toVector(), std::back_inserter(wanted));
+        }
+    }
+    for (const ir::CfgEdge& edge : cfg.edges()) {
+        Branch& branch = branches_[edge.from.index];
+        const ir::Node from = module[edge.from];
+        // A block's second edge is the one that makes it a choice.
+        if (edge.kind == ir::EdgeKind::Else) {
+            branch = {module.condition(from.next), branch.ifTrue, edge.to};
+        } else if (edge.kind == ir::EdgeKind::Exit) {
+            branch.condition = module.condition(from.parent);
+            (module[from.parent].exitsWhen ? branch.ifTrue : branch.ifFalse) = edge.to;
+        } else {
+            branch = {{}, edge.to, edge.to};
+        }
+        wanted.push_back(branch.condition);
+    }
+}
+
+std::uint64_t Program::firstCell(ir::ValueId value) const {
+    if (!value || firstCells_[value.index] == unplaced) {
+        throw Error("an operand is missing from the IR at this step");
+    }
+    return firstCells_[value.index];
+}
+
+/// Equal constants are one value in the IR, so only an expression can be found there by its id.
+std::uint32_t Program::constantWithId(spirv::Id id) const {
+    const spirv::Instruction* declared = module.source().find(id);
+    if (declared != nullptr && declared->opcode() != spv::Op::OpSpecConstantOp) {
+        return declared->operand(0);
+    }
+    const auto found =
+        std::ranges::find_if(constants, [&](const auto& each) { return module.spirvIdOf(each.first) == id; });
+    return found != constants.end() ? static_cast<std::uint32_t>(found->second.asUnsigned()) : 0;
+}
+
+std::array<std::uint32_t, 3> Program::workgroupSize() const {
+    std::array<std::uint32_t, 3> size{1, 1, 1};
+    const auto take = [&](const spirv::Instruction& from, std::size_t first, bool byId) {
+        for (std::size_t axis = 0; axis < size.size(); ++axis) {
+            size[axis] = byId ? constantWithId(from.operand(first + axis)) : from.operand(first + axis);
+        }
+    };
+    // A constant decorated as the size overrides the execution mode, and is declared after it.
+    for (const spirv::Instruction& instruction : module.source().instructions()) {
+        const spv::Op opcode = instruction.opcode();
+        const auto mode = static_cast<spv::ExecutionMode>(instruction.operand(1));
+        if ((opcode == spv::Op::OpExecutionMode || opcode == spv::Op::OpExecutionModeId) &&
+            instruction.operand(0) == module.functionOf(entry.function).spirvId &&
+            (mode == spv::ExecutionMode::LocalSize || mode == spv::ExecutionMode::LocalSizeId)) {
+            take(instruction, 2, mode == spv::ExecutionMode::LocalSizeId);
+        } else if ((opcode == spv::Op::OpConstantComposite || opcode == spv::Op::OpSpecConstantComposite) &&
+                   decorationOf(module, instruction.result(), spv::Decoration::BuiltIn) ==
+                       static_cast<std::uint32_t>(spv::BuiltIn::WorkgroupSize)) {
+            take(instruction, 0, true);
+        }
+    }
+    return size;
+}
+
+} // namespace phiscope::eval
