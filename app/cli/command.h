@@ -54,5 +54,8 @@ public:
 std::unique_ptr<Command> dumpCommand();
 std::unique_ptr<Command> emitCommand();
 std::unique_ptr<Command> statsCommand();
+std::unique_ptr<Command> renderCommand();
+std::unique_ptr<Command> verifyCommand();
+std::unique_ptr<Command> isaCommand();
 
 } // namespace phiscope::cli

@@ -57,6 +57,8 @@ struct Resource {
     Layout layout;
     /// Sampled with a depth comparison.
     bool compared = false;
+    /// Declared as a depth image.
+    bool holdsDepth = false;
     bool writable = false;
     std::uint32_t attachmentIndex = 0;
 };

@@ -129,6 +129,8 @@ struct Draw {
     std::vector<Target> targets;
     std::uint32_t depthImage = 0;
     bool cullsBackFaces = false;
+    /// How many locations lie between the stages.
+    std::uint32_t locationCount = 0;
 };
 
 struct Job {
@@ -140,6 +142,8 @@ struct Job {
     /// With no draw, the job dispatches `groups`.
     std::optional<Draw> draw;
     Extent groups;
+    /// The size of each, which must be within the device's limits.
+    Extent workgroup;
 };
 
 /// What the job's buffers and images hold afterwards, by the same indices. Empty unless read back.

@@ -1,5 +1,6 @@
 #include "core/gpu/machine_code.h"
 
+#include "core/gpu/names.h"
 #include "core/gpu/plan.h"
 
 namespace phiscope::gpu {
@@ -17,6 +18,10 @@ Executable machineCode(Driver& driver, const CompileTarget& target, const Shader
 std::vector<StatisticRow> pairStatistics(const Executable& original, const Executable& translated) {
     std::vector<StatisticRow> rows;
     for (const Statistic& statistic : original.statistics) {
+        // RADV lists hashes of its input, which always differ and measure nothing.
+        if (Name(statistic.name).matches("hash")) {
+            continue;
+        }
         const auto other = std::ranges::find(translated.statistics, statistic.name, &Statistic::name);
         rows.push_back({statistic.name, statistic.description, statistic.value,
                         other != translated.statistics.end() ? other->value : ""});

@@ -87,6 +87,7 @@ Plan makePlan(const Shader& shader, const Inputs& inputs) {
     Plan plan;
     planResources(shader, inputs, plan);
     if (shader.stage() == Stage::Compute) {
+        plan.job.workgroup = shader.interface().workgroup;
         plan.job.groups = countGroups(shader.interface(), inputs, plan);
     } else {
         planDraw(shader, inputs, plan);

@@ -45,6 +45,7 @@ public:
 
     void planFragment(const Shader& shader) {
         const std::vector<Varying> varyings = withoutBuiltIns(shader.interface().inputs);
+        draw_.locationCount = varyings.empty() ? 0 : varyings.back().location + 1;
         if (inputs_.vertexShader) {
             pair(*inputs_.vertexShader, shader);
         } else {
@@ -59,6 +60,7 @@ public:
     void planVertex(const Shader& shader) {
         feed(shader);
         std::vector<Varying> shown = withoutBuiltIns(shader.interface().outputs);
+        draw_.locationCount = shown.empty() ? 0 : shown.back().location + 1;
         std::erase_if(shown, [](const Varying& output) { return output.scalar != Scalar(); });
         shown.resize(std::min(shown.size(), portableTargets));
         job_.programs.push_back(fragmentStageFor(shown));

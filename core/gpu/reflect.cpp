@@ -33,7 +33,9 @@ Format declaredFormat(spv::ImageFormat format, Numeric sampled) {
     return index < std::size(formats) ? formats[index] : Format{{sampled, 32}, 4};
 }
 
-void describeImage(const spirv::Module& module, const spirv::Instruction& type, ResourceKey& key) {
+void describeImage(const spirv::Module& module, const spirv::Instruction& type, Resource& resource) {
+    ResourceKey& key = resource.key;
+    resource.holdsDepth = type.operand(2) == 1;
     const auto dim = static_cast<spv::Dim>(type.operand(1));
     const bool storage = type.operand(5) == 2;
     if (dim == spv::Dim::Buffer) {
@@ -172,11 +174,11 @@ private:
         case OpTypeAccelerationStructureKHR: key.kind = DescriptorKind::AccelerationStructure; break;
         case OpTypeSampledImage:
             key.kind = DescriptorKind::CombinedImageSampler;
-            describeImage(module_, definitionOf(module_, type.operand(0)), key);
+            describeImage(module_, definitionOf(module_, type.operand(0)), resource);
             break;
         case OpTypeImage:
             key.kind = DescriptorKind::SampledImage;
-            describeImage(module_, type, key);
+            describeImage(module_, type, resource);
             break;
         case OpTypeStruct:
             key.kind = storage == spv::StorageClass::StorageBuffer ||

@@ -120,7 +120,7 @@ Format formatFor(const Resource& resource, Pattern pattern) {
     if (!sampled || key.format.scalar.numeric != Numeric::Float) {
         return key.format;
     }
-    if (resource.compared) {
+    if (resource.compared || resource.holdsDepth) {
         return {{Numeric::Depth, 32}, 1};
     }
     // Every device filters these two.
@@ -150,7 +150,7 @@ std::vector<Texel> halve(const std::vector<Texel>& texels, Extent extent) {
 
 Pattern guessPattern(const Resource& resource, bool inGBuffer) {
     const Name name(resource.name);
-    if (resource.compared || name.matches("depth|shadow")) {
+    if (resource.compared || resource.holdsDepth || name.matches("depth|shadow")) {
         return Pattern::Depth;
     }
     if (resource.key.shape.dimension == Dimension::Cube) {

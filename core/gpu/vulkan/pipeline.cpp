@@ -39,7 +39,9 @@ void checkLimits(const vk::PhysicalDeviceLimits& limits, const Job& job) {
         requireWithin(job.buffers[*job.pushConstantBuffer].bytes.size(), limits.maxPushConstantsSize,
                       "bytes of push constants");
     }
+    requireWithin(job.workgroup.count(), limits.maxComputeWorkGroupInvocations, "invocations in a workgroup");
     if (job.draw) {
+        requireWithin(job.draw->locationCount, limits.maxFragmentInputComponents / 4, "locations between its stages");
         for (const Attribute& attribute : job.draw->attributes) {
             requireWithin(attribute.location + 1ULL, limits.maxVertexInputAttributes, "vertex attributes");
         }

@@ -57,6 +57,17 @@ const char* const linkedList = R"(
     layout(push_constant) uniform Push { Node head; };
     void main() { head.next.next.payload = 1234; })";
 
+const char* const rayQuery = R"(
+    #extension GL_EXT_ray_query : require
+    layout(binding = 0) uniform accelerationStructureEXT scene;
+    layout(binding = 1) buffer Result { float distance; } result;
+    void main() {
+        rayQueryEXT query;
+        rayQueryInitializeEXT(query, scene, gl_RayFlagsOpaqueEXT, 0xff, vec3(0.01, 0.02, 5), 0, vec3(0, 0, -1), 100);
+        while (rayQueryProceedEXT(query)) {}
+        result.distance = rayQueryGetIntersectionTEXT(query, true);
+    })";
+
 const char* const uvFragment = "layout(location = 0) in vec2 uv; layout(location = 0) out vec4 colour;\n";
 
 } // namespace
@@ -170,6 +181,18 @@ private slots:
         const std::span bytes(bytesOf(nodes, run.outcome));
         QCOMPARE(readScalar({Numeric::Uint, 32}, bytes.subspan(2 * nodes.stride + 8)), 1234.0);
         QCOMPARE(readBits({Numeric::Address, 64}, bytes.last(nodes.stride)), 0U);
+    }
+
+    void raysHitTheSphereOnADeviceThatCanCastThem() {
+        double distance = 0;
+        const std::string reason = refusal([&] { distance = Run(glsl("comp", rayQuery)).number("result", "distance"); });
+        QVERIFY2(std::abs(distance - 4) < 0.01 || reason == "the device lacks the capability RayQueryKHR", reason.c_str());
+    }
+
+    void feedsMoreVaryingsThanThereAreAttributes() {
+        const Run run(glsl("frag", "layout(location = 0) in vec2 uv[31]; layout(location = 31) flat in int last;"
+                                   "layout(location = 0) out vec4 colour; void main() { colour = uv[30].xyxy + last * 0; }"));
+        QCOMPARE(run.pixel(63, 0), (Colour{253, 2, 253, 255}));
     }
 
     void givesTheReasonForNotRunning() {

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "app/cli/input.h"
+#include "core/gpu/job.h"
+
+// What the commands that use Vulkan share.
+
+namespace phiscope::cli {
+
+inline Option deviceOption(std::string& name) {
+    return {"--device", "NAME", "A part of the Vulkan device's name (default: the best one)", &name};
+}
+
+/// Runs work on a translation that has no errors. Why it cannot run joins the diagnostics.
+inline void attemptOnDevice(Input& input, const std::function<void(const Translation&)>& work) {
+    input.attempt([&](const Translation& translation) {
+        try {
+            if (!input.failed()) {
+                work(translation);
+            }
+        } catch (const gpu::CannotRun& reason) {
+            throw Error(reason.what());
+        }
+    });
+}
+
+} // namespace phiscope::cli
