@@ -138,8 +138,11 @@ std::optional<Role> roleNamed(const Varying& varying) {
 Guesser::Guesser(const Interface& interface, const Inputs& inputs) : inputs_(inputs), stage_(interface.stage) {
     const auto look = [&](const Layout& layout) {
         for (const Field& field : layout.fields) {
-            if (field.columns == 4 && field.element.value_or(0) == 0) {
-                cameraPlaced_ |= transformNamed(Name(field.path)).value_or(Transform()).to == Space::Clip;
+            const auto named = field.count() == 16 && !field.element ? transformNamed(Name(field.path)) : std::nullopt;
+            if (named && !Name(field.path).matches("light|shadow")) {
+                hasModel_ |= named->to == Space::World && Name(field.path).matches("model|world");
+                hasView_ |= named->from == Space::World && named->to != Space::World;
+                hasProjection_ |= named->to == Space::Clip;
             }
         }
     };
@@ -182,9 +185,15 @@ Guess Guesser::guess(const Field& field, InputKey key, const std::string& block)
 void Guesser::guessMatrix(const Field& field, Guess& guess) {
     const Name name(ownName(field, guess.group));
     std::optional<Transform> transform = transformNamed(name);
-    if (!transform && !cameraPlaced_ && field.count() == 16) {
-        transform = {Space::World, Space::Clip};
-        cameraPlaced_ = true;
+    // Vertices must get from the world to clip space, so a matrix takes on the steps that none is named for.
+    if (field.count() == 16 && !field.element.value_or(0) && (stage_ == Stage::Vertex || inputs_.vertexShader)) {
+        if (!hasProjection_ && (transform ? transform->to == Space::View || (!hasView_ && hasModel_) : !hasView_)) {
+            transform = {Space::World, Space::Clip};
+            hasProjection_ = hasView_ = true;
+        } else if (!hasView_ && transform && (hasModel_ ? name.matches("model|world") : transform->to == Space::Clip)) {
+            transform = {Space::World, std::max(transform->to, Space::View)};
+            hasView_ = true;
+        }
     }
     const auto [from, to] = transform.value_or(Transform());
     const bool ofLight = Name(field.path).matches("light|shadow");

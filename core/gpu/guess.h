@@ -24,7 +24,10 @@ private:
 
     const Inputs& inputs_;
     Stage stage_;
-    bool cameraPlaced_ = false;
+    /// Which steps from object to clip space some matrix takes.
+    bool hasModel_ = false;
+    bool hasView_ = false;
+    bool hasProjection_ = false;
     /// The elements of an array share a rule.
     std::unordered_map<std::string, const GuessRule*> rules_;
 };

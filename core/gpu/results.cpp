@@ -81,6 +81,10 @@ std::pair<double, double> rangeFor(Tone tone, const Texels& texels, std::size_t 
             }
         }
     }
+    // What is near is bright.
+    if (low < high && texels.format().scalar.numeric == Numeric::Depth) {
+        return {high + (high - low) / 8, low};
+    }
     return low < high ? std::pair(low, high) : std::pair(high - 0.5, high + 0.5);
 }
 

@@ -39,8 +39,6 @@ public:
     [[nodiscard]] const std::vector<Tile>& tiles() const { return tiles_; }
     [[nodiscard]] const Legend& legend() const { return legend_; }
     [[nodiscard]] const QString& message() const { return message_; }
-    /// The side that each of two pictures would get.
-    [[nodiscard]] int roomForPicture() const { return arrange(2, 0).side; }
     [[nodiscard]] QSize minimumSizeHint() const override { return {160, 110}; }
 
 protected:

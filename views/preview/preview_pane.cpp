@@ -227,7 +227,8 @@ void PreviewPane::verifyOnMoreInputs() {
 }
 
 std::uint32_t PreviewPane::pictureSide() const {
-    const double room = board_->roomForPicture() * devicePixelRatioF();
+    // Two pictures lie side by side, or one over the other.
+    const double room = std::min(std::max(width(), height()) / 2, std::min(width(), height())) * devicePixelRatioF();
     return room > 600 ? 768 : room > 300 ? 512 : 256;
 }
 

@@ -114,6 +114,24 @@ private slots:
         }
     }
 
+    void anyChainOfMatricesShowsTheSphere_data() {
+        QTest::addColumn<QString>("chain");
+        for (const char* chain : {"camera", "projection", "model", "m", "projection model", "view model",
+                                  "viewProj world", "a b", "proj modelView"}) {
+            QTest::newRow(chain) << chain;
+        }
+    }
+
+    void anyChainOfMatricesShowsTheSphere() {
+        QFETCH(QString, chain);
+        const QString source = QString("layout(binding = 0) uniform U { mat4 %1; }; layout(location = 0) in vec4 p;"
+                                       "void main() { gl_Position = %2 * p; }")
+                                   .arg(chain.split(' ').join(", "), chain.split(' ').join(" * "));
+        const Run run(glsl("vert", source.toStdString()));
+        QVERIFY(run.pixel(32, 32)[0] > 250);
+        QCOMPARE(run.pixel(1, 32)[3], 0);
+    }
+
     void recordsVerticesThatMissThePicture() {
         const Run run(glsl("vert", "layout(location = 3) out int n;"
                                    "void main() { n = -gl_VertexIndex - 4; gl_Position = vec4(9); }"));
@@ -185,13 +203,16 @@ private slots:
 
     void raysHitTheSphereOnADeviceThatCanCastThem() {
         double distance = 0;
-        const std::string reason = refusal([&] { distance = Run(glsl("comp", rayQuery)).number("result", "distance"); });
-        QVERIFY2(std::abs(distance - 4) < 0.01 || reason == "the device lacks the capability RayQueryKHR", reason.c_str());
+        const std::string reason =
+            refusal([&] { distance = Run(glsl("comp", rayQuery)).number("result", "distance"); });
+        QVERIFY2(std::abs(distance - 4) < 0.01 || reason == "the device lacks the capability RayQueryKHR",
+                 reason.c_str());
     }
 
     void feedsMoreVaryingsThanThereAreAttributes() {
-        const Run run(glsl("frag", "layout(location = 0) in vec2 uv[31]; layout(location = 31) flat in int last;"
-                                   "layout(location = 0) out vec4 colour; void main() { colour = uv[30].xyxy + last * 0; }"));
+        const Run run(glsl("frag",
+                           "layout(location = 0) in vec2 uv[31]; layout(location = 31) flat in int last;"
+                           "layout(location = 0) out vec4 colour; void main() { colour = uv[30].xyxy + last * 0; }"));
         QCOMPARE(run.pixel(63, 0), (Colour{253, 2, 253, 255}));
     }
 

@@ -1,0 +1,267 @@
+#include "app/window/worker_gpu_queue.h"
+#include "core/ir/printer.h"
+#include "tests/support/suite.h"
+#include "views/common/workspace.h"
+#include "views/machine/machine_pane.h"
+#include "views/preview/buffer_model.h"
+#include "views/preview/inputs_model.h"
+#include "views/preview/inputs_panel.h"
+#include "views/preview/picture_board.h"
+#include "views/preview/preview_pane.h"
+
+#include <QAbstractItemModelTester>
+#include <QAction>
+#include <QComboBox>
+#include <QDoubleSpinBox>
+#include <QPlainTextEdit>
+#include <QSlider>
+#include <QTemporaryDir>
+#include <QTest>
+#include <QToolButton>
+#include <QTreeWidget>
+
+#include <csignal>
+
+namespace phiscope::views {
+namespace {
+
+const char* const fragmentSource = R"(#version 450
+    layout(location = 0) in vec2 uv;
+    layout(location = 0) out vec4 colour;
+    layout(binding = 0) uniform Frame { float red; float time; };
+    layout(binding = 1) uniform sampler2D picture;
+    layout(constant_id = 4) const int steps = 3;
+    void main() {
+        float sum = 0;
+        for (int i = 0; i < steps && sum < uv.x; ++i) { sum += 0.125; }
+        colour = vec4(red, texture(picture, uv).g, sum, time);
+    })";
+
+/// A pane in a window of its own, on a real worker.
+template <class Pane>
+struct Bench {
+    explicit Bench(std::chrono::milliseconds limit = std::chrono::minutes(1))
+        : queue(new app::WorkerGpuQueue(limit)), pane(workspace, std::unique_ptr<GpuQueue>(queue), &window) {
+        pane.resize(350, 300);
+        window.show();
+    }
+
+    void open(const app::ShaderFile& file) {
+        workspace.setModule(file.module);
+        workspace.setTranslated(std::make_shared<Translated>(translate(file.module, {.keepHistory = true})));
+        settle();
+    }
+    void settle() { QTRY_VERIFY_WITH_TIMEOUT(pane.isSettled(), 120'000); }
+
+    template <class Child>
+    Child& child(const QString& name = {}) {
+        return *pane.template findChild<Child*>(name);
+    }
+    void trigger(const QString& text) {
+        for (QAction* action : pane.actions()) {
+            if (action->iconText() == text) {
+                action->trigger();
+            }
+        }
+    }
+
+    Workspace workspace;
+    app::WorkerGpuQueue* queue;
+    QWidget window;
+    Pane pane;
+};
+
+struct PreviewBench : Bench<PreviewPane> {
+    using Bench::Bench;
+
+    const std::vector<Tile>& tiles() { return child<PictureBoard>().tiles(); }
+    QColor corner() { return tiles().at(1).image.pixelColor(255, 0); }
+    void selectInput(const QString& name) {
+        auto* tree = child<InputsPanel>().findChild<QTreeView*>();
+        tree->setCurrentIndex(
+            tree->model()->match(tree->model()->index(0, 0), Qt::DisplayRole, name, 1, Qt::MatchRecursive).value(0));
+    }
+};
+
+app::ShaderFile fragment() {
+    return app::loadShader(fragmentSource, "test.frag");
+}
+
+ir::ValueId phiOf(const ir::Module& module, std::string_view variable) {
+    for (const ir::NodeId block : module.blocksIn(ir::Module::root())) {
+        for (const ir::ValueId value : module.instructions(block)) {
+            if (module[value].op == ir::Op::Phi && ir::valueName(module, value).starts_with(variable)) {
+                return value;
+            }
+        }
+    }
+    return {};
+}
+
+} // namespace
+
+class GpuPanesTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void previewFollowsTheTimeline() {
+        PreviewBench bench;
+        bench.open(app::loadShaderFile(":/examples/ribbons.frag"));
+        QVERIFY(bench.pane.status().contains("Same, within"));
+        QCOMPARE(bench.tiles().at(0).image, bench.tiles().at(1).image);
+
+        const trace::Phase& resolve =
+            *std::ranges::find(bench.workspace.history().phases, "resolve", &trace::Phase::name);
+        bench.workspace.seek(resolve.last);
+        bench.settle();
+        QCOMPARE(bench.tiles().at(1).caption, "Translated, after resolve");
+        bench.workspace.seek(trace::StepId(0));
+        bench.settle();
+        QVERIFY(!bench.tiles().at(0).image.isNull());
+        QCOMPARE(bench.tiles().at(1).note, "The IR can run once its phis are resolved.");
+    }
+
+    void showsADifference() {
+        PreviewBench bench;
+        const app::ShaderFile other =
+            app::loadShader(QByteArray(fragmentSource).replace("vec4(red,", "vec4(uv.x < 0.5 ? red : 0,"), "test.frag");
+        bench.workspace.setModule(fragment().module);
+        bench.workspace.setTranslated(std::make_shared<Translated>(translate(other.module, {.keepHistory = true})));
+        bench.settle();
+        QCOMPARE(bench.pane.status(), "≠ 32768 of 65536 pixels of colour differ; first after resolve");
+        QCOMPARE(bench.tiles().at(2).image.pixelColor(200, 9), QColor(255, 176, 0));
+    }
+
+    void editsReachTheShaderAndItsNextBuild() {
+        PreviewBench bench;
+        const QAbstractItemModelTester tester(&bench.child<InputsModel>());
+        bench.open(fragment());
+        bench.selectInput("red");
+        bench.child<QSlider>().setValue(bench.child<QSlider>().maximum());
+        bench.selectInput("steps");
+        bench.child<QDoubleSpinBox>().setValue(0);
+
+        const QTemporaryDir folder;
+        QImage green(2, 2, QImage::Format_RGB32);
+        green.fill(QColor(0, 77, 0));
+        QVERIFY(green.save(folder.filePath("green.png")));
+        bench.selectInput("picture");
+        bench.child<InputsPanel>().loadTexture(folder.filePath("green.png"));
+        bench.settle();
+        QCOMPARE(bench.corner(), QColor(255, 77, 0));
+
+        bench.open(app::loadShader(QByteArray(fragmentSource).replace("red", "other"), "test.frag"));
+        QCOMPARE(bench.corner(), QColor(255, 77, 0));
+        bench.open(app::loadShaderFile(":/examples/ribbons.frag"));
+        QCOMPARE(bench.child<InputsPanel>().editCount(), 0U);
+    }
+
+    void timePlays() {
+        PreviewBench bench;
+        bench.open(fragment());
+        const std::string before = bench.tiles().at(0).read(0);
+        bench.trigger("Animate");
+        QTRY_VERIFY_WITH_TIMEOUT(bench.tiles().at(0).read(0) != before, 60'000);
+    }
+
+    void drawsTheSelection() {
+        PreviewBench bench;
+        bench.open(fragment());
+        const Legend& legend = bench.child<PictureBoard>().legend();
+        bench.workspace.select(phiOf(bench.workspace.ir(), "sum"));
+        bench.settle();
+        QCOMPARE(legend.range, std::pair(0.125, 0.375));
+        bench.trigger("Trips");
+        bench.settle();
+        QCOMPARE(legend.range, std::pair(1.0, 3.0));
+        bench.trigger("Edge");
+        bench.settle();
+        QCOMPARE(legend.entries.size(), 2U);
+        bench.trigger("Result");
+        bench.settle();
+        QCOMPARE(bench.tiles().at(0).caption, "Original");
+    }
+
+    void pairsAVertexShaderOrSaysWhyNot() {
+        PreviewBench bench;
+        bench.pane.setShaderLoader([](const QString& output) {
+            return app::loadShader("#version 450\nlayout(location = 0) in vec3 position; layout(location = 0) out " +
+                                       output.toUtf8() +
+                                       " uv; void main() { uv.x = 0; uv.y = 0; gl_Position = vec4(position, 2); }",
+                                   "test.vert")
+                .module;
+        });
+        bench.open(fragment());
+        bench.pane.pairVertexShader("ivec2");
+        bench.settle();
+        QCOMPARE(bench.child<PictureBoard>().message(), "The paired vertex shader has no vec2 at location 0, for uv.");
+        bench.pane.pairVertexShader("vec2");
+        bench.settle();
+        QCOMPARE(bench.corner().alpha(), 0);
+    }
+
+    void tabulatesAComputeBuffer() {
+        PreviewBench bench;
+        const BufferModel& table = bench.child<BufferModel>();
+        const QAbstractItemModelTester tester(&bench.child<BufferModel>());
+        bench.open(app::loadShader(
+            "#version 450\nlayout(binding = 0) buffer B { ivec2 pair; }; void main() { pair = ivec2(-1, 9); }",
+            "test.comp"));
+        QCOMPARE(table.rowCount(), 1);
+        QCOMPARE(table.index(0, BufferModel::TypeColumn).data().toString(), "ivec2");
+        QCOMPARE(table.index(0, BufferModel::TranslatedColumn).data().toString(), "-1, 9");
+    }
+
+    void saysSoAndRecovers_data() {
+        QTest::addColumn<int>("signal");
+        QTest::addColumn<QString>("message");
+        QTest::newRow("killed") << SIGKILL << "The worker crashed (Killed).";
+        QTest::newRow("hung") << SIGSTOP << "The worker did not finish within 8 s and was stopped.";
+    }
+
+    void saysSoAndRecovers() {
+        QFETCH(int, signal);
+        QFETCH(QString, message);
+        PreviewBench bench(std::chrono::seconds(8));
+        bench.open(fragment());
+        QVERIFY(bench.queue->processId() > 0);
+        kill(static_cast<pid_t>(bench.queue->processId()), signal);
+        bench.trigger("Reset Inputs");
+        bench.settle();
+        QCOMPARE(bench.child<PictureBoard>().message(), message);
+
+        QVERIFY(bench.child<QToolButton>("retry").isVisible());
+        QTest::mouseClick(&bench.child<QToolButton>("retry"), Qt::LeftButton);
+        bench.settle();
+        QVERIFY(bench.pane.status().contains("Same"));
+    }
+
+    void saysWhatToInstallWithoutVulkan() {
+        qputenv("VK_LOADER_DRIVERS_DISABLE", "*");
+        PreviewBench bench;
+        bench.open(fragment());
+        qunsetenv("VK_LOADER_DRIVERS_DISABLE");
+        QVERIFY(bench.child<PictureBoard>().message().contains("mesa-vulkan-drivers"));
+    }
+
+    void machinePaneShowsBothListings() {
+        Bench<MachinePane> bench;
+        bench.open(fragment());
+        const QTreeWidget& statistics = bench.child<QTreeWidget>();
+        if (bench.pane.status() == "Not run." && !bench.child<QComboBox>().isEnabled()) {
+            QSKIP("no driver here reports machine code");
+        }
+        QVERIFY(statistics.topLevelItemCount() > 0);
+        QVERIFY(!statistics.topLevelItem(0)->text(2).isEmpty());
+        bench.child<QComboBox>("form").setCurrentIndex(1);
+        for (const QPlainTextEdit* listing : bench.pane.findChildren<QPlainTextEdit*>()) {
+            QVERIFY(listing->isVisible() && listing->blockCount() > 10);
+        }
+    }
+};
+
+PHISCOPE_TEST_SUITE(GpuPanesTest)
+
+} // namespace phiscope::views
+
+#include "gpu_panes_test.moc"
