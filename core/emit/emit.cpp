@@ -103,17 +103,11 @@ private:
         }
     }
 
-    bool isVariable(ValueId value) const {
-        const Op op = module_[value].op;
-        return op == Op::Variable ||
-               (op == Op::Carried && ir::carried::opcodeOf(module_, value) == spirv::newer::untypedVariable);
-    }
-
     void writeBlock(NodeId block, std::span<const ir::CfgEdge> edges) {
         const ir::Node node = module_[block];
         body_.add(spv::Op::OpLabel, {targetOf(block)});
         // SPIR-V wants phis and variables ahead of everything else in their block.
-        const auto comesFirst = [&](ValueId value) { return module_[value].op == Op::Phi || isVariable(value); };
+        const auto comesFirst = [&](ValueId value) { return module_[value].op == Op::Phi || ir::isLocalVariable(module_, value); };
         for (const ValueId value : module_.instructions(block)) {
             if (comesFirst(value)) {
                 writeInstruction(value);

@@ -199,6 +199,13 @@ void Builder::rename(ValueId value, NameKind kind, SymbolId symbol) {
     rename(value, names().next(kind, symbol, scope));
 }
 
+void Builder::nameLike(ValueId copy, ValueId original) {
+    if (const NameId name = module_[original].name) {
+        const NameKind kind = names()[name].kind;
+        rename(copy, kind == NameKind::SpirvId ? NameKind::Path : kind, names().stem(name));
+    }
+}
+
 void Builder::replace(ValueId value, ValueId by) {
     by = module_.resolve(by);
     if (typeOf(by) != typeOf(value) || by == value) {

@@ -81,6 +81,8 @@ public:
     void rename(ValueId value, NameId name);
     /// Gives it the next name of its kind in the cursor's function.
     void rename(ValueId value, NameKind kind, SymbolId symbol);
+    /// Gives a copy the next name of its original's kind.
+    void nameLike(ValueId copy, ValueId original);
     /// Removes `value` and makes all its uses mean `by`.
     void replace(ValueId value, ValueId by);
     void remove(ValueId value);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/ir/module.h"
+#include "core/spirv/instruction.h"
 
 // A carried instruction's operands are its ids. Its literals are its opcode, whether it has a result type and a result
 // id, and then a pair for each operand word: whether it is an id, and the word itself if it is not.
@@ -31,3 +32,13 @@ void forEachWord(const Module& module, ValueId value, OnId onId, OnWord onWord) 
 }
 
 } // namespace phiscope::ir::carried
+
+namespace phiscope::ir {
+
+/// For an instruction in a block: a variable, typed or, as a carried instruction, untyped.
+inline bool isLocalVariable(const Module& module, ValueId value) {
+    const Op op = module[value].op;
+    return op == Op::Variable || (op == Op::Carried && carried::opcodeOf(module, value) == spirv::newer::untypedVariable);
+}
+
+} // namespace phiscope::ir

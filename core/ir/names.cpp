@@ -46,6 +46,11 @@ std::string Names::spell(NameId id) const {
                        name.number > 1 ? fmt::format("#{}", name.number) : "");
 }
 
+bool Names::isTelling(SymbolId id) const {
+    const std::string_view text = (*this)[id];
+    return !text.empty() && !text.starts_with('%') && text != "param" && !text.starts_with("param.var.");
+}
+
 SymbolId Names::stem(NameId id) {
     if (!id) {
         return {};

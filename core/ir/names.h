@@ -40,6 +40,10 @@ public:
     NameId next(NameKind kind, SymbolId symbol, NodeId function);
     NameId forSpirvId(spirv::Id id);
     std::string spell(NameId id) const;
+    /// Whether a name says more than a number does. Compilers pass arguments through variables of their own, whose
+    /// names do not.
+    bool isTelling(NameId id) const { return id && isTelling((*this)[id].symbol); }
+    bool isTelling(SymbolId id) const;
     /// What a name is about, without its version, repeat or `&`: `sum`, `ubo.camPos`, `%42`.
     SymbolId stem(NameId id);
 

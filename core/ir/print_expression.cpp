@@ -74,13 +74,8 @@ private:
                instruction.op != Op::Load && instruction.op != Op::Access;
     }
 
-    bool hasTellingName(ValueId value) const {
-        const NameId name = module_[value].name;
-        return name && module_.names[name].kind != NameKind::SpirvId;
-    }
-
     void write(ValueId value, int depth, int binding) {
-        if (depth > 0 && canBeWrittenOut(value) && !hasTellingName(value)) {
+        if (depth > 0 && canBeWrittenOut(value) && !module_.names.isTelling(module_[value].name)) {
             writeOut(value, depth, binding);
         } else {
             line_.add(printOperand(module_, value));

@@ -29,5 +29,10 @@ void forEachFunction(const ir::Module& module, trace::Recorder& recorder, Work w
 
 /// Whether a load or a store must happen even if nothing depends on it.
 bool isVolatile(const ir::Module& module, ir::ValueId access);
+/// Whether a load gives the same value whenever the invocation runs it.
+bool readsConstantMemory(const ir::Module& module, ir::ValueId load);
+
+/// Names survive passes: a value that takes another's place takes its name too, unless its own is as good.
+void passNameOn(ir::Builder& builder, ir::ValueId from, ir::ValueId to);
 
 } // namespace phiscope::passes

@@ -16,6 +16,11 @@ class Recorder;
 
 namespace phiscope::passes {
 
+/// `inline` may add this many instructions and blocks, and that many times what the module has, before it leaves the
+/// remaining calls alone.
+constexpr std::size_t inlineGrowthAllowance = 200'000;
+constexpr std::size_t inlineGrowthFactor = 2;
+
 struct Pass {
     std::string_view name;
     std::string_view help;

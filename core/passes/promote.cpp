@@ -15,11 +15,6 @@ using ir::Op;
 using ir::ValueId;
 using trace::StepKind;
 
-/// Compilers pass arguments through variables of their own, whose names would only hide better ones.
-bool isTelling(std::string_view name) {
-    return !name.starts_with('%') && name != "param" && !name.starts_with("param.var.");
-}
-
 class Promotion {
 public:
     Promotion(ir::Builder& builder, trace::Recorder& recorder, const ir::Cfg& cfg)
@@ -153,12 +148,12 @@ private:
     void nameAsVersion(ValueId value) {
         const ir::Instruction instruction = module_[value];
         const bool isVersion = instruction.name && module_.names[instruction.name].kind == NameKind::Version &&
-                               isTelling(module_.names[module_.names[instruction.name].symbol]);
+                               module_.names.isTelling(instruction.name);
         // A load of a local is about to give way to what that local holds.
         const bool readsLocal = instruction.op == Op::Load &&
                                 module_.typeOf(module_.operands(value)[0]).storage == spv::StorageClass::Function;
         if (instruction.block && !isVersion && !readsLocal &&
-            (!instruction.name || isTelling(module_.names[symbol_]))) {
+            (!instruction.name || module_.names.isTelling(symbol_))) {
             builder_.rename(value, NameKind::Version, symbol_);
         }
     }

@@ -116,8 +116,7 @@ std::vector<PhiSource> phiSources(const ir::Module& module, ValueId phi) {
         source.expression = ir::printOperand(module, source.value);
         if (const StyledText written = ir::printExpression(module, source.value);
             written.text() != source.expression.text()) {
-            const ir::NameId name = module[source.value].name;
-            const bool isTelling = name && module.names[name].kind != ir::NameKind::SpirvId;
+            const bool isTelling = module.names.isTelling(module[source.value].name);
             source.expression = isTelling ? source.expression.add(" = ").add(written) : written;
         }
         sources.push_back(std::move(source));

@@ -19,9 +19,7 @@ void describeBlock(Phrase& say, const Translation& translation, NodeId block) {
     say << block;
     if (const ir::ValueId jump = module.jumpOf(block); jump && !node.from.ends) {
         say << ", which was made for the " << ir::opName(module, jump);
-        if (node.from.construct) {
-            say << " in " << node.from.construct;
-        }
+        say << (role.empty() ? "" : " (" + role + ")");
     } else if (!role.empty()) {
         say << " (" << role << ")";
     }

@@ -124,7 +124,11 @@ void Reader::indexDecoration(InstructionId id) {
         const auto shared = module_.decorations(operands[0]);
         for (Decoration decoration : std::vector(shared.begin(), shared.end())) {
             decoration.member = member;
-            module_.decorations_[target].push_back(decoration);
+            // A target may get the same decoration from several groups, which is valid only while it stays in them.
+            const Decoration* known = module_.findDecoration(target, decoration.kind, member);
+            if (known == nullptr || !std::ranges::equal(known->operands, decoration.operands)) {
+                module_.decorations_[target].push_back(decoration);
+            }
         }
     };
     const auto isGroup = [&](Id target) {

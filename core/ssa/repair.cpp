@@ -103,11 +103,7 @@ private:
         builder_.context = {original.origin, original.flags};
         const ValueId copy = builder_.add(original.op, original.type, module_.operands(use.value).toVector(),
                                           module_.literals(use.value).toVector());
-        if (original.name) {
-            const bool isPointer = module_.names[original.name].kind == ir::NameKind::Pointer;
-            builder_.rename(copy, isPointer ? ir::NameKind::Pointer : ir::NameKind::Path,
-                            builder_.names().stem(original.name));
-        }
+        builder_.nameLike(copy, use.value);
         redirect(use, copy, StepKind::Rebuild);
         noteOperands(copy);
     }

@@ -186,7 +186,7 @@ std::string chainPath(Context& context, std::span<const ValueId> operands) {
         const ir::Type& whole = context[type];
         if (module[index].op != Op::Constant) {
             const ir::NameId name = module[index].name;
-            const bool isTelling = name && module.names[name].kind != NameKind::SpirvId;
+            const bool isTelling = module.names.isTelling(name);
             path +=
                 fmt::format("[{}]", isTelling ? module.names[module.names[name].symbol].substr(0, longestPath) : "");
             type = whole.element;

@@ -1,0 +1,106 @@
+#include "core/ir/cfg.h"
+#include "core/passes/each_function.h"
+
+#include <algorithm>
+#include <unordered_set>
+
+namespace phiscope::passes {
+namespace {
+
+using ir::NodeId;
+using ir::Op;
+using ir::ValueId;
+
+bool commutes(Op op) {
+    constexpr std::array ops = {Op::IAdd,       Op::IMul,   Op::FAdd,      Op::FMul,       Op::BitwiseAnd, Op::BitwiseOr,
+                                Op::BitwiseXor, Op::IEqual, Op::INotEqual, Op::LogicalAnd, Op::LogicalOr};
+    return std::ranges::find(ops, op) != ops.end();
+}
+
+/// Hashes and compares instructions by what they compute.
+class SameComputation {
+public:
+    explicit SameComputation(const ir::Module& module) : module_(&module) {}
+
+    std::size_t operator()(ValueId value) const {
+        std::uint64_t hash = static_cast<std::uint64_t>((*module_)[value].op);
+        const auto mix = [&](std::uint32_t word) { hash = (hash ^ word) * 0x9E3779B97F4A7C15U + (hash >> 32U); };
+        mix((*module_)[value].type.index);
+        for (std::uint32_t index = 0; index < module_->operands(value).size(); ++index) {
+            mix(operand(value, index).index);
+        }
+        for (const spirv::Word literal : module_->literals(value)) {
+            mix(literal);
+        }
+        return hash;
+    }
+
+    bool operator()(ValueId first, ValueId second) const {
+        const ir::Instruction a = (*module_)[first];
+        const ir::Instruction b = (*module_)[second];
+        const std::uint32_t count = module_->operands(first).size();
+        bool isSame = a.op == b.op && a.type == b.type && a.flags.exact == b.flags.exact && a.flags.relaxed == b.flags.relaxed &&
+                      a.flags.nonUniform == b.flags.nonUniform && count == module_->operands(second).size() &&
+                      std::ranges::equal(module_->literals(first), module_->literals(second));
+        for (std::uint32_t index = 0; isSame && index < count; ++index) {
+            isSame = operand(first, index) == operand(second, index);
+        }
+        return isSame;
+    }
+
+private:
+    ValueId operand(ValueId value, std::uint32_t index) const {
+        const auto operands = module_->operands(value);
+        return operands.size() == 2 && operands[1] < operands[0] && commutes((*module_)[value].op) ? operands[1 - index] : operands[index];
+    }
+
+    const ir::Module* module_;
+};
+
+bool canBeShared(const ir::Module& module, ValueId value) {
+    const ir::Instruction instruction = module[value];
+    // A sampled image must stay in the block that uses it.
+    if (instruction.flags.decorated || instruction.op == Op::SampledImage) {
+        return false;
+    }
+    return ir::info(instruction.op).effect == ir::Effect::Pure || (instruction.op == Op::Load && readsConstantMemory(module, value));
+}
+
+void reuseIn(ir::Builder& builder, trace::Recorder& recorder, NodeId function) {
+    const ir::Module& module = builder.module();
+    const ir::Cfg cfg(module, function);
+    // The latest of each computation. One that does not dominate its repeat gives way to it.
+    std::unordered_set<ValueId, SameComputation, SameComputation> known(cfg.blocks().size(), SameComputation(module), SameComputation(module));
+    for (const NodeId block : cfg.blocks()) {
+        for (const ValueId value : module.instructions(block)) {
+            if (!canBeShared(module, value)) {
+                continue;
+            }
+            const auto [earlier, isNew] = known.insert(value);
+            if (isNew) {
+                continue;
+            }
+            if (!cfg.dominates(module[*earlier].block, block)) {
+                known.erase(earlier);
+                known.insert(value);
+                continue;
+            }
+            passNameOn(builder, value, *earlier);
+            builder.replace(value, *earlier);
+            recorder.record({.kind = trace::StepKind::Reuse,
+                             .isDecision = true,
+                             .instruction = module[value].origin,
+                             .node = block,
+                             .value = value,
+                             .other = *earlier});
+        }
+    }
+}
+
+} // namespace
+
+void reuseCommonValues(ir::Builder& builder, trace::Recorder& recorder) {
+    forEachFunction(builder.module(), recorder, [&](NodeId function) { reuseIn(builder, recorder, function); });
+}
+
+} // namespace phiscope::passes
