@@ -1,5 +1,6 @@
 #include "core/translation.h"
 
+#include "core/analysis/backend.h"
 #include "core/cf/build_tree.h"
 #include "core/ir/validate.h"
 #include "core/passes/each_function.h"
@@ -24,7 +25,7 @@ public:
         : result_(result), source_(*result.spirv), options_(options),
           builder_(result.ir, options.keepHistory ? &result.history.edits : nullptr),
           recorder_(result.history, builder_, options.keepHistory, listenerFor(observer)),
-          context_(source_, builder_, recorder_), unresolved_(source_.functions().size()) {}
+          context_(source_, builder_, recorder_), unresolved_(source_.functions().size()), stepsAreSeen_(options.keepHistory || observer != nullptr) {}
 
     void run() {
         phase("read", [&] { read(); });
@@ -152,6 +153,10 @@ private:
 
     void backend() {
         const ir::Module& module = result_.ir;
+        // The backend gives nothing but steps, so it is not run for nobody.
+        if (stepsAreSeen_) {
+            analysis::recordBackendSteps(module, recorder_);
+        }
         std::uint32_t phis = 0;
         for (const ir::NodeId block : module.blocksIn(ir::Module::root())) {
             for (auto value = module[block].firstValue; value && module[value].op == ir::Op::Phi;
@@ -170,6 +175,7 @@ private:
     translator::Context context_;
     std::vector<bool> isWanted_;
     std::vector<translator::Unresolved> unresolved_;
+    bool stepsAreSeen_;
     bool isWhole_ = false;
 };
 

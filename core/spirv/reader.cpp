@@ -120,15 +120,18 @@ void Reader::index(InstructionId id) {
 void Reader::indexDecoration(InstructionId id) {
     const Instruction& instruction = module_[id];
     const auto operands = instruction.operands();
+    // Through groups a target may get a decoration twice, which would be invalid once they are spread.
+    const auto add = [&](Id target, const Decoration& decoration) {
+        const Decoration* known = hasGroups_ ? module_.findDecoration(target, decoration.kind, decoration.member) : nullptr;
+        if (known == nullptr || !std::ranges::equal(known->operands, decoration.operands)) {
+            module_.decorations_[target].push_back(decoration);
+        }
+    };
     const auto spread = [&](Id target, Word member) {
         const auto shared = module_.decorations(operands[0]);
         for (Decoration decoration : std::vector(shared.begin(), shared.end())) {
             decoration.member = member;
-            // A target may get the same decoration from several groups, which is valid only while it stays in them.
-            const Decoration* known = module_.findDecoration(target, decoration.kind, member);
-            if (known == nullptr || !std::ranges::equal(known->operands, decoration.operands)) {
-                module_.decorations_[target].push_back(decoration);
-            }
+            add(target, decoration);
         }
     };
     const auto isGroup = [&](Id target) {
@@ -138,13 +141,16 @@ void Reader::indexDecoration(InstructionId id) {
     case Op::OpDecorate:
     case Op::OpDecorateId:
     case Op::OpDecorateString:
-        module_.decorations_[operands[0]].push_back(
+        add(operands[0], 
             {static_cast<spv::Decoration>(operands[1]), Decoration::noMember, operands.subspan(2), id});
         break;
     case Op::OpMemberDecorate:
     case Op::OpMemberDecorateString:
-        module_.decorations_[operands[0]].push_back(
+        add(operands[0], 
             {static_cast<spv::Decoration>(operands[2]), operands[1], operands.subspan(3), id});
+        break;
+    case Op::OpDecorationGroup:
+        hasGroups_ = true;
         break;
     case Op::OpGroupDecorate:
     case Op::OpGroupMemberDecorate: {

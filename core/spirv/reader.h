@@ -26,6 +26,7 @@ private:
 
     Module& module_;
     Id debugInfoSet_ = 0;
+    bool hasGroups_ = false;
     bool inFunction_ = false;
     bool inBlock_ = false;
 };

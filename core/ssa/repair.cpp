@@ -1,5 +1,7 @@
 #include "core/ssa/repair.h"
 
+#include "core/ir/uses.h"
+
 #include <algorithm>
 
 namespace phiscope::ssa {
@@ -8,18 +10,9 @@ namespace {
 using ir::NodeId;
 using ir::Op;
 using ir::PhiRule;
+using ir::Use;
 using ir::ValueId;
 using trace::StepKind;
-
-/// An operand of an instruction, or the condition of a construct.
-struct Use {
-    ValueId value;
-    /// Where the value is needed: for a phi's source, at the end of its predecessor.
-    NodeId block;
-    ValueId user;
-    std::uint32_t operand = 0;
-    NodeId construct;
-};
 
 class Repair {
 public:
@@ -28,14 +21,7 @@ public:
 
     void run() {
         for (const NodeId block : cfg_.blocks()) {
-            for (const ValueId user : module_.instructions(block)) {
-                noteOperands(user);
-            }
-            const ir::Node node = module_[block];
-            const NodeId construct = node.next ? node.next : node.parent;
-            if (module_[construct].condition && ir::blockOfCondition(module_, construct) == block) {
-                note({.value = module_.condition(construct), .block = block, .construct = construct});
-            }
+            ir::forEachUse(module_, block, [&](const Use& use) { note(use); });
         }
         // What is made again has operands of its own, which may be out of reach in turn.
         while (!toRebuild_.empty()) {
@@ -52,15 +38,6 @@ public:
     }
 
 private:
-    void noteOperands(ValueId user) {
-        const ir::Instruction instruction = module_[user];
-        const auto operands = module_.operands(user);
-        for (std::uint32_t index = 0; index < operands.size(); ++index) {
-            const NodeId block = instruction.op == Op::Phi ? module_.phiPredecessor(user, index) : instruction.block;
-            note({operands[index], block, user, index});
-        }
-    }
-
     void note(const Use& use) {
         const ir::Instruction definition = module_[use.value];
         if (!definition.block || definition.block == use.block) {
@@ -75,20 +52,8 @@ private:
             .push_back(use);
     }
 
-    void moveTo(const Use& use) {
-        if (use.user && module_[use.user].op != Op::Phi) {
-            builder_.moveBefore(use.user);
-        } else {
-            builder_.moveToEnd(use.block);
-        }
-    }
-
     void redirect(const Use& use, ValueId to, StepKind kind) {
-        if (use.user) {
-            builder_.setOperand(use.user, use.operand, to);
-        } else {
-            builder_.setCondition(use.construct, to);
-        }
+        ir::redirect(builder_, use, to);
         recorder_.record({.kind = kind,
                           .isDecision = kind == StepKind::Rebuild,
                           .instruction = module_[use.value].origin,
@@ -99,13 +64,13 @@ private:
 
     void rebuild(const Use& use) {
         const ir::Instruction original = module_[use.value];
-        moveTo(use);
+        ir::moveToUse(builder_, use);
         builder_.context = {original.origin, original.flags};
         const ValueId copy = builder_.add(original.op, original.type, module_.operands(use.value).toVector(),
                                           module_.literals(use.value).toVector());
         builder_.nameLike(copy, use.value);
         redirect(use, copy, StepKind::Rebuild);
-        noteOperands(copy);
+        ir::forEachOperand(module_, copy, [&](const Use& operand) { note(operand); });
     }
 
     ValueId convert(ValueId value, ir::TypeId to) {
@@ -149,7 +114,7 @@ private:
             ValueId arrived = walk_->valueAtStart(cfg_.numberOf(use.block));
             walk_->finish();
             if (crossing != value) {
-                moveTo(use);
+                ir::moveToUse(builder_, use);
                 arrived = convert(arrived, definition.type);
             }
             redirect(use, arrived, StepKind::Repaired);
