@@ -10,6 +10,7 @@ enum class JobKind : std::uint32_t {
     RunShader,
     ListTargets,
     CompileShader,
+    PlaceGraph,
 };
 
 /// Precedes the bytes of a request. Both ends come from one build, so the layout is shared.

@@ -3,6 +3,7 @@
 
 #include "app/support/worker_protocol.h"
 #include "app/worker/gpu_jobs.h"
+#include "app/worker/graph_jobs.h"
 
 #include <csignal>
 #include <cstdio>
@@ -18,12 +19,13 @@
 namespace phiscope::worker {
 namespace {
 
-std::string handle(JobKind kind, std::string_view request, GpuJobs& gpu) {
+std::string handle(JobKind kind, std::string_view request, GpuJobs& gpu, GraphJobs& graph) {
     switch (kind) {
     case JobKind::ListDevices: return GpuJobs::listDevices();
     case JobKind::RunShader: return gpu.runShader(request);
     case JobKind::ListTargets: return GpuJobs::listTargets();
     case JobKind::CompileShader: return gpu.compileShader(request);
+    case JobKind::PlaceGraph: return graph.place(request);
     }
     throw std::runtime_error("the worker does not know this kind of job");
 }
@@ -36,6 +38,7 @@ bool reply(std::FILE* replies, ReplyKind kind, std::string_view bytes) {
 
 void serve(std::FILE* replies) {
     GpuJobs gpu;
+    GraphJobs graph;
     RequestHeader header;
     bool connected = true;
     while (connected && std::fread(&header, sizeof header, 1, stdin) == 1) {
@@ -44,7 +47,7 @@ void serve(std::FILE* replies) {
             return;
         }
         try {
-            connected = reply(replies, ReplyKind::Result, handle(header.kind, request, gpu));
+            connected = reply(replies, ReplyKind::Result, handle(header.kind, request, gpu, graph));
         } catch (const std::exception& error) {
             connected = reply(replies, ReplyKind::Error, error.what());
         }

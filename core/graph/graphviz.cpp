@@ -1,0 +1,41 @@
+#include "core/graph/graphviz.h"
+
+#include "core/diagnostic.h"
+
+#include <cmath>
+#include <gvc.h>
+
+namespace phiscope::graph {
+
+Graphviz::Graphviz() : context_(gvContext(), gvFreeContext) {}
+
+std::vector<int> Graphviz::place(const std::string& dot) {
+    const std::unique_ptr<Agraph_t, int (*)(Agraph_t*)> graph(agmemread(dot.c_str()), agclose);
+    if (!graph) {
+        throw Error("Graphviz could not read the graph");
+    }
+    if (gvLayout(context_.get(), graph.get(), "dot") != 0) {
+        throw Error("Graphviz could not lay out the graph; its dot plugin may be missing");
+    }
+    std::vector<int> centres;
+    for (Agnode_t* node = agfstnode(graph.get()); node != nullptr; node = agnxtnode(graph.get(), node)) {
+        centres.push_back(static_cast<int>(std::floor(ND_coord(node).x + 0.25)));
+    }
+    gvFreeLayout(context_.get(), graph.get());
+    return centres;
+}
+
+std::vector<int> EngineCache::place(const std::string& dot, const Engine& engine) {
+    constexpr std::size_t mostBytes = std::size_t{32} << 20U;
+    if (const auto found = placed_.find(dot); found != placed_.end()) {
+        return found->second;
+    }
+    if (bytes_ > mostBytes) {
+        placed_.clear();
+        bytes_ = 0;
+    }
+    bytes_ += dot.size();
+    return placed_.emplace(dot, engine(dot)).first->second;
+}
+
+} // namespace phiscope::graph

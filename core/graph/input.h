@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/graph/diagram.h"
+
+namespace phiscope::spirv {
+class Listing;
+class Module;
+} // namespace phiscope::spirv
+
+namespace phiscope::graph {
+
+struct InputSource {
+    const spirv::Module& module;
+    const spirv::Listing& listing;
+    spirv::FunctionId function;
+    const Folds& folds;
+    /// Also draw edges to the blocks that merge instructions name.
+    bool withStructure = false;
+};
+
+/// A function's own blocks and branches. It needs no tree, and trusts nothing that the module says.
+Diagram inputDiagram(const InputSource& source);
+
+} // namespace phiscope::graph

@@ -1,0 +1,207 @@
+// The part of the pane that keeps the picture up to date.
+
+#include "views/graph/graph_pane.h"
+
+#include "views/common/workspace.h"
+#include "views/graph/canvas.h"
+#include "views/graph/minimap.h"
+
+#include <QAction>
+#include <QBoxLayout>
+#include <QPointer>
+
+namespace phiscope::views {
+namespace {
+
+using graph::Mode;
+
+/// How long a wait passes without a word about it.
+constexpr int patienceMilliseconds = 250;
+/// A neighbourhood that has grown this often starts again around the newest value.
+constexpr std::size_t mostGrowths = 16;
+
+std::shared_ptr<const graph::Finished> finishedOf(const std::shared_ptr<const Translated>& translated) {
+    struct Holder {
+        std::shared_ptr<const Translated> owner;
+        graph::Finished finished;
+    };
+    if (!translated) {
+        return {};
+    }
+    const auto holder = std::make_shared<Holder>(
+        Holder{translated, {translated->translation.history, translated->finishedIr, translated->links}});
+    return {holder, &holder->finished};
+}
+
+} // namespace
+
+GraphPane::GraphPane(Workspace& workspace, graph::PictureService service, QWidget* parent)
+    : QWidget(parent), workspace_(workspace), service_(std::move(service)), canvas_(new GraphCanvas(workspace)) {
+    addActions();
+    auto* body = new QHBoxLayout;
+    body->addWidget(canvas_);
+    body->addWidget(new Minimap(workspace, *canvas_));
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(makeToolBar());
+    layout->addLayout(body, 1);
+    setFocusProxy(canvas_);
+
+    refreshTimer_.setSingleShot(true);
+    patienceTimer_.setSingleShot(true);
+    connect(&refreshTimer_, &QTimer::timeout, this, &GraphPane::refresh);
+    connect(&patienceTimer_, &QTimer::timeout, this, &GraphPane::showState);
+    connect(&workspace, &Workspace::moduleChanged, this, [this] {
+        chosenMode_.reset();
+        folds_ = {};
+    });
+    connect(&workspace, &Workspace::translationChanged, this, &GraphPane::onTranslationChanged);
+    connect(&workspace, &Workspace::functionChanged, this, [this] {
+        neighbourhood_ = {};
+        scheduleRefresh();
+    });
+    connect(&workspace, &Workspace::stepChanged, this, [this] { recentre(workspace_.stepSubjects().all()); });
+    connect(&workspace, &Workspace::selectionChanged, this, [this] { recentre(workspace_.relatives().all()); });
+    connect(canvas_, &GraphCanvas::viewChanged, this, &GraphPane::showState);
+    connect(canvas_, &GraphCanvas::growthRequested, this, &GraphPane::grow);
+    connect(canvas_, &GraphCanvas::foldRequested, this, [this](const text::Ref& fold) {
+        folds_[static_cast<std::size_t>(mode())].toggle(fold);
+        scheduleRefresh();
+    });
+    onTranslationChanged();
+}
+
+void GraphPane::onTranslationChanged() {
+    finished_ = finishedOf(workspace_.translated());
+    folds_ = {folds_.front()};
+    neighbourhood_ = {};
+    requested_ = {};
+    isWaiting_ = false;
+    canvas_->setPlaceholder(whyEmpty());
+    scheduleRefresh();
+}
+
+bool GraphPane::hasIr() const {
+    return workspace_.functionNode() && workspace_.ir().isPresent(workspace_.functionNode());
+}
+
+Mode GraphPane::preferredMode() const {
+    if (chosenMode_ || !workspace_.function()) {
+        return chosenMode_.value_or(Mode::Blocks);
+    }
+    // Inlining may bring branches into a function that had none.
+    const ir::NodeId node = workspace_.functionNode();
+    const bool gainsBranches = node && finished_->ir[node].first.front() != finished_->ir[node].last.front();
+    return (*workspace_.module())[workspace_.function()].blockCount > 1 || gainsBranches ? Mode::Blocks : Mode::Values;
+}
+
+Mode GraphPane::mode() const {
+    return hasIr() ? preferredMode() : Mode::Input;
+}
+
+void GraphPane::setMode(Mode mode) {
+    chosenMode_ = mode;
+    neighbourhood_ = {};
+    recentre(workspace_.relatives().all());
+}
+
+/// A neighbourhood moves to a value only when it does not show it already.
+void GraphPane::recentre(std::span<const text::Ref> refs) {
+    const auto value = std::ranges::find_if(refs, [&](const text::Ref& ref) {
+        const auto* id = std::get_if<ir::ValueId>(&ref);
+        return id != nullptr && workspace_.ir()[*id].block && workspace_.ir()[*id].op != ir::Op::Variable;
+    });
+    if (value != refs.end() && mode() == Mode::Values) {
+        const graph::Picture* shown = canvas_->artist() != nullptr ? &canvas_->artist()->picture() : nullptr;
+        const bool isComparable = shown != nullptr && shown->request.mode == Mode::Values &&
+                                  shown->request.function == workspace_.function();
+        if (!isComparable || (shown->diagram.omitted > 0 && !shown->diagram.placeOf(*value).box)) {
+            neighbourhood_ = {*value};
+        }
+    }
+    scheduleRefresh();
+}
+
+void GraphPane::grow(const text::Ref& value) {
+    neighbourhood_.grown.push_back(value);
+    if (neighbourhood_.grown.size() > mostGrowths) {
+        neighbourhood_ = {value};
+    }
+    scheduleRefresh();
+}
+
+QString GraphPane::whyEmpty() const {
+    if (!workspace_.module()) {
+        return tr("Open a shader to see its graph.");
+    }
+    if (!workspace_.function()) {
+        return tr("This module has no functions, so there is no graph.");
+    }
+    const bool isOnlyDeclared = (*workspace_.module())[workspace_.function()].blockCount == 0;
+    return isOnlyDeclared ? tr("This function is only declared, so it has no graph.") : QString();
+}
+
+void GraphPane::scheduleRefresh() {
+    // A translation usually follows its module at once, and the input would only flash by.
+    const bool awaitsTranslation = workspace_.module() && !workspace_.hasTranslation() && chosenMode_ != Mode::Input;
+    refreshTimer_.start(awaitsTranslation ? patienceMilliseconds : 0);
+}
+
+void GraphPane::showEvent(QShowEvent* /*event*/) {
+    scheduleRefresh();
+}
+
+void GraphPane::refresh() {
+    if (!isVisible()) {
+        return;
+    }
+    if (!whyEmpty().isEmpty()) {
+        requested_ = {};
+        isWaiting_ = false;
+        canvas_->setPlaceholder(whyEmpty());
+        showState();
+        return;
+    }
+    graph::Request request{.module = workspace_.module(), .mode = mode(), .function = workspace_.function()};
+    request.folds = folds_[static_cast<std::size_t>(request.mode)];
+    request.metrics = graphMetrics();
+    request.withStructure = request.mode == Mode::Input && structureAction_->isChecked();
+    request.neighbourhood = request.mode == Mode::Values ? neighbourhood_ : graph::Neighbourhood();
+    if (request.mode != Mode::Input) {
+        request.finished = finished_;
+        const bool holds = requested_.function == request.function && requested_.stage.contains(workspace_.step());
+        request.stage = holds ? requested_.stage
+                              : graph::stageAround(finished_->history, finished_->ir, workspace_.functionNode(), workspace_.step());
+    }
+    if (request != requested_) {
+        requested_ = request;
+        isWaiting_ = true;
+        patienceTimer_.start(patienceMilliseconds);
+        const QPointer self(this);
+        const auto fail = [self, request](const std::string& message) {
+            if (self && request == self->requested_) {
+                self->isWaiting_ = false;
+                self->canvas_->setPlaceholder(tr("The graph could not be laid out: %1.").arg(toQString(message)));
+                self->showState();
+            }
+        };
+        service_(request, [self](graph::Picture picture) { self ? self->receive(std::move(picture)) : void(); }, fail);
+    }
+    showState();
+}
+
+void GraphPane::receive(graph::Picture picture) {
+    if (picture.request != requested_) {
+        return;
+    }
+    isWaiting_ = false;
+    if (picture.diagram.boxes.empty()) {
+        canvas_->setPlaceholder(tr("This function computes no values. Blocks shows what there is of it."));
+    } else {
+        canvas_->setPicture(std::move(picture));
+    }
+    showState();
+}
+
+} // namespace phiscope::views

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "core/graph/picture.h"
+
+#include <QTimer>
+#include <QWidget>
+
+class QAction;
+class QLabel;
+class QToolButton;
+
+namespace phiscope::views {
+
+class GraphCanvas;
+class Workspace;
+
+/// The graph of the current function, with its tools. It decides which picture is wanted and asks a service for it.
+class GraphPane : public QWidget {
+    Q_OBJECT
+
+public:
+    GraphPane(Workspace& workspace, graph::PictureService service, QWidget* parent = nullptr);
+
+    /// The mode that is shown, which is Input wherever the function has no IR.
+    graph::Mode mode() const;
+    /// Holds until another module is opened. Until then, each function opens in the mode that suits it.
+    void setMode(graph::Mode mode);
+    GraphCanvas& canvas() const { return *canvas_; }
+    /// Whether the picture that is wanted has yet to arrive.
+    bool isBusy() const { return isWaiting_ || refreshTimer_.isActive(); }
+
+protected:
+    void showEvent(QShowEvent* event) override;
+
+private:
+    QAction* addTool(const QString& text, const QKeySequence& shortcut, const std::function<void()>& run);
+    void addActions();
+    QWidget* makeToolBar();
+    void showState();
+
+    void onTranslationChanged();
+    void recentre(std::span<const text::Ref> refs);
+    void grow(const text::Ref& value);
+    bool hasIr() const;
+    graph::Mode preferredMode() const;
+    QString whyEmpty() const;
+    void scheduleRefresh();
+    void refresh();
+    void receive(graph::Picture picture);
+
+    Workspace& workspace_;
+    graph::PictureService service_;
+    GraphCanvas* canvas_;
+    std::array<QAction*, 3> modeActions_{};
+    QAction* structureAction_ = nullptr;
+    /// Out, actual size, in and fit.
+    std::array<QAction*, 4> zoomActions_{};
+    QToolButton* structureButton_ = nullptr;
+    QLabel* note_ = nullptr;
+
+    std::optional<graph::Mode> chosenMode_;
+    /// One for each mode, since the same instruction names a formula in one and a run of rows in another.
+    std::array<graph::Folds, 3> folds_;
+    graph::Neighbourhood neighbourhood_;
+    std::shared_ptr<const graph::Finished> finished_;
+    /// The newest request. An answer to any other is void.
+    graph::Request requested_;
+    bool isWaiting_ = false;
+    QTimer refreshTimer_;
+    QTimer patienceTimer_;
+};
+
+} // namespace phiscope::views

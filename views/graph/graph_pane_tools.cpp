@@ -1,0 +1,134 @@
+// The part of the pane for its actions and its tool bar.
+
+#include "views/graph/graph_pane.h"
+
+#include "views/common/workspace.h"
+#include "views/graph/canvas.h"
+
+#include <QAction>
+#include <QActionGroup>
+#include <QBoxLayout>
+#include <QLabel>
+#include <QToolButton>
+
+namespace phiscope::views {
+namespace {
+
+using graph::Mode;
+
+constexpr qreal zoomStep = 1.25;
+
+QToolButton* addButton(QBoxLayout& bar, QAction* action) {
+    auto* button = new QToolButton;
+    button->setDefaultAction(action);
+    button->setAutoRaise(true);
+    button->setFocusPolicy(Qt::NoFocus);
+    bar.addWidget(button);
+    return button;
+}
+
+void describe(QAction* action, const QString& label, const QString& help) {
+    action->setIconText(label);
+    action->setToolTip(QStringLiteral("%1 (%2)").arg(help, action->shortcut().toString(QKeySequence::NativeText)));
+}
+
+} // namespace
+
+QAction* GraphPane::addTool(const QString& text, const QKeySequence& shortcut, const std::function<void()>& run) {
+    auto* action = new QAction(text, this);
+    action->setShortcut(shortcut);
+    // A plain key belongs to whichever view has the focus.
+    const bool isPlainKey = shortcut[0].keyboardModifiers() == Qt::NoModifier;
+    action->setShortcutContext(isPlainKey ? Qt::WidgetWithChildrenShortcut : Qt::WindowShortcut);
+    connect(action, &QAction::triggered, this, run);
+    addAction(action);
+    return action;
+}
+
+void GraphPane::addActions() {
+    const auto separate = [this] {
+        addAction(new QAction(this));
+        actions().back()->setSeparator(true);
+    };
+    modeActions_ = {addTool(tr("&Input"), Qt::CTRL | Qt::Key_1, [this] { setMode(Mode::Input); }),
+                    addTool(tr("&Blocks"), Qt::CTRL | Qt::Key_2, [this] { setMode(Mode::Blocks); }),
+                    addTool(tr("&Values"), Qt::CTRL | Qt::Key_3, [this] { setMode(Mode::Values); })};
+    describe(modeActions_[0], tr("Input"), tr("SPIR-V's own blocks and branches"));
+    describe(modeActions_[1], tr("Blocks"), tr("The IR's blocks in their ifs and loops"));
+    describe(modeActions_[2], tr("Values"), tr("Each value below those that it uses"));
+    auto* modes = new QActionGroup(this);
+    for (QAction* action : modeActions_) {
+        modes->addAction(action)->setCheckable(true);
+    }
+    structureAction_ = addTool(tr("&Merge and Continue Edges"), Qt::CTRL | Qt::SHIFT | Qt::Key_M, [this] { scheduleRefresh(); });
+    structureAction_->setCheckable(true);
+    describe(structureAction_, tr("Merge edges"), tr("Dotted edges to the blocks that merge instructions name"));
+
+    separate();
+    addTool(tr("F&old or Unfold"), Qt::Key_Return, [this] { canvas_->toggleSelection(); });
+    addTool(tr("&Reset Folding"), Qt::CTRL | Qt::SHIFT | Qt::Key_U, [this] {
+        folds_ = {};
+        scheduleRefresh();
+    });
+    addTool(tr("Select &Enclosing Construct"), Qt::Key_Backspace, [this] { canvas_->selectEnclosing(); });
+
+    separate();
+    zoomActions_ = {addTool(tr("Zoom O&ut"), Qt::CTRL | Qt::Key_Minus, [this] { canvas_->setZoom(canvas_->zoom() / zoomStep); }),
+                    addTool(tr("&Actual Size"), Qt::CTRL | Qt::Key_0, [this] { canvas_->setZoom(1); }),
+                    addTool(tr("&Zoom In"), Qt::CTRL | Qt::Key_Plus, [this] { canvas_->setZoom(canvas_->zoom() * zoomStep); }),
+                    addTool(tr("&Fit"), Qt::CTRL | Qt::Key_9, [this] { canvas_->zoomToFit(); })};
+    zoomActions_[2]->setShortcuts({Qt::CTRL | Qt::Key_Plus, Qt::CTRL | Qt::Key_Equal});
+    describe(zoomActions_[0], QStringLiteral("−"), tr("Zoom out"));
+    describe(zoomActions_[1], QStringLiteral("100%"), tr("Actual size"));
+    describe(zoomActions_[2], QStringLiteral("+"), tr("Zoom in"));
+    describe(zoomActions_[3], tr("Fit"), tr("Show the whole graph"));
+    canvas_->addActions(actions());
+    canvas_->setContextMenuPolicy(Qt::ActionsContextMenu);
+}
+
+QWidget* GraphPane::makeToolBar() {
+    auto* widget = new QWidget;
+    auto* bar = new QHBoxLayout(widget);
+    bar->setContentsMargins(4, 3, 4, 3);
+    bar->setSpacing(2);
+    for (QAction* action : modeActions_) {
+        addButton(*bar, action);
+    }
+    bar->addSpacing(10);
+    structureButton_ = addButton(*bar, structureAction_);
+    note_ = new QLabel;
+    note_->setProperty("muted", true);
+    note_->setTextFormat(Qt::PlainText);
+    note_->setIndent(6);
+    note_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    bar->addWidget(note_, 1);
+    for (QAction* action : zoomActions_) {
+        addButton(*bar, action)->setMinimumWidth(action == zoomActions_[1] ? 48 : 0);
+    }
+    return widget;
+}
+
+void GraphPane::showState() {
+    const Artist* artist = canvas_->artist();
+    const bool isInput = workspace_.module() && mode() == Mode::Input;
+    modeActions_[static_cast<std::size_t>(workspace_.module() ? mode() : preferredMode())]->setChecked(true);
+    structureAction_->setEnabled(isInput);
+    structureButton_->setVisible(isInput);
+    for (QAction* action : zoomActions_) {
+        action->setEnabled(artist != nullptr);
+    }
+    const qreal percent = canvas_->zoom() * 100;
+    zoomActions_[1]->setIconText(QStringLiteral("%1%").arg(percent, 0, 'f', percent < 1 ? 1 : 0));
+
+    if (isWaiting_ && !patienceTimer_.isActive()) {
+        note_->setText(tr("Laying out…"));
+    } else if (artist != nullptr && isInput && preferredMode() != Mode::Input) {
+        note_->setText(workspace_.hasTranslation() ? tr("The function has no IR at this step") : tr("Not translated"));
+    } else if (artist != nullptr && artist->picture().diagram.omitted > 0) {
+        note_->setText(tr("%L1 more values: click a + or select one").arg(artist->picture().diagram.omitted));
+    } else {
+        note_->clear();
+    }
+}
+
+} // namespace phiscope::views

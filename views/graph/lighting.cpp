@@ -1,0 +1,122 @@
+#include "views/graph/lighting.h"
+
+#include "core/ir/printer.h"
+#include "views/common/workspace.h"
+
+namespace phiscope::views {
+
+using graph::BoxId;
+using graph::Place;
+
+Lighting::Lighting(const Workspace& workspace, const graph::Picture& picture) : diagram_(&picture.diagram) {
+    selected_ = light(workspace, workspace.relatives().all(), Light::Related);
+    if (workspace.hasTranslation()) {
+        const auto subjects = workspace.stepSubjects().all();
+        current_ = light(workspace, subjects, Light::Step);
+        if (!current_.box) {
+            current_ = light(workspace, workspace.links().relatives(workspace.translation(), subjects).all(), Light::Step);
+        }
+        lightWalk(workspace);
+    }
+    if (selected_.box) {
+        places_[selected_] = Light::Selected;
+        findSelectedEdges(workspace);
+    }
+}
+
+/// Gives the place of the first that has one, preferring what is there at the current step.
+Place Lighting::light(const Workspace& workspace, std::span<const text::Ref> refs, Light light) {
+    Place first;
+    Place firstPresent;
+    for (const text::Ref& ref : refs) {
+        if (const Place place = diagram_->placeOf(ref); place.box) {
+            places_[place] = std::max(places_[place], light);
+            first = first.box ? first : place;
+            const bool isPresent = !workspace.hasTranslation() || graph::isPresent(workspace.ir(), ref);
+            firstPresent = firstPresent.box || !isPresent ? firstPresent : place;
+        }
+        if (const auto* id = std::get_if<cf::BranchId>(&ref)) {
+            const cf::Branch& branch = workspace.translation().tree[*id];
+            const auto boxOf = [&](spirv::BlockId block) {
+                return block ? diagram_->placeOf((*workspace.module())[block].first).box : BoxId();
+            };
+            lightEdge({boxOf(branch.from), boxOf(branch.to)}, light);
+            if (light == Light::Step && boxOf(branch.from)) {
+                badges_[boxOf(branch.from)] = {text::StyledText().add(cf::nameOf(branch.kind)), true};
+            }
+        }
+    }
+    return light == Light::Related && firstPresent.box ? firstPresent : first;
+}
+
+void Lighting::lightEdge(Ends ends, Light light) {
+    edges_[ends] = std::max(edges_[ends], light);
+}
+
+void Lighting::lightWalk(const Workspace& workspace) {
+    const ir::Module& module = workspace.ir();
+    const auto boxOf = [&](ir::NodeId block) { return block ? diagram_->placeOf(block).box : BoxId(); };
+    const graph::Trail trail = graph::trailAt(workspace.history(), workspace.step());
+    for (const graph::Trail::Visit& visit : trail.visits) {
+        const BoxId box = boxOf(visit.block);
+        const BoxId asker = boxOf(visit.asker);
+        if (!box) {
+            continue;
+        }
+        if (visit.isSkip && asker && asker != box) {
+            leaps_.push_back({asker, box, visit.isOpen});
+        } else {
+            lightEdge({box, asker}, visit.isOpen ? Light::Step : Light::Walked);
+        }
+        Badge& badge = badges_[box];
+        badge.text = ir::printOperand(module, visit.answer);
+        badge.isOpen = badge.isOpen || visit.isOpen;
+    }
+    if (boxOf(trail.at)) {
+        current_ = diagram_->placeOf(trail.at);
+    }
+    const trace::Step& step = workspace.history()[workspace.step()];
+    if (step.kind == trace::StepKind::FillSource) {
+        lightEdge({boxOf(step.node), boxOf(module[step.value].block)}, Light::Step);
+    }
+}
+
+/// A value has its inputs and its uses, a block all its edges, a phi those that arrive and a jump the one that leaves.
+void Lighting::findSelectedEdges(const Workspace& workspace) {
+    const graph::Box& box = (*diagram_)[selected_.box];
+    const text::Ref& ref = box.rows[selected_.row].ref;
+    const bool isWhole = box.kind != graph::BoxKind::Block || selected_.row == 0;
+    const auto* value = std::get_if<ir::ValueId>(&ref);
+    const auto* instruction = std::get_if<spirv::InstructionId>(&ref);
+    const bool isPhi = value != nullptr ? workspace.ir()[*value].op == ir::Op::Phi
+                                        : instruction != nullptr && (*workspace.module())[*instruction].opcode() == spv::Op::OpPhi;
+    const bool isJump = value != nullptr ? ir::isJump(workspace.ir()[*value].op)
+                                         : selected_.row + 1 == box.rows.size() &&
+                                               !std::holds_alternative<cf::BranchId>(workspace.selection());
+    entered_ = isWhole || isPhi ? selected_.box : BoxId();
+    left_ = isWhole || isJump ? selected_.box : BoxId();
+}
+
+Light Lighting::of(Place place) const {
+    const auto found = places_.find(place);
+    return found == places_.end() ? Light::None : found->second;
+}
+
+Light Lighting::of(BoxId box) const {
+    Light strongest = Light::None;
+    for (auto at = places_.lower_bound({box, 0}); at != places_.end() && at->first.box == box; ++at) {
+        strongest = std::max(strongest, at->second);
+    }
+    return strongest;
+}
+
+Light Lighting::of(const graph::Edge& edge) const {
+    const auto found = edges_.find({edge.from, edge.to});
+    const bool isTaken = edge.kind != graph::EdgeKind::Structure;
+    if (found != edges_.end() && isTaken) {
+        return found->second == Light::Related ? Light::Selected : found->second;
+    }
+    return edge.to == entered_ || edge.from == left_ ? Light::Selected : Light::None;
+}
+
+} // namespace phiscope::views

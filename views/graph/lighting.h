@@ -1,0 +1,64 @@
+#pragma once
+
+#include "core/graph/picture.h"
+#include "core/graph/trail.h"
+
+#include <map>
+
+namespace phiscope::views {
+
+class Workspace;
+
+/// In rising order of precedence.
+enum class Light : std::uint8_t { None, Related, Walked, Selected, Step };
+
+/// What the selection and the current step light up in one picture.
+class Lighting {
+public:
+    /// A word beside a block: the answer that the phi walk got there, or how a branch was classified.
+    struct Badge {
+        text::StyledText text;
+        bool isOpen = false;
+    };
+    /// The walk went from one block to a dominator without taking an edge.
+    struct Leap {
+        graph::BoxId from;
+        graph::BoxId to;
+        bool isOpen = false;
+    };
+
+    Lighting() = default;
+    Lighting(const Workspace& workspace, const graph::Picture& picture);
+
+    Light of(graph::Place place) const;
+    /// The strongest of its rows.
+    Light of(graph::BoxId box) const;
+    Light of(const graph::Edge& edge) const;
+
+    /// Where the selection or its closest relative is, and where the current step works.
+    graph::Place selected() const { return selected_; }
+    graph::Place current() const { return current_; }
+    const std::map<graph::BoxId, Badge>& badges() const { return badges_; }
+    const std::vector<Leap>& leaps() const { return leaps_; }
+
+private:
+    using Ends = std::pair<graph::BoxId, graph::BoxId>;
+
+    graph::Place light(const Workspace& workspace, std::span<const text::Ref> refs, Light light);
+    void lightEdge(Ends ends, Light light);
+    void lightWalk(const Workspace& workspace);
+    void findSelectedEdges(const Workspace& workspace);
+
+    const graph::Diagram* diagram_ = nullptr;
+    std::map<graph::Place, Light> places_;
+    std::map<Ends, Light> edges_;
+    /// The boxes whose arriving and leaving edges belong to the selection.
+    graph::BoxId entered_;
+    graph::BoxId left_;
+    graph::Place selected_;
+    graph::Place current_;
+    std::map<graph::BoxId, Badge> badges_;
+    std::vector<Leap> leaps_;
+};
+
+} // namespace phiscope::views
