@@ -88,6 +88,7 @@ public:
 
     void operator()(cf::BranchId id) {
         add(spirv_[tree_[id].from].terminator);
+        add(tree_.nodeOf(tree_[id].from));
         addAll<ir::ValueId>(links_.jumpsByBranch_, id.index);
         addAll<ir::NodeId>(links_.nodesByBlock_, tree_[id].from.index);
     }

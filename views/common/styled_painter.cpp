@@ -5,14 +5,34 @@
 #include <QPainter>
 
 namespace phiscope::views {
+namespace {
 
-StyledPainter::StyledPainter(const Workspace& workspace, const QFont& font)
-    : workspace_(&workspace), font_(font), metrics_(font) {}
+bool isProse(text::Style style) {
+    return style == text::Style::Plain || style == text::Style::Comment || style == text::Style::Error;
+}
+
+/// An OpSource holds a whole file in one string, of which a line shows the start.
+QString shown(std::string_view piece) {
+    constexpr std::size_t longest = 1000;
+    const QString text = toQString(piece.substr(0, longest)).replace(u'\n', u'↵').replace(u'\t', u' ');
+    return piece.size() > longest ? text + u'…' : text;
+}
+
+} // namespace
+
+StyledPainter::StyledPainter(const Workspace& workspace, const QFont& font) : StyledPainter(workspace, font, font) {}
+
+StyledPainter::StyledPainter(const Workspace& workspace, const QFont& prose, const QFont& code)
+    : workspace_(&workspace), proseFont_(prose), proseMetrics_(prose), font_(code), metrics_(code) {}
+
+qreal StyledPainter::advanceOf(const QString& piece, text::Style style) const {
+    return (isProse(style) ? proseMetrics_ : metrics_).horizontalAdvance(piece);
+}
 
 qreal StyledPainter::width(const text::StyledText& line) const {
     qreal total = 0;
     for (const text::Span& span : line.spans()) {
-        total += metrics_.horizontalAdvance(toQString(line.textOf(span)));
+        total += advanceOf(shown(line.textOf(span)), span.style);
     }
     return total;
 }
@@ -22,17 +42,17 @@ void StyledPainter::paint(QPainter& painter, const QRectF& box, const text::Styl
     const qreal baseline = qRound(box.center().y() + (metrics_.ascent() - metrics_.descent()) / 2);
     const qreal ellipsis = metrics_.horizontalAdvance(u'…');
     painter.save();
-    painter.setFont(font_);
     painter.setRenderHint(QPainter::Antialiasing);
     qreal x = box.left();
     for (const text::Span& span : line.spans()) {
-        QString piece = toQString(line.textOf(span));
-        qreal advance = metrics_.horizontalAdvance(piece);
+        painter.setFont(isProse(span.style) ? proseFont_ : font_);
+QString piece = shown(line.textOf(span));
+        qreal advance = advanceOf(piece, span.style);
         const qreal room = box.right() + 0.5 - x;
         const bool isCut = advance > room || (advance + ellipsis > room && width(line) > box.width() + 0.5);
         if (isCut) {
-            piece = metrics_.elidedText(piece + u"……", Qt::ElideRight, room);
-            advance = metrics_.horizontalAdvance(piece);
+            piece = QFontMetricsF(painter.font()).elidedText(piece + u"……", Qt::ElideRight, room);
+            advance = advanceOf(piece, span.style);
         }
         if (span.ref != text::Ref() && span.ref == workspace_->selection()) {
             painter.setPen(blend(palette.selectedFill, palette.accent, 0.45F));
@@ -57,13 +77,41 @@ void StyledPainter::paint(QPainter& painter, const QRectF& box, const text::Styl
 
 text::Ref StyledPainter::refAt(const text::StyledText& line, qreal x) const {
     for (const text::Span& span : line.spans()) {
-        const qreal advance = metrics_.horizontalAdvance(toQString(line.textOf(span)));
+        const qreal advance = advanceOf(shown(line.textOf(span)), span.style);
         if (x >= 0 && x < advance) {
             return span.ref;
         }
         x -= advance;
     }
     return {};
+}
+
+std::vector<text::StyledText> StyledPainter::wrap(const text::StyledText& line, qreal width) const {
+    std::vector<text::StyledText> lines(1);
+    // A word may reach over several spans, as a name and the comma after it do.
+    text::StyledText word;
+    qreal used = 0;
+    const auto placeWord = [&] {
+        const qreal advance = this->width(word);
+        if (used > 0 && used + advance > width) {
+            lines.emplace_back();
+            used = 0;
+        }
+        lines.back().add(std::exchange(word, {}));
+        used += advance;
+    };
+    for (const text::Span& span : line.spans()) {
+        for (std::string_view rest = line.textOf(span); !rest.empty();) {
+            const std::size_t length = std::min(rest.find(' '), rest.size() - 1) + 1;
+            word.add(rest.substr(0, length), span.style, span.ref);
+            if (rest[length - 1] == ' ') {
+                placeWord();
+            }
+            rest.remove_prefix(length);
+        }
+    }
+    placeWord();
+    return lines;
 }
 
 void paintEmphasis(QPainter& painter, const QRectF& row, const Workspace& workspace, const text::Ref& ref) {

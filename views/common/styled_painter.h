@@ -15,10 +15,16 @@ inline QString toQString(std::string_view utf8) {
     return QString::fromUtf8(utf8.data(), static_cast<qsizetype>(utf8.size()));
 }
 
+inline text::StyledText styled(std::string_view piece, text::Style style = text::Style::Plain, text::Ref ref = {}) {
+    return text::StyledText().add(piece, style, ref);
+}
+
 /// Paints lines of styled text in the workspace's palette, and marks each mention of the selection.
 class StyledPainter {
 public:
     explicit StyledPainter(const Workspace& workspace, const QFont& font = codeFont());
+    /// For sentences, whose names alone are set as code.
+    StyledPainter(const Workspace& workspace, const QFont& prose, const QFont& code);
 
     const QFontMetricsF& metrics() const { return metrics_; }
     qreal width(const text::StyledText& line) const;
@@ -26,9 +32,15 @@ public:
     void paint(QPainter& painter, const QRectF& box, const text::StyledText& line) const;
     /// What the text at a distance from the line's start refers to.
     text::Ref refAt(const text::StyledText& line, qreal x) const;
+    /// Broken at spaces into at least one line.
+    std::vector<text::StyledText> wrap(const text::StyledText& line, qreal width) const;
 
 private:
+    qreal advanceOf(const QString& piece, text::Style style) const;
+
     const Workspace* workspace_;
+    QFont proseFont_;
+    QFontMetricsF proseMetrics_;
     QFont font_;
     QFontMetricsF metrics_;
 };

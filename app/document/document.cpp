@@ -1,0 +1,184 @@
+#include "app/document/document.h"
+
+#include "core/spirv/validate.h"
+
+#include <QFileInfo>
+
+#include <algorithm>
+
+namespace phiscope::app {
+namespace {
+
+using Ticket = views::LatestJob::Ticket;
+
+/// Reports each phase as it starts, and stops the translation once its job is cancelled.
+class JobObserver : public Observer {
+public:
+    using Report = std::function<void(const QString& phase, int number)>;
+
+    JobObserver(const Ticket& ticket, Report report) : ticket_(ticket), report_(std::move(report)) {}
+
+    Action onStep(const trace::Step& step, const Translation& state) override {
+        if (step.kind == trace::StepKind::Phase) {
+            const QString name = QString::fromStdString(state.history.phases[step.detail].name);
+            ticket_.post([report = report_, name, number = static_cast<int>(step.detail)] { report(name, number); });
+        }
+        return ticket_.isCancelled() ? Action::Stop : Action::Continue;
+    }
+
+private:
+    const Ticket& ticket_;
+    Report report_;
+};
+
+struct Outcome {
+    std::shared_ptr<views::Translated> translated;
+    std::vector<Diagnostic> diagnostics;
+};
+
+Outcome translateForViews(std::shared_ptr<const spirv::Module> module, const Options& options, Observer& observer) {
+    try {
+        Translation translation = translate(std::move(module), options, &observer);
+        if (translation.stopped) {
+            return {};
+        }
+        std::vector<Diagnostic> diagnostics = translation.diagnostics;
+        return {std::make_shared<views::Translated>(std::move(translation)), std::move(diagnostics)};
+    } catch (const Error& error) {
+        return {nullptr, {error.diagnostic()}};
+    } catch (const std::exception& error) {
+        return {nullptr, {{.message = std::string("the translation failed: ") + error.what()}}};
+    }
+}
+
+} // namespace
+
+Document::Document(QObject* parent) : QObject(parent) {}
+
+void Document::open(const QString& path) {
+    const auto read = [path](const Ticket& /*ticket*/) {
+        ShaderFile file = loadShaderFile(path);
+        auto listing = file.module ? std::make_shared<spirv::Listing>(*file.module) : nullptr;
+        return Read{std::move(file), std::move(listing)};
+    };
+    reading_.start(read, [this](Read result) { show(std::move(result)); });
+    emit progressed(tr("Reading %1").arg(QFileInfo(path).fileName()), 0, 0);
+}
+
+void Document::show(Read read) {
+    if (!read.file.module && read.file.text.empty()) {
+        emit progressed(translating_.isRunning() ? tr("Translating") : QString(), 0, 0);
+        emit refused(QString::fromStdString(read.file.describe(read.file.diagnostics.front())));
+        return;
+    }
+    file_ = std::move(read.file);
+    fromTranslation_.clear();
+    workspace_.setModule(file_.module, std::move(read.listing));
+    emit opened();
+    translateAgain();
+    validate();
+}
+
+void Document::translateAgain() {
+    if (!file_.module) {
+        translating_.cancel();
+        emit progressed({}, 0, 0);
+        return;
+    }
+    // Read, structure, translate and resolve come before the passes, and the backend after them.
+    const int phases = static_cast<int>(options_.passes.size()) + 5;
+    const auto report = [this, phases](const QString& phase, int number) {
+        emit progressed(tr("Translating: %1").arg(phase), number, phases);
+    };
+    const auto work = [module = file_.module, options = options_, report](const Ticket& ticket) {
+        JobObserver observer(ticket, report);
+        return translateForViews(module, options, observer);
+    };
+    translating_.start(work, [this](Outcome outcome) {
+        fromTranslation_ = std::move(outcome.diagnostics);
+        workspace_.setTranslated(std::move(outcome.translated));
+        publishDiagnostics();
+        emit progressed(reading_.isRunning() ? tr("Reading") : QString(), 0, 0);
+    });
+}
+
+void Document::validate() {
+    fromValidation_.clear();
+    validating_.cancel();
+    validity_ = !file_.module ? Validity::NoModule : Validity::Checking;
+    if (file_.module && hasError(file_.module->problems())) {
+        validity_ = Validity::Invalid;
+    }
+    publishDiagnostics();
+    emit validityChanged();
+    if (validity_ != Validity::Checking) {
+        return;
+    }
+    const auto work = [module = file_.module, environment = environment_](const Ticket& /*ticket*/) {
+        try {
+            return spirv::validate(*module, environment);
+        } catch (const Error& error) {
+            return std::optional(error.diagnostic());
+        }
+    };
+    validating_.start(work, [this](std::optional<Diagnostic> fault) {
+        validity_ = fault ? Validity::Invalid : Validity::Valid;
+        if (fault) {
+            fromValidation_ = {std::move(*fault)};
+            publishDiagnostics();
+        }
+        emit validityChanged();
+    });
+}
+
+void Document::publishDiagnostics() {
+    std::vector<Diagnostic> all;
+    for (const auto* stage : {&file_.diagnostics, &fromValidation_, &fromTranslation_}) {
+        for (const Diagnostic& diagnostic : *stage) {
+            const auto isSame = [&](const Diagnostic& other) {
+                return other.line == diagnostic.line && other.message == diagnostic.message;
+            };
+            if (stage == &file_.diagnostics || std::ranges::none_of(file_.diagnostics, isSame)) {
+                all.push_back(file_.locate(diagnostic));
+            }
+        }
+    }
+    workspace_.setDiagnostics(std::move(all));
+}
+
+void Document::setPasses(std::vector<std::string> passes) {
+    if (passes != options_.passes) {
+        options_.passes = std::move(passes);
+        emit passesChanged();
+        translateAgain();
+    }
+}
+
+void Document::setValidatesIr(bool validates) {
+    options_.validateIr = validates;
+    translateAgain();
+}
+
+void Document::setEnvironment(std::string environment) {
+    environment_ = std::move(environment);
+    validate();
+}
+
+void Document::cancel() {
+    if (!isBusy()) {
+        return;
+    }
+    const bool wasTranslating = translating_.isRunning();
+    reading_.cancel();
+    translating_.cancel();
+    if (wasTranslating) {
+        // An earlier translation would pass for one with the passes that are chosen now.
+        workspace_.setTranslated(nullptr);
+        fromTranslation_ = {{.severity = Severity::Warning,
+                             .message = "the translation was cancelled; File > Reload starts it again"}};
+        publishDiagnostics();
+    }
+    emit progressed({}, 0, 0);
+}
+
+} // namespace phiscope::app

@@ -1,0 +1,69 @@
+#pragma once
+
+#include "app/support/shader_file.h"
+#include "views/common/latest_job.h"
+#include "views/common/workspace.h"
+
+namespace phiscope::app {
+
+enum class Validity : std::uint8_t { NoModule, Checking, Valid, Invalid };
+
+/// The open file and the choices about it. It reads, translates and validates off the window's thread, and hands each
+/// result to the workspace as it comes. A newer request drops an older one.
+class Document : public QObject {
+    Q_OBJECT
+
+public:
+    explicit Document(QObject* parent = nullptr);
+
+    views::Workspace& workspace() { return workspace_; }
+    const ShaderFile& file() const { return file_; }
+    /// A file of which nothing can be shown is `refused`, and the open one stays.
+    void open(const QString& path);
+
+    const std::vector<std::string>& passes() const { return options_.passes; }
+    void setPasses(std::vector<std::string> passes);
+    bool validatesIr() const { return options_.validateIr; }
+    void setValidatesIr(bool validates);
+    /// Empty for the module's own universal environment.
+    const std::string& environment() const { return environment_; }
+    void setEnvironment(std::string environment);
+    Validity validity() const { return validity_; }
+
+    /// Whether it is reading or translating.
+    bool isBusy() const { return reading_.isRunning() || translating_.isRunning(); }
+    void cancel();
+
+signals:
+    /// The workspace has the file's module, if it has one.
+    void opened();
+    void refused(const QString& message);
+    /// With no activity, the work is over. With no total, its length is not known.
+    void progressed(const QString& activity, int done, int total);
+    void validityChanged();
+    void passesChanged();
+
+private:
+    struct Read {
+        ShaderFile file;
+        std::shared_ptr<const spirv::Listing> listing;
+    };
+
+    void show(Read read);
+    void translateAgain();
+    void validate();
+    void publishDiagnostics();
+
+    views::Workspace workspace_;
+    ShaderFile file_;
+    Options options_{.keepHistory = true};
+    std::string environment_;
+    Validity validity_ = Validity::NoModule;
+    std::vector<Diagnostic> fromTranslation_;
+    std::vector<Diagnostic> fromValidation_;
+    views::LatestJob reading_;
+    views::LatestJob translating_;
+    views::LatestJob validating_;
+};
+
+} // namespace phiscope::app

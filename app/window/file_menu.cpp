@@ -1,0 +1,120 @@
+#include "app/window/file_menu.h"
+
+#include "app/document/document.h"
+#include "app/document/examples.h"
+#include "app/window/commands.h"
+
+#include <QFileDialog>
+#include <QSettings>
+#include <QToolBar>
+#include <QToolButton>
+
+namespace phiscope::app {
+namespace {
+
+constexpr qsizetype mostRecentFiles = 10;
+
+QStringList recentFiles() {
+    return QSettings().value("recentFiles").toStringList();
+}
+
+QDir lastFolder() {
+    return recentFiles().isEmpty() ? QDir::current() : QFileInfo(recentFiles().front()).dir();
+}
+
+} // namespace
+
+FileMenu::FileMenu(Document& document, QWidget* window) : QMenu(tr("&File"), window), document_(document) {
+    addCommand(*this, "open", tr("&Open…"), QKeySequence::Open, [this] { chooseFile(); })->setIconText(tr("Open"));
+    recent_ = addMenu(tr("Open &recent"));
+    examples_ = addMenu(tr("E&xamples"));
+    for (const Example& example : examples()) {
+        examples_->addAction(example.title + u'\t' + example.shows, this, [this, example] { document_.open(example.path); });
+    }
+    QAction* reload = addCommand(*this, "reload", tr("Re&load"), Qt::Key_F5, [this] { document_.open(document_.file().path); });
+    addSeparator();
+    export_ = addMenu(tr("&Export"));
+    addCommand(*export_, "exportDump", tr("Annotated &dump of this step…"), Qt::CTRL | Qt::Key_D, [this] { chooseExport(ExportKind::Dump); });
+    addCommand(*export_, "exportSpirv", tr("Emitted &SPIR-V…"), QKeySequence::Save, [this] { chooseExport(ExportKind::Spirv); });
+    addSeparator();
+    addCommand(*this, "quit", tr("&Quit"), Qt::CTRL | Qt::Key_Q, [window] { window->close(); });
+
+    recent_->setObjectName("recentFiles");
+    for (const auto& [menu, name] : {std::pair(examples_, "examples"), {export_, "export"}}) {
+        menu->menuAction()->setObjectName(name);
+        menu->menuAction()->setIconVisibleInMenu(false);
+    }
+    reload->setEnabled(false);
+    export_->setEnabled(false);
+    connect(&document, &Document::opened, this, [this, reload] {
+        reload->setEnabled(document_.file().path != "-");
+        remember();
+    });
+    connect(&document.workspace(), &views::Workspace::translationChanged, this,
+            [this] { export_->setEnabled(document_.workspace().hasTranslation()); });
+    listRecentFiles();
+}
+
+void FileMenu::addButtonsTo(QToolBar& bar) const {
+    addButton(bar, findChild<QAction*>("open"), true);
+    for (const QMenu* menu : {examples_, export_}) {
+        addButton(bar, menu->menuAction(), true)->setPopupMode(QToolButton::InstantPopup);
+    }
+}
+
+void FileMenu::chooseFile() {
+    const QString shaders = "*.spv *.spvasm *.glsl *.vert *.frag *.comp *.geom *.tesc *.tese *.mesh *.task *.rgen "
+                            "*.rint *.rahit *.rchit *.rmiss *.rcall";
+    const QString path = QFileDialog::getOpenFileName(parentWidget(), tr("Open a shader"), lastFolder().path(),
+                                                      tr("Shaders (%1);;All files (*)").arg(shaders), nullptr,
+                                                      QFileDialog::HideNameFilterDetails);
+    if (!path.isEmpty()) {
+        document_.open(path);
+    }
+}
+
+void FileMenu::chooseExport(ExportKind kind) {
+    const bool isDump = kind == ExportKind::Dump;
+    const QString name = QFileInfo(document_.file().path).fileName() + (isDump ? ".dump.txt" : ".emitted.spv");
+    const QString path = QFileDialog::getSaveFileName(
+        parentWidget(), isDump ? tr("Export the annotated dump") : tr("Export the emitted SPIR-V"),
+        lastFolder().filePath(name), isDump ? tr("Text (*.txt)") : tr("SPIR-V binary (*.spv)"));
+    if (!path.isEmpty()) {
+        exportAs(kind, path);
+    }
+}
+
+void FileMenu::exportAs(ExportKind kind, const QString& path) {
+    const views::Workspace& workspace = document_.workspace();
+    if (!workspace.hasTranslation()) {
+        emit exported(path + tr(": error: there is no translation to export"));
+        return;
+    }
+    const auto work = [path, kind, translated = workspace.translated(), step = workspace.step()](const auto& /*ticket*/) {
+        return exportTo(path, kind, *translated, step);
+    };
+    exporting_.remove_if([](const views::LatestJob& job) { return !job.isRunning(); });
+    exporting_.emplace_back().start(work, [this](const QString& error) { emit exported(error); });
+}
+
+void FileMenu::remember() {
+    const QString& path = document_.file().path;
+    if (path.startsWith(":/") || path == "-") {
+        return;
+    }
+    QStringList files = recentFiles();
+    files.prepend(QFileInfo(path).absoluteFilePath());
+    files.removeDuplicates();
+    QSettings().setValue("recentFiles", files.mid(0, mostRecentFiles));
+    listRecentFiles();
+}
+
+void FileMenu::listRecentFiles() {
+    recent_->clear();
+    for (const QString& path : recentFiles()) {
+        recent_->addAction(literalLabel(QDir::toNativeSeparators(path)), this, [this, path] { document_.open(path); });
+    }
+    recent_->setEnabled(!recent_->isEmpty());
+}
+
+} // namespace phiscope::app

@@ -1,0 +1,321 @@
+#include "app/window/main_window.h"
+
+#include "app/window/appearance.h"
+#include "app/window/banner.h"
+#include "app/window/commands.h"
+#include "app/window/file_menu.h"
+#include "app/window/function_picker.h"
+#include "app/window/pane.h"
+#include "app/window/panes.h"
+#include "app/window/pass_editor.h"
+#include "app/window/search_box.h"
+#include "app/window/status_bar.h"
+#include "app/window/step_menu.h"
+#include "core/passes/passes.h"
+#include "views/common/styled_painter.h"
+#include "views/listing/listing_model.h"
+#include "views/phi/phi_model.h"
+#include "views/preview/preview_pane.h"
+#include "views/source/source_model.h"
+#include "views/timeline/timeline.h"
+
+#include <QDropEvent>
+#include <QFileInfo>
+#include <QMenuBar>
+#include <QMessageBox>
+#include <QMimeData>
+#include <QScreen>
+#include <QSettings>
+#include <QToolBar>
+#include <QToolButton>
+
+#include <algorithm>
+
+namespace phiscope::app {
+namespace {
+
+/// A saved layout with another number is ignored. It must go up when panes come or go.
+constexpr int layoutVersion = 1;
+
+QString droppedFile(const QDropEvent& event) {
+    return event.mimeData()->hasUrls() ? event.mimeData()->urls().value(0).toLocalFile() : QString();
+}
+
+/// The first error, or else the first warning.
+const Diagnostic& gravest(std::span<const Diagnostic> diagnostics) {
+    return *std::ranges::max_element(diagnostics, {}, &Diagnostic::severity);
+}
+
+} // namespace
+
+MainWindow::MainWindow() : player_(document_.workspace()) {
+    views::Workspace& workspace = document_.workspace();
+    // The panes measure their fonts as they are made.
+    const report::Scheme scheme = savedScheme();
+    applyAppearance(scheme);
+    panes_ = new Panes(workspace, this);
+    status_ = new StatusBar(document_, this);
+    banner_ = new Banner;
+    fileMenu_ = new FileMenu(document_, this);
+    stepMenu_ = new StepMenu(workspace, player_, this);
+    functions_ = new FunctionPicker(workspace);
+    search_ = new SearchBox(*panes_);
+    passEditor_ = new PassEditor(document_, this);
+
+    setWindowIcon(QIcon(":/icons/phiscope.svg"));
+    setAcceptDrops(true);
+    setContextMenuPolicy(Qt::NoContextMenu);
+    setStatusBar(status_);
+    menuBar()->addMenu(fileMenu_);
+    addFindMenu();
+    menuBar()->addMenu(stepMenu_);
+    addPassesMenu();
+    addViewMenu();
+    addMenusOfPanes();
+    addHelpMenu();
+    addBars();
+    setScheme(scheme);
+
+    connect(&document_, &Document::opened, this, &MainWindow::showFile);
+    connect(&document_, &Document::refused, this, [this](const QString& message) { banner_->say(message); });
+    connect(fileMenu_, &FileMenu::exported, this, [this](const QString& error) { banner_->say(error); });
+    connect(&workspace, &views::Workspace::diagnosticsChanged, this, &MainWindow::showDiagnostics);
+    connect(banner_, &Banner::placeWanted, this, &MainWindow::goToFirstDiagnostic);
+    connect(stepMenu_, &StepMenu::replayWanted, &panes_->phis(), &views::PhiModel::replay);
+    connect(&panes_->phis(), &views::PhiModel::replayWanted, &player_, &views::Player::replay);
+    connect(&panes_->preview(), &views::PreviewPane::deviceChanged, status_, &StatusBar::showDevice);
+
+    const QSettings settings;
+    if (!restoreGeometry(settings.value("geometry").toByteArray())) {
+        resize(QSize(1440, 900).boundedTo(screen()->availableSize()));
+    }
+    needsProportions_ = !restoreState(settings.value("layout").toByteArray(), layoutVersion);
+    banner_->say({});
+    (*panes_)["listing"].content()->setFocus();
+}
+
+/// The children refer to the document, so they go before it does.
+MainWindow::~MainWindow() {
+    const std::vector<Pane*> panes = panes_->all();
+    hide();
+    delete search_;
+    delete panes_;
+    qDeleteAll(panes);
+}
+
+void MainWindow::addFindMenu() {
+    QMenu& menu = *menuBar()->addMenu(tr("&Go"));
+    addCommand(menu, "find", tr("&Search"), QKeySequence::Find, [this] {
+        search_->setFocus();
+        search_->selectAll();
+    });
+    addCommand(menu, "findNext", tr("&Next match"), Qt::Key_F3, [this] { search_->findNext(trace::Direction::Forward); });
+    addCommand(menu, "findPrevious", tr("&Previous match"), Qt::SHIFT | Qt::Key_F3, [this] { search_->findNext(trace::Direction::Backward); });
+    menu.addSeparator();
+    addCommand(menu, "pickFunction", tr("&Function…"), Qt::CTRL | Qt::Key_G, [this] { functions_->showPopup(); });
+    QAction* message = addCommand(menu, "goToMessage", tr("First &message"), Qt::Key_F4, [this] { goToFirstDiagnostic(); });
+    message->setEnabled(false);
+    connect(&document_.workspace(), &views::Workspace::diagnosticsChanged, this,
+            [this, message] { message->setEnabled(!document_.workspace().diagnostics().empty()); });
+    menu.addSeparator();
+    addCommand(menu, "escape", tr("&Cancel, or clear the selection"), Qt::Key_Escape, [this] { escape(); });
+}
+
+void MainWindow::addPassesMenu() {
+    QMenu& menu = *menuBar()->addMenu(tr("&Passes"));
+    QAction* edit = addCommand(menu, "passes", tr("&Switch and reorder…"), Qt::CTRL | Qt::Key_P,
+                               [this] { passEditor_->popUpUnder(findChild<QToolButton*>("passesButton")); });
+    const auto showPasses = [this, edit] {
+        QStringList names;
+        std::ranges::transform(document_.passes(), std::back_inserter(names), QString::fromStdString);
+        edit->setIconText(names.isEmpty() ? tr("No passes") : names.size() > 3 ? tr("%1 passes").arg(names.size()) : names.join(", "));
+    };
+    connect(&document_, &Document::passesChanged, this, showPasses);
+    showPasses();
+    addCommand(menu, "defaultPasses", tr("The &default ones"), {}, [this] { document_.setPasses(Options().passes); });
+    addCommand(menu, "allPasses", tr("&All"), {}, [this] { document_.setPasses(passes::parsePassList("all")); });
+    addCommand(menu, "noPasses", tr("&None"), {}, [this] { document_.setPasses({}); });
+    menu.addSeparator();
+    addCommand(menu, "validateIr", tr("Validate the &IR after each pass"), {},
+               [this] { document_.setValidatesIr(!document_.validatesIr()); })->setCheckable(true);
+    menu.addMenu(status_->environmentMenu());
+}
+
+void MainWindow::addViewMenu() {
+    QMenu& menu = *menuBar()->addMenu(tr("&View"));
+    QMenu* shown = new QMenu(tr("&Open panes"), &menu);
+    int number = 0;
+    for (Pane* pane : panes_->all()) {
+        const QKeySequence key = ++number <= 10 ? QKeySequence(QString("Alt+%1").arg(number % 10)) : QKeySequence();
+        addCommand(menu, "show_" + pane->objectName(), pane->windowTitle(), key, [pane] {
+            pane->bringForward();
+            pane->activateWindow();
+            pane->content()->setFocus();
+        });
+        shown->addAction(pane->toggleViewAction());
+    }
+    menu.addSeparator();
+    menu.addMenu(shown);
+    addCommand(menu, "resetLayout", tr("&Reset the layout"), {}, [this] { panes_->arrange(); });
+    menu.addSeparator();
+    QAction* numbers = addCommand(menu, "rawIds", tr("SPIR-V ids as &numbers"), Qt::CTRL | Qt::Key_N, [] {});
+    numbers->setCheckable(true);
+    connect(numbers, &QAction::toggled, this, [this](bool isOn) {
+        panes_->listing().setSpelling(isOn ? spirv::IdSpelling::Numbers : spirv::IdSpelling::Names);
+    });
+    addCommand(menu, "dark", tr("&Dark theme"), Qt::CTRL | Qt::Key_T, [this] {
+        const auto other = document_.workspace().scheme() == report::Scheme::Dark ? report::Scheme::Light : report::Scheme::Dark;
+        saveScheme(other);
+        applyAppearance(other);
+        setScheme(other);
+    })->setCheckable(true);
+}
+
+void MainWindow::addMenusOfPanes() {
+    for (const Pane* pane : panes_->all()) {
+        if (const QList<QAction*> actions = pane->content()->actions(); !actions.isEmpty()) {
+            menuBar()->addMenu(pane->windowTitle())->addActions(actions);
+        }
+    }
+}
+
+void MainWindow::addHelpMenu() {
+    addCommand(*menuBar()->addMenu(tr("&Help")), "about", tr("&About phiscope"), {}, [this] {
+        QMessageBox::about(this, tr("About phiscope"),
+                           tr("<h3>phiscope %1</h3><p>See how a SPIR-V shader becomes SSA, one decision at a time.</p>"
+                              "<p>Press Space to watch the translation, or pick a phi and replay how it was made. "
+                              "Blue marks the selection, and amber what the current step concerns.</p>")
+                               .arg(PHISCOPE_VERSION));
+    });
+}
+
+QToolBar* MainWindow::addBar(const QString& name) {
+    addToolBarBreak();
+    QToolBar* bar = addToolBar(name);
+    bar->setObjectName(name);
+    bar->setMovable(false);
+    bar->setIconSize({16, 16});
+    return bar;
+}
+
+void MainWindow::addBars() {
+    QToolBar& commands = *addBar("commands");
+    fileMenu_->addButtonsTo(commands);
+    commands.addSeparator();
+    stepMenu_->addButtonsTo(commands);
+    commands.addSeparator();
+    commands.addWidget(functions_);
+    addButton(commands, findChild<QAction*>("passes"), true)->setObjectName("passesButton");
+    auto* spring = new QWidget;
+    spring->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+    commands.addWidget(spring);
+    commands.addWidget(search_);
+
+    addBar("timeline")->addWidget(new views::Timeline(document_.workspace()));
+
+    QToolBar* messages = addBar("messages");
+    messages->addWidget(banner_);
+    connect(banner_, &Banner::messageChanged, messages, [this, messages] { messages->setVisible(!banner_->message().isEmpty()); });
+}
+
+void MainWindow::setScheme(report::Scheme scheme) {
+    for (QAction* action : findChildren<QAction*>()) {
+        if (QFile::exists(":/icons/" + action->objectName() + ".svg")) {
+            action->setIcon(views::themedIcon(action->objectName(), report::palette(scheme)));
+        }
+    }
+    findChild<QAction*>("dark")->setChecked(scheme == report::Scheme::Dark);
+    document_.workspace().setScheme(scheme);
+}
+
+void MainWindow::showFile() {
+    const ShaderFile& file = document_.file();
+    const QString name = QFileInfo(file.path).fileName();
+    setWindowTitle(name);
+    if (!file.text.empty()) {
+        const auto language = file.format == ShaderFormat::Assembly ? views::Language::Assembly : views::Language::CLike;
+        panes_->source().setFile(file.text, language, name.toStdString());
+    }
+    if (!file.module) {
+        (*panes_)["source"].bringForward();
+    } else if (panes_->source().lineCount() == 0 && tabifiedDockWidgets(&(*panes_)["source"]).contains(&(*panes_)["listing"])) {
+        (*panes_)["listing"].raise();
+    }
+}
+
+void MainWindow::showDiagnostics() {
+    const std::span<const Diagnostic> all = document_.workspace().diagnostics();
+    if (all.empty()) {
+        banner_->say({});
+        return;
+    }
+    const Diagnostic& first = gravest(all);
+    const std::string name = QFileInfo(document_.file().path).fileName().toStdString();
+    const QString more = all.size() > 1 ? tr(" (and %1 more)").arg(all.size() - 1) : QString();
+    banner_->say(views::toQString(formatDiagnostic(name, first)) + more,
+                 first.severity == Severity::Error ? Banner::Kind::Error : Banner::Kind::Warning, first.line > 0);
+    if (!document_.file().module) {
+        goToFirstDiagnostic();
+    }
+}
+
+void MainWindow::goToFirstDiagnostic() {
+    views::Workspace& workspace = document_.workspace();
+    const Diagnostic first = gravest(workspace.diagnostics());
+    if (workspace.module() && first.instruction.index < workspace.module()->instructions().size()) {
+        (*panes_)["listing"].bringForward();
+        workspace.select({});
+        workspace.select(first.instruction);
+    } else if (!document_.file().text.empty()) {
+        (*panes_)["source"].bringForward();
+        panes_->source().showLine(first.line);
+    } else {
+        // What a binary has no instruction for lies where its parse stopped.
+        (*panes_)["listing"].bringForward();
+        panes_->listing().showEndOfParse();
+    }
+}
+
+void MainWindow::escape() {
+    if (document_.isBusy()) {
+        document_.cancel();
+    } else if (player_.isPlaying()) {
+        player_.pause();
+    } else if (search_->hasFocus()) {
+        search_->clear();
+        (*panes_)["listing"].content()->setFocus();
+    } else if (document_.workspace().selection() != text::Ref()) {
+        document_.workspace().select({});
+    } else {
+        banner_->say({});
+    }
+}
+
+void MainWindow::showEvent(QShowEvent* event) {
+    QMainWindow::showEvent(event);
+    if (std::exchange(needsProportions_, false)) {
+        panes_->apportion();
+    }
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+    QSettings settings;
+    settings.setValue("geometry", saveGeometry());
+    settings.setValue("layout", saveState(layoutVersion));
+    QMainWindow::closeEvent(event);
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+    if (!droppedFile(*event).isEmpty()) {
+        event->acceptProposedAction();
+    }
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+    // A file manager that was told of a move would delete the file.
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
+    document_.open(droppedFile(*event));
+}
+
+} // namespace phiscope::app

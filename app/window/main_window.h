@@ -1,0 +1,63 @@
+#pragma once
+
+#include "app/document/document.h"
+#include "views/timeline/player.h"
+
+#include <QMainWindow>
+
+namespace phiscope::app {
+
+class Banner;
+class FileMenu;
+class FunctionPicker;
+class Panes;
+class PassEditor;
+class SearchBox;
+class StatusBar;
+class StepMenu;
+
+/// Puts the panes, the menus and the bars around one document.
+class MainWindow : public QMainWindow {
+    Q_OBJECT
+
+public:
+    MainWindow();
+    ~MainWindow() override;
+
+    Document& document() { return document_; }
+    Panes& panes() { return *panes_; }
+
+protected:
+    void showEvent(QShowEvent* event) override;
+    void closeEvent(QCloseEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+
+private:
+    void addFindMenu();
+    void addPassesMenu();
+    void addViewMenu();
+    void addMenusOfPanes();
+    void addHelpMenu();
+    QToolBar* addBar(const QString& name);
+    void addBars();
+    void setScheme(report::Scheme scheme);
+    void showFile();
+    void showDiagnostics();
+    void goToFirstDiagnostic();
+    void escape();
+
+    Document document_;
+    views::Player player_;
+    Panes* panes_;
+    StatusBar* status_;
+    Banner* banner_;
+    FileMenu* fileMenu_;
+    StepMenu* stepMenu_;
+    FunctionPicker* functions_;
+    SearchBox* search_;
+    PassEditor* passEditor_;
+    bool needsProportions_ = false;
+};
+
+} // namespace phiscope::app

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <QDockWidget>
+
+class QBoxLayout;
+class QMainWindow;
+
+namespace phiscope::app {
+
+/// A dock whose title shows the tabs of the docks that it is stacked with, in place of a title and a tab bar.
+class Pane : public QDockWidget {
+    Q_OBJECT
+
+public:
+    /// `name` is its key in the saved layout.
+    Pane(const QString& name, const QString& title, QWidget* content, QMainWindow* window);
+
+    QWidget* content() const { return content_; }
+    /// Opens it if it was closed, and brings it in front of its stack.
+    void bringForward();
+    /// `panes` is all of the window's, in the order that tabs take.
+    void showTabs(const std::vector<Pane*>& panes);
+
+private:
+    QMainWindow* window_;
+    QWidget* content_;
+    QBoxLayout* tabRow_;
+    std::vector<Pane*> stack_;
+};
+
+} // namespace phiscope::app

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <QStatusBar>
+
+class QLabel;
+class QMenu;
+class QProgressBar;
+class QToolButton;
+
+namespace phiscope::app {
+
+class Document;
+
+/// The step's sentence, the progress of long work, the module's validity and the device.
+class StatusBar : public QStatusBar {
+    Q_OBJECT
+
+public:
+    explicit StatusBar(Document& document, QWidget* parent = nullptr);
+
+    /// The environments that a module can be judged in.
+    QMenu* environmentMenu() const { return environments_; }
+    void showDevice(const QString& name);
+
+private:
+    void listEnvironments();
+    void showProgress(const QString& activity, int done, int total);
+    void showValidity();
+
+    Document& document_;
+    QWidget* progress_;
+    QLabel* activity_;
+    QProgressBar* bar_;
+    QToolButton* validity_;
+    QMenu* environments_;
+    QLabel* device_;
+};
+
+} // namespace phiscope::app

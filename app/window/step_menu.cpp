@@ -1,0 +1,101 @@
+#include "app/window/step_menu.h"
+
+#include "app/window/commands.h"
+#include "views/common/theme.h"
+#include "views/common/workspace.h"
+
+#include <QActionGroup>
+#include <QToolBar>
+#include <QToolButton>
+
+namespace phiscope::app {
+
+using views::Stride;
+using enum trace::Direction;
+
+StepMenu::StepMenu(views::Workspace& workspace, views::Player& player, QWidget* parent)
+    : QMenu(tr("&Step"), parent), workspace_(workspace), player_(player) {
+    play_ = addCommand(*this, "play", tr("Play"), Qt::Key_Space, [&player] { player.isPlaying() ? player.pause() : player.play(); });
+    addMove("next", tr("&Next"), Qt::CTRL | Qt::Key_Right, Stride::Next, Forward);
+    addMove("previous", tr("&Previous"), Qt::CTRL | Qt::Key_Left, Stride::Next, Backward);
+    addMove("first", tr("&First step"), Qt::CTRL | Qt::Key_Home, Stride::End, Backward);
+    addMove("last", tr("&Last step"), Qt::CTRL | Qt::Key_End, Stride::End, Forward);
+    addSeparator();
+    addMove("into", tr("Step &into"), Qt::Key_F7, Stride::Into, Forward);
+    addMove("over", tr("Step &over"), Qt::Key_F8, Stride::Over, Forward);
+    addMove("out", tr("Step o&ut"), Qt::Key_F9, Stride::Out, Forward);
+    addMove("backInto", tr("Back into"), Qt::SHIFT | Qt::Key_F7, Stride::Into, Backward);
+    addMove("backOver", tr("Back over"), Qt::SHIFT | Qt::Key_F8, Stride::Over, Backward);
+    addMove("backOut", tr("Back out"), Qt::SHIFT | Qt::Key_F9, Stride::Out, Backward);
+    addSeparator();
+    addMove("phi", tr("Next p&hi"), Qt::Key_F6, Stride::Phi, Forward);
+    addMove("previousPhi", tr("Previous phi"), Qt::SHIFT | Qt::Key_F6, Stride::Phi, Backward);
+    addCommand(*this, "replay", tr("&Replay how the open phi was made"), Qt::CTRL | Qt::Key_R, [this] { emit replayWanted(); });
+    addMove("nextPhase", tr("End of this phase"), Qt::CTRL | Qt::Key_PageDown, Stride::Phase, Forward);
+    addMove("previousPhase", tr("End of the phase before"), Qt::CTRL | Qt::Key_PageUp, Stride::Phase, Backward);
+    addSeparator();
+    addOptions();
+
+    connect(&workspace, &views::Workspace::translationChanged, this, &StepMenu::updateActions);
+    connect(&workspace, &views::Workspace::stepChanged, this, &StepMenu::updateActions);
+    connect(&workspace, &views::Workspace::paletteChanged, this, &StepMenu::updatePlay);
+    connect(&player, &views::Player::playingChanged, this, &StepMenu::updatePlay);
+    updateActions();
+}
+
+void StepMenu::addMove(const QString& name, const QString& text, const QKeySequence& key, Stride stride,
+                           trace::Direction direction) {
+    QAction* action = addCommand(*this, name, text, key, [this, stride, direction] { player_.move(stride, direction); });
+    moves_.emplace_back(action, direction);
+}
+
+void StepMenu::addOptions() {
+    QAction* every = addCommand(*this, "everyStep", tr("&Every step"), Qt::CTRL | Qt::Key_E, [] {});
+    every->setCheckable(true);
+    every->setToolTip(tr("Have Next and Play stop at every step, not only at decisions (Ctrl+E)"));
+    connect(every, &QAction::toggled, &player_, &views::Player::setVisitsEveryStep);
+
+    constexpr auto normal = views::Player::normalPace;
+    QMenu* speeds = addMenu(tr("&Speed"));
+    auto* choices = new QActionGroup(this);
+    for (const auto& [text, pace] : {std::pair(tr("&Slow"), normal * 3), {tr("&Normal"), normal}, {tr("&Fast"), normal / 6}}) {
+        QAction* choice = speeds->addAction(text, this, [this, chosen = pace] { player_.setPace(chosen); });
+        choice->setCheckable(true);
+        choice->setChecked(pace == normal);
+        choices->addAction(choice);
+    }
+}
+
+void StepMenu::addButtonsTo(QToolBar& bar) const {
+    const auto add = [&](const char* name, bool withText = false) {
+        return addButton(bar, findChild<QAction*>(name), withText);
+    };
+    add("first");
+    add("previous");
+    add("play", true)->setObjectName("playButton");
+    add("next");
+    add("last");
+    bar.addSeparator();
+    add("into");
+    add("over");
+    add("out");
+    add("phi", true);
+    add("everyStep", true);
+}
+
+void StepMenu::updateActions() {
+    const bool hasSteps = workspace_.hasTranslation();
+    play_->setEnabled(hasSteps);
+    for (const auto& [action, direction] : moves_) {
+        const bool startsOver = action->objectName() == "phi";
+        const auto end = hasSteps && direction == Forward ? workspace_.history().lastStep() : trace::StepId(0);
+        action->setEnabled(hasSteps && (startsOver || workspace_.step() != end));
+    }
+}
+
+void StepMenu::updatePlay() {
+    play_->setText(player_.isPlaying() ? tr("Pause") : tr("Play"));
+    play_->setIcon(views::themedIcon(player_.isPlaying() ? "pause" : "play", workspace_.palette()));
+}
+
+} // namespace phiscope::app

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "core/trace/history.h"
+
+#include <QTimer>
+
+#include <chrono>
+
+namespace phiscope::views {
+
+class Workspace;
+
+enum class Stride : std::uint8_t {
+    /// To a decision, or to any step if the user asks for every one.
+    Next,
+    Into,
+    Over,
+    Out,
+    Phi,
+    /// To the end of a phase.
+    Phase,
+    End,
+};
+
+/// Moves the workspace through its steps, by hand or by the clock.
+class Player : public QObject {
+    Q_OBJECT
+
+public:
+    static constexpr std::chrono::milliseconds normalPace{900};
+
+    explicit Player(Workspace& workspace, QObject* parent = nullptr);
+
+    /// Stops playing, and does nothing more where there is nowhere to go.
+    void move(Stride stride, trace::Direction direction);
+    /// From the last step, it starts over.
+    void play();
+    /// Plays every step of a range.
+    void replay(trace::StepId first, trace::StepId last);
+    void pause();
+    bool isPlaying() const { return clock_.isActive(); }
+
+    void setVisitsEveryStep(bool every) { visitsEveryStep_ = every; }
+    void setPace(std::chrono::milliseconds eachStep) { clock_.setInterval(eachStep); }
+
+signals:
+    void playingChanged(bool playing);
+
+private:
+    trace::StepId target(Stride stride, trace::Direction direction) const;
+    void startAt(trace::StepId step);
+    void tick();
+
+    Workspace& workspace_;
+    QTimer clock_;
+    bool visitsEveryStep_ = false;
+    /// Where playing has got to. Any other move is the user's, and stops it.
+    trace::StepId played_;
+    trace::StepId endOfReplay_;
+};
+
+} // namespace phiscope::views

@@ -1,0 +1,77 @@
+#include "views/timeline/step_sentence.h"
+
+#include "core/report/sentence.h"
+#include "views/common/styled_painter.h"
+#include "views/common/workspace.h"
+
+#include <QBoxLayout>
+#include <QLabel>
+
+namespace phiscope::views {
+
+StepSentence::StepSentence(Workspace& workspace, QWidget* parent)
+    : QWidget(parent), workspace_(workspace), position_(new QLabel), sentence_(new QLabel) {
+    position_->setObjectName("stepPosition");
+    position_->setTextFormat(Qt::RichText);
+    position_->setMinimumWidth(fontMetrics().horizontalAdvance("Step 0000 of 0000") + 16);
+    sentence_->setObjectName("stepSentence");
+    sentence_->setTextFormat(Qt::RichText);
+    sentence_->setWordWrap(true);
+    sentence_->setTextInteractionFlags(Qt::LinksAccessibleByMouse | Qt::LinksAccessibleByKeyboard);
+    // Sentences differ in length, and the window must not move with them.
+    sentence_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    setFixedHeight(2 * fontMetrics().lineSpacing() + 14);
+
+    auto* row = new QHBoxLayout(this);
+    row->setContentsMargins(12, 0, 8, 0);
+    row->addWidget(position_);
+    row->addWidget(sentence_, 1);
+
+    connect(sentence_, &QLabel::linkActivated, this, [this](const QString& link) { workspace_.select(links_[link.toUInt()]); });
+    for (const auto signal : {&Workspace::translationChanged, &Workspace::stepChanged, &Workspace::paletteChanged}) {
+        connect(&workspace, signal, this, &StepSentence::showStep);
+    }
+    showStep();
+}
+
+void StepSentence::showStep() {
+    if (!workspace_.hasTranslation()) {
+        position_->clear();
+        sentence_->clear();
+        sentence_->setToolTip({});
+        return;
+    }
+    const trace::History& history = workspace_.history();
+    const trace::StepId step = workspace_.step();
+    position_->setText(tr("<b>Step %1</b> of %2<br><span style='color:%3'>%4</span>")
+                           .arg(step.index + 1)
+                           .arg(history.steps.size())
+                           .arg(toColor(workspace_.palette().muted).name(), toQString(history.phaseOf(step).name)));
+    const text::StyledText sentence = report::sentence(workspace_.translation(), workspace_.listing(), history[step]);
+    sentence_->setText(toHtml(sentence));
+    sentence_->setToolTip(plainToolTip(toQString(sentence.text())));
+}
+
+QString StepSentence::toHtml(const text::StyledText& sentence) {
+    const report::Palette& palette = workspace_.palette();
+    links_.clear();
+    QString html;
+    for (const text::Span& span : sentence.spans()) {
+        const QString piece = toQString(sentence.textOf(span)).toHtmlEscaped();
+        const bool isLink = span.ref != text::Ref();
+        const report::Rgb ink = isLink && palette.ink(span.style) == palette.text ? palette.blue : palette.ink(span.style);
+        QString style = "color:" + toColor(ink).name();
+        if (span.style != text::Style::Plain && span.style != text::Style::Comment && span.style != text::Style::Error) {
+            style += ";font-family:'" + codeFont().families().join("','") + "'";
+        }
+        if (isLink) {
+            html += QString("<a href=\"%1\" style=\"%2\">%3</a>").arg(QString::number(links_.size()), style, piece);
+            links_.push_back(span.ref);
+        } else {
+            html += QString("<span style=\"%1\">%2</span>").arg(style, piece);
+        }
+    }
+    return html;
+}
+
+} // namespace phiscope::views
