@@ -6,7 +6,8 @@
 
 namespace phiscope::app {
 
-QAction* addCommand(QMenu& menu, const QString& name, const QString& text, const QKeySequence& key, std::function<void()> run) {
+QAction* addCommand(QMenu& menu, const QString& name, const QString& text, const QKeySequence& key,
+                    std::function<void()> run) {
     QAction* action = menu.addAction(text, key, &menu, std::move(run));
     action->setObjectName(name);
     action->setIconVisibleInMenu(false);

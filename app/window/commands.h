@@ -12,7 +12,8 @@ class QToolButton;
 namespace phiscope::app {
 
 /// `name` is its object name, and also that of its icon if there is one.
-QAction* addCommand(QMenu& menu, const QString& name, const QString& text, const QKeySequence& key, std::function<void()> run);
+QAction* addCommand(QMenu& menu, const QString& name, const QString& text, const QKeySequence& key,
+                    std::function<void()> run);
 
 QToolButton* addButton(QToolBar& bar, QAction* action, bool withText);
 

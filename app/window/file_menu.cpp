@@ -29,13 +29,17 @@ FileMenu::FileMenu(Document& document, QWidget* window) : QMenu(tr("&File"), win
     recent_ = addMenu(tr("Open &recent"));
     examples_ = addMenu(tr("E&xamples"));
     for (const Example& example : examples()) {
-        examples_->addAction(example.title + u'\t' + example.shows, this, [this, example] { document_.open(example.path); });
+        examples_->addAction(example.title + u'\t' + example.shows, this,
+                             [this, example] { document_.open(example.path); });
     }
-    QAction* reload = addCommand(*this, "reload", tr("Re&load"), Qt::Key_F5, [this] { document_.open(document_.file().path); });
+    QAction* reload =
+        addCommand(*this, "reload", tr("Re&load"), Qt::Key_F5, [this] { document_.open(document_.file().path); });
     addSeparator();
     export_ = addMenu(tr("&Export"));
-    addCommand(*export_, "exportDump", tr("Annotated &dump of this step…"), Qt::CTRL | Qt::Key_D, [this] { chooseExport(ExportKind::Dump); });
-    addCommand(*export_, "exportSpirv", tr("Emitted &SPIR-V…"), QKeySequence::Save, [this] { chooseExport(ExportKind::Spirv); });
+    addCommand(*export_, "exportDump", tr("Annotated &dump of this step…"), Qt::CTRL | Qt::Key_D,
+               [this] { chooseExport(ExportKind::Dump); });
+    addCommand(*export_, "exportSpirv", tr("Emitted &SPIR-V…"), QKeySequence::Save,
+               [this] { chooseExport(ExportKind::Spirv); });
     addSeparator();
     addCommand(*this, "quit", tr("&Quit"), Qt::CTRL | Qt::Key_Q, [window] { window->close(); });
 
@@ -90,9 +94,8 @@ void FileMenu::exportAs(ExportKind kind, const QString& path) {
         emit exported(path + tr(": error: there is no translation to export"));
         return;
     }
-    const auto work = [path, kind, translated = workspace.translated(), step = workspace.step()](const auto& /*ticket*/) {
-        return exportTo(path, kind, *translated, step);
-    };
+    const auto work = [path, kind, translated = workspace.translated(), step = workspace.step()](
+                          const auto& /*ticket*/) { return exportTo(path, kind, *translated, step); };
     exporting_.remove_if([](const views::LatestJob& job) { return !job.isRunning(); });
     exporting_.emplace_back().start(work, [this](const QString& error) { emit exported(error); });
 }

@@ -7,7 +7,8 @@
 
 namespace phiscope::app {
 
-FunctionPicker::FunctionPicker(views::Workspace& workspace, QWidget* parent) : QComboBox(parent), workspace_(workspace) {
+FunctionPicker::FunctionPicker(views::Workspace& workspace, QWidget* parent)
+    : QComboBox(parent), workspace_(workspace) {
     setAccessibleName(tr("Function"));
     setToolTip(tr("The function that the views show (Ctrl+G)"));
     setPlaceholderText(tr("No function"));
@@ -27,7 +28,8 @@ void FunctionPicker::listFunctions() {
     for (std::size_t at = 0; module != nullptr && at < module->functions().size(); ++at) {
         // The IR's names tell overloads apart, and until it is there the listing's do.
         const bool isNamed = workspace_.hasTranslation() && at < workspace_.ir().functions().size();
-        const std::string name = isNamed ? workspace_.ir().functions()[at].name : workspace_.listing().idName(module->functions()[at].id);
+        const std::string name =
+            isNamed ? workspace_.ir().functions()[at].name : workspace_.listing().idName(module->functions()[at].id);
         names.append(views::toQString(name) + "()");
     }
     clear();

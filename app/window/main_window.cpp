@@ -34,9 +34,6 @@
 namespace phiscope::app {
 namespace {
 
-/// A saved layout with another number is ignored. It must go up when panes come or go.
-constexpr int layoutVersion = 1;
-
 QString droppedFile(const QDropEvent& event) {
     return event.mimeData()->hasUrls() ? event.mimeData()->urls().value(0).toLocalFile() : QString();
 }
@@ -89,7 +86,7 @@ MainWindow::MainWindow() : player_(document_.workspace()) {
     if (!restoreGeometry(settings.value("geometry").toByteArray())) {
         resize(QSize(1440, 900).boundedTo(screen()->availableSize()));
     }
-    needsProportions_ = !restoreState(settings.value("layout").toByteArray(), layoutVersion);
+    needsProportions_ = !restoreState(settings.value("layout").toByteArray(), panes_->layoutVersion());
     banner_->say({});
     (*panes_)["listing"].content()->setFocus();
 }
@@ -109,11 +106,14 @@ void MainWindow::addFindMenu() {
         search_->setFocus();
         search_->selectAll();
     });
-    addCommand(menu, "findNext", tr("&Next match"), Qt::Key_F3, [this] { search_->findNext(trace::Direction::Forward); });
-    addCommand(menu, "findPrevious", tr("&Previous match"), Qt::SHIFT | Qt::Key_F3, [this] { search_->findNext(trace::Direction::Backward); });
+    addCommand(menu, "findNext", tr("&Next match"), Qt::Key_F3,
+               [this] { search_->findNext(trace::Direction::Forward); });
+    addCommand(menu, "findPrevious", tr("&Previous match"), Qt::SHIFT | Qt::Key_F3,
+               [this] { search_->findNext(trace::Direction::Backward); });
     menu.addSeparator();
     addCommand(menu, "pickFunction", tr("&Function…"), Qt::CTRL | Qt::Key_G, [this] { functions_->showPopup(); });
-    QAction* message = addCommand(menu, "goToMessage", tr("First &message"), Qt::Key_F4, [this] { goToFirstDiagnostic(); });
+    QAction* message =
+        addCommand(menu, "goToMessage", tr("First &message"), Qt::Key_F4, [this] { goToFirstDiagnostic(); });
     message->setEnabled(false);
     connect(&document_.workspace(), &views::Workspace::diagnosticsChanged, this,
             [this, message] { message->setEnabled(!document_.workspace().diagnostics().empty()); });
@@ -128,7 +128,9 @@ void MainWindow::addPassesMenu() {
     const auto showPasses = [this, edit] {
         QStringList names;
         std::ranges::transform(document_.passes(), std::back_inserter(names), QString::fromStdString);
-        edit->setIconText(names.isEmpty() ? tr("No passes") : names.size() > 3 ? tr("%1 passes").arg(names.size()) : names.join(", "));
+        edit->setIconText(names.isEmpty()    ? tr("No passes")
+                          : names.size() > 3 ? tr("%1 passes").arg(names.size())
+                                             : names.join(", "));
     };
     connect(&document_, &Document::passesChanged, this, showPasses);
     showPasses();
@@ -136,8 +138,9 @@ void MainWindow::addPassesMenu() {
     addCommand(menu, "allPasses", tr("&All"), {}, [this] { document_.setPasses(passes::parsePassList("all")); });
     addCommand(menu, "noPasses", tr("&None"), {}, [this] { document_.setPasses({}); });
     menu.addSeparator();
-    addCommand(menu, "validateIr", tr("Validate the &IR after each pass"), {},
-               [this] { document_.setValidatesIr(!document_.validatesIr()); })->setCheckable(true);
+    addCommand(menu, "validateIr", tr("Validate the &IR after each pass"), {}, [this] {
+        document_.setValidatesIr(!document_.validatesIr());
+    })->setCheckable(true);
     menu.addMenu(status_->environmentMenu());
 }
 
@@ -164,7 +167,8 @@ void MainWindow::addViewMenu() {
         panes_->listing().setSpelling(isOn ? spirv::IdSpelling::Numbers : spirv::IdSpelling::Names);
     });
     addCommand(menu, "dark", tr("&Dark theme"), Qt::CTRL | Qt::Key_T, [this] {
-        const auto other = document_.workspace().scheme() == report::Scheme::Dark ? report::Scheme::Light : report::Scheme::Dark;
+        const auto other =
+            document_.workspace().scheme() == report::Scheme::Dark ? report::Scheme::Light : report::Scheme::Dark;
         saveScheme(other);
         applyAppearance(other);
         setScheme(other);
@@ -215,7 +219,8 @@ void MainWindow::addBars() {
 
     QToolBar* messages = addBar("messages");
     messages->addWidget(banner_);
-    connect(banner_, &Banner::messageChanged, messages, [this, messages] { messages->setVisible(!banner_->message().isEmpty()); });
+    connect(banner_, &Banner::messageChanged, messages,
+            [this, messages] { messages->setVisible(!banner_->message().isEmpty()); });
 }
 
 void MainWindow::setScheme(report::Scheme scheme) {
@@ -233,12 +238,14 @@ void MainWindow::showFile() {
     const QString name = QFileInfo(file.path).fileName();
     setWindowTitle(name);
     if (!file.text.empty()) {
-        const auto language = file.format == ShaderFormat::Assembly ? views::Language::Assembly : views::Language::CLike;
+        const auto language =
+            file.format == ShaderFormat::Assembly ? views::Language::Assembly : views::Language::CLike;
         panes_->source().setFile(file.text, language, name.toStdString());
     }
     if (!file.module) {
         (*panes_)["source"].bringForward();
-    } else if (panes_->source().lineCount() == 0 && tabifiedDockWidgets(&(*panes_)["source"]).contains(&(*panes_)["listing"])) {
+    } else if (panes_->source().lineCount() == 0 &&
+               tabifiedDockWidgets(&(*panes_)["source"]).contains(&(*panes_)["listing"])) {
         (*panes_)["listing"].raise();
     }
 }
@@ -301,7 +308,7 @@ void MainWindow::showEvent(QShowEvent* event) {
 void MainWindow::closeEvent(QCloseEvent* event) {
     QSettings settings;
     settings.setValue("geometry", saveGeometry());
-    settings.setValue("layout", saveState(layoutVersion));
+    settings.setValue("layout", saveState(panes_->layoutVersion()));
     QMainWindow::closeEvent(event);
 }
 

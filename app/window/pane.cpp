@@ -10,8 +10,9 @@
 
 namespace phiscope::app {
 
-Pane::Pane(const QString& name, const QString& title, QWidget* content, QMainWindow* window)
-    : QDockWidget(title, window), window_(window), content_(content), tabRow_(new QHBoxLayout) {
+Pane::Pane(const QString& name, const QString& title, QWidget* content, bool opensOnDemand, QMainWindow* window)
+    : QDockWidget(title, window), window_(window), content_(content), opensOnDemand_(opensOnDemand),
+      tabRow_(new QHBoxLayout) {
     setObjectName(name);
     content->setAccessibleName(title);
 
@@ -21,6 +22,9 @@ Pane::Pane(const QString& name, const QString& title, QWidget* content, QMainWin
     filling->setContentsMargins(0, 2, 0, 0);
     filling->addWidget(content);
     setWidget(body);
+    // Qt leaves a dock that is behind another visible, and moves it out of the window.
+    content->hide();
+    connect(this, &Pane::visibilityChanged, content, &QWidget::setVisible);
 
     auto* bar = new QFrame;
     bar->setObjectName("paneTitle");
@@ -29,6 +33,15 @@ Pane::Pane(const QString& name, const QString& title, QWidget* content, QMainWin
     tabRow_->setSpacing(2);
     row->addLayout(tabRow_);
     row->addStretch();
+    if (opensOnDemand) {
+        auto* closer = new QToolButton;
+        closer->setDefaultAction(new QAction(tr("Close"), closer));
+        closer->defaultAction()->setObjectName("close");
+        closer->setIconSize({12, 12});
+        closer->setFocusPolicy(Qt::NoFocus);
+        connect(closer, &QToolButton::triggered, this, &Pane::close);
+        row->addWidget(closer);
+    }
     setTitleBarWidget(bar);
     showTabs({this});
 }
@@ -36,6 +49,7 @@ Pane::Pane(const QString& name, const QString& title, QWidget* content, QMainWin
 void Pane::bringForward() {
     show();
     raise();
+    content_->show();
 }
 
 void Pane::showTabs(const std::vector<Pane*>& panes) {
@@ -47,9 +61,10 @@ void Pane::showTabs(const std::vector<Pane*>& panes) {
         return;
     }
     stack_ = stack;
-    qDeleteAll(titleBarWidget()->findChildren<QToolButton*>());
+    qDeleteAll(titleBarWidget()->findChildren<QToolButton*>("tab"));
     for (Pane* pane : stack) {
         auto* tab = new QToolButton;
+        tab->setObjectName("tab");
         tab->setText(pane->windowTitle());
         tab->setFocusPolicy(Qt::NoFocus);
         tab->setCheckable(pane == this);

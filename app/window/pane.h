@@ -8,14 +8,16 @@ class QMainWindow;
 namespace phiscope::app {
 
 /// A dock whose title shows the tabs of the docks that it is stacked with, in place of a title and a tab bar.
+/// Its content is visible only while it is in front, so a view can leave its work until someone looks.
 class Pane : public QDockWidget {
     Q_OBJECT
 
 public:
-    /// `name` is its key in the saved layout.
-    Pane(const QString& name, const QString& title, QWidget* content, QMainWindow* window);
+    /// `name` is its key in the saved layout. One that opens on demand has a button that closes it.
+    Pane(const QString& name, const QString& title, QWidget* content, bool opensOnDemand, QMainWindow* window);
 
     QWidget* content() const { return content_; }
+    bool opensOnDemand() const { return opensOnDemand_; }
     /// Opens it if it was closed, and brings it in front of its stack.
     void bringForward();
     /// `panes` is all of the window's, in the order that tabs take.
@@ -24,6 +26,7 @@ public:
 private:
     QMainWindow* window_;
     QWidget* content_;
+    bool opensOnDemand_;
     QBoxLayout* tabRow_;
     std::vector<Pane*> stack_;
 };

@@ -1,8 +1,10 @@
 #include "app/window/panes.h"
 
+#include "app/support/worker_graph.h"
 #include "app/window/pane.h"
 #include "app/window/worker_gpu_queue.h"
 #include "views/changes/changes_view.h"
+#include "views/graph/graph_pane.h"
 #include "views/inspector/inspector_model.h"
 #include "views/lines/line_view.h"
 #include "views/listing/listing_model.h"
@@ -24,16 +26,20 @@ using namespace views;
 Panes::Panes(Workspace& workspace, QMainWindow* window)
     : QObject(window), window_(window), listing_(new ListingModel(workspace)), source_(new SourceModel(workspace)),
       phis_(new PhiModel(workspace)), preview_(new PreviewPane(workspace, std::make_unique<WorkerGpuQueue>())) {
-    add("listing", tr("SPIR-V"), new LineView(listing_));
-    add("source", tr("Source"), new LineView(source_));
-    add("tree", tr("Control flow"), new LineView(new TreeModel(workspace)));
-    add("ssa", tr("SSA text"), new LineView(new SsaModel(workspace)));
-    add("changes", tr("Changes"), new ChangesView(workspace));
-    add("preview", tr("Preview"), preview_);
-    add("machine", tr("Machine"), new MachinePane(workspace, std::make_unique<WorkerGpuQueue>()));
-    add("phis", tr("Phi walk"), new LineView(phis_));
-    add("inspector", tr("Inspector"), new LineView(new InspectorModel(workspace)));
-    add("inputs", tr("Inputs"), preview_->inputsPanel());
+    using enum Stack;
+    using enum Opens;
+    auto* graphWorker = new worker::Client(this);
+    add("listing", tr("SPIR-V"), new LineView(listing_), TopLeft);
+    add("source", tr("Source"), new LineView(source_), TopLeft);
+    add("tree", tr("Control flow"), new LineView(new TreeModel(workspace)), BottomLeft);
+    add("graph", tr("Graph"), new GraphPane(workspace, worker::pictureService(*graphWorker)), Middle);
+    add("ssa", tr("SSA text"), new LineView(new SsaModel(workspace)), Middle);
+    add("changes", tr("Changes"), new ChangesView(workspace), Middle);
+    add("preview", tr("Preview"), preview_, TopRight);
+    add("machine", tr("Machine"), new MachinePane(workspace, std::make_unique<WorkerGpuQueue>()), TopRight);
+    add("phis", tr("Phi walk"), new LineView(phis_), BottomRight);
+    add("inspector", tr("Inspector"), new LineView(new InspectorModel(workspace)), BottomRight);
+    add("inputs", tr("Inputs"), preview_->inputsPanel(), BottomRight, OnDemand);
 
     preview_->setShaderLoader(loadVertexShader);
     connect(preview_, &PreviewPane::inputsRequested, &(*this)["inputs"], &Pane::bringForward);
@@ -41,48 +47,59 @@ Panes::Panes(Workspace& workspace, QMainWindow* window)
     arrange();
 }
 
-void Panes::add(const QString& name, const QString& title, QWidget* content) {
-    auto* pane = new Pane(name, title, content, window_);
+void Panes::add(const QString& name, const QString& title, QWidget* content, Stack stack, Opens opens) {
+    auto* pane = new Pane(name, title, content, opens == Opens::OnDemand, window_);
     all_.push_back(pane);
+    stacks_[static_cast<std::size_t>(stack)].push_back(pane);
     // A dock tells of its move before the layout has settled.
     connect(pane, &Pane::visibilityChanged, this, &Panes::updateTabs, Qt::QueuedConnection);
     connect(pane, &Pane::dockLocationChanged, this, &Panes::updateTabs, Qt::QueuedConnection);
     connect(pane, &Pane::topLevelChanged, this, &Panes::updateTabs, Qt::QueuedConnection);
 }
 
+Pane* Panes::front(Stack stack) const {
+    return stacks_[static_cast<std::size_t>(stack)].front();
+}
+
 void Panes::arrange() {
-    const Panes& pane = *this;
-    for (Pane* each : all_) {
-        each->setFloating(false);
-        window_->removeDockWidget(each);
+    using enum Stack;
+    for (Pane* pane : all_) {
+        pane->setFloating(false);
+        window_->removeDockWidget(pane);
     }
-    window_->addDockWidget(Qt::LeftDockWidgetArea, &pane["listing"]);
-    window_->splitDockWidget(&pane["listing"], &pane["ssa"], Qt::Horizontal);
-    window_->splitDockWidget(&pane["ssa"], &pane["preview"], Qt::Horizontal);
-    window_->splitDockWidget(&pane["listing"], &pane["tree"], Qt::Vertical);
-    window_->splitDockWidget(&pane["preview"], &pane["phis"], Qt::Vertical);
-    const std::pair<const char*, const char*> stacked[] = {
-        {"listing", "source"}, {"ssa", "changes"}, {"preview", "machine"}, {"phis", "inspector"}, {"phis", "inputs"},
-    };
-    for (const auto& [front, behind] : stacked) {
-        window_->tabifyDockWidget(&pane[front], &pane[behind]);
-    }
-    for (Pane* each : all_) {
-        each->show();
-    }
-    for (const auto& [front, behind] : stacked) {
-        pane[front].raise();
+    window_->addDockWidget(Qt::LeftDockWidgetArea, front(TopLeft));
+    window_->splitDockWidget(front(TopLeft), front(Middle), Qt::Horizontal);
+    window_->splitDockWidget(front(Middle), front(TopRight), Qt::Horizontal);
+    window_->splitDockWidget(front(TopLeft), front(BottomLeft), Qt::Vertical);
+    window_->splitDockWidget(front(TopRight), front(BottomRight), Qt::Vertical);
+    for (const std::vector<Pane*>& stack : stacks_) {
+        for (Pane* pane : stack) {
+            if (pane != stack.front()) {
+                window_->tabifyDockWidget(stack.front(), pane);
+            }
+            pane->setVisible(!pane->opensOnDemand());
+        }
+        stack.front()->raise();
     }
     apportion();
 }
 
 void Panes::apportion() {
-    const Panes& pane = *this;
+    using enum Stack;
     const int quarter = window_->width() / 4;
     const int tenth = window_->height() / 10;
-    window_->resizeDocks({&pane["listing"], &pane["ssa"], &pane["preview"]}, {quarter - 5, 2 * quarter, quarter - 5}, Qt::Horizontal);
-    window_->resizeDocks({&pane["listing"], &pane["tree"]}, {9 * tenth / 2, 7 * tenth / 2}, Qt::Vertical);
-    window_->resizeDocks({&pane["preview"], &pane["phis"]}, {7 * tenth / 2, 9 * tenth / 2}, Qt::Vertical);
+    window_->resizeDocks({front(TopLeft), front(Middle), front(TopRight)}, {quarter - 5, 2 * quarter, quarter - 5},
+                         Qt::Horizontal);
+    window_->resizeDocks({front(TopLeft), front(BottomLeft)}, {9 * tenth / 2, 7 * tenth / 2}, Qt::Vertical);
+    window_->resizeDocks({front(TopRight), front(BottomRight)}, {7 * tenth / 2, 9 * tenth / 2}, Qt::Vertical);
+}
+
+int Panes::layoutVersion() const {
+    QString names;
+    for (const Pane* pane : all_) {
+        names += pane->objectName();
+    }
+    return qChecksum(names.toUtf8());
 }
 
 void Panes::updateTabs() {
@@ -96,13 +113,13 @@ Pane& Panes::operator[](const QString& name) const {
 }
 
 Pane& Panes::around(const QWidget* content) const {
-    return **std::ranges::find(all_, content, &Pane::content);
+    return **std::ranges::find_if(all_, [&](const Pane* pane) { return pane->isAncestorOf(content); });
 }
 
 std::vector<LineView*> Panes::texts() const {
     std::vector<LineView*> found;
-    for (const char* name : {"listing", "ssa", "source", "tree"}) {
-        found.push_back(qobject_cast<LineView*>((*this)[name].content()));
+    for (const Pane* pane : all_) {
+        std::ranges::copy(pane->findChildren<LineView*>(), std::back_inserter(found));
     }
     return found;
 }

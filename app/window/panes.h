@@ -2,6 +2,7 @@
 
 #include <QObject>
 
+#include <array>
 #include <vector>
 
 class QMainWindow;
@@ -26,10 +27,12 @@ class Panes : public QObject {
 public:
     Panes(views::Workspace& workspace, QMainWindow* window);
 
-    /// The layout that the window starts with: the graph in the middle half, two panes on either side.
+    /// The layout that the window starts with: the graph in the middle half, two stacks on either side.
     void arrange();
     /// Gives that layout its proportions, once the window has its size.
     void apportion();
+    /// Differs between sets of panes, so that a layout which was saved for another set is not restored.
+    int layoutVersion() const;
 
     const std::vector<Pane*>& all() const { return all_; }
     Pane& operator[](const QString& name) const;
@@ -43,7 +46,13 @@ public:
     views::PreviewPane& preview() const { return *preview_; }
 
 private:
-    void add(const QString& name, const QString& title, QWidget* content);
+    enum class Stack : std::uint8_t { TopLeft, BottomLeft, Middle, TopRight, BottomRight };
+    /// A pane that serves one task has no tab until the task, or the View menu, brings it forward.
+    enum class Opens : std::uint8_t { AtStart, OnDemand };
+
+    /// The first of each stack starts in front.
+    void add(const QString& name, const QString& title, QWidget* content, Stack stack, Opens opens = Opens::AtStart);
+    Pane* front(Stack stack) const;
     void updateTabs();
 
     QMainWindow* window_;
@@ -52,6 +61,7 @@ private:
     views::PhiModel* phis_;
     views::PreviewPane* preview_;
     std::vector<Pane*> all_;
+    std::array<std::vector<Pane*>, 5> stacks_;
 };
 
 } // namespace phiscope::app

@@ -60,7 +60,8 @@ void PassEditor::listPasses() {
     }
     list_->clear();
     for (const std::string& name : order) {
-        auto* item = new QListWidgetItem(views::toQString(name) + "  –  " + views::toQString(passes::findPass(name).help));
+        auto* item =
+            new QListWidgetItem(views::toQString(name) + "  –  " + views::toQString(passes::findPass(name).help));
         item->setData(Qt::UserRole, views::toQString(name));
         item->setCheckState(std::ranges::find(chosen, name) != chosen.end() ? Qt::Checked : Qt::Unchecked);
         list_->addItem(item);

@@ -12,7 +12,8 @@
 
 namespace phiscope::app {
 
-SearchBox::SearchBox(Panes& panes, QWidget* parent) : QLineEdit(parent), search_(new views::LineSearch(panes.texts(), this)) {
+SearchBox::SearchBox(Panes& panes, QWidget* parent)
+    : QLineEdit(parent), search_(new views::LineSearch(panes.texts(), this)) {
     setPlaceholderText(tr("Search"));
     setAccessibleName(tr("Search"));
     setToolTip(tr("Search the SPIR-V, the SSA text, the source and the tree (Ctrl+F). Enter finds the next."));
@@ -28,7 +29,8 @@ SearchBox::SearchBox(Panes& panes, QWidget* parent) : QLineEdit(parent), search_
         setStyleProperty(this, "missed", false);
         panes.around(view).bringForward();
     });
-    connect(qApp, &QApplication::focusChanged, search_, [this](QWidget* /*was*/, QWidget* now) { search_->startIn(now); });
+    connect(qApp, &QApplication::focusChanged, search_,
+            [this](QWidget* /*was*/, QWidget* now) { search_->startIn(now); });
 }
 
 void SearchBox::findNext(trace::Direction direction) {
@@ -37,7 +39,8 @@ void SearchBox::findNext(trace::Direction direction) {
 
 void SearchBox::keyPressEvent(QKeyEvent* event) {
     if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) {
-        findNext(event->modifiers().testFlag(Qt::ShiftModifier) ? trace::Direction::Backward : trace::Direction::Forward);
+        findNext(event->modifiers().testFlag(Qt::ShiftModifier) ? trace::Direction::Backward
+                                                                : trace::Direction::Forward);
     } else {
         QLineEdit::keyPressEvent(event);
     }

@@ -37,7 +37,8 @@ StatusBar::StatusBar(Document& document, QWidget* parent)
     validity_->setObjectName("validity");
     validity_->setPopupMode(QToolButton::InstantPopup);
     validity_->setMenu(environments_);
-    validity_->setToolTip(tr("The verdict of SPIRV-Tools, with scalar block layout allowed. Click to pick the environment."));
+    validity_->setToolTip(
+        tr("The verdict of SPIRV-Tools, with scalar block layout allowed. Click to pick the environment."));
     listEnvironments();
 
     addPermanentWidget(new views::StepSentence(document.workspace()), 1);
@@ -56,7 +57,8 @@ StatusBar::StatusBar(Document& document, QWidget* parent)
 void StatusBar::listEnvironments() {
     auto* choices = new QActionGroup(this);
     const auto offer = [&](const QString& title, const std::string& environment) {
-        QAction* choice = environments_->addAction(title, this, [this, environment] { document_.setEnvironment(environment); });
+        QAction* choice =
+            environments_->addAction(title, this, [this, environment] { document_.setEnvironment(environment); });
         choice->setCheckable(true);
         choice->setChecked(environment == document_.environment());
         choices->addAction(choice);
@@ -91,7 +93,10 @@ void StatusBar::showValidity() {
         text += hasError(workspace.translation().diagnostics) ? tr(", IR has errors") : tr(", IR sound");
     }
     validity_->setText(text.arg(environment));
-    setStyleProperty(validity_, "verdict", validity == Validity::Valid ? "valid" : validity == Validity::Invalid ? "invalid" : "");
+    setStyleProperty(validity_, "verdict",
+                     validity == Validity::Valid     ? "valid"
+                     : validity == Validity::Invalid ? "invalid"
+                                                     : "");
 }
 
 void StatusBar::showDevice(const QString& name) {

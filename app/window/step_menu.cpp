@@ -15,7 +15,8 @@ using enum trace::Direction;
 
 StepMenu::StepMenu(views::Workspace& workspace, views::Player& player, QWidget* parent)
     : QMenu(tr("&Step"), parent), workspace_(workspace), player_(player) {
-    play_ = addCommand(*this, "play", tr("Play"), Qt::Key_Space, [&player] { player.isPlaying() ? player.pause() : player.play(); });
+    play_ = addCommand(*this, "play", tr("Play"), Qt::Key_Space,
+                       [&player] { player.isPlaying() ? player.pause() : player.play(); });
     addMove("next", tr("&Next"), Qt::CTRL | Qt::Key_Right, Stride::Next, Forward);
     addMove("previous", tr("&Previous"), Qt::CTRL | Qt::Key_Left, Stride::Next, Backward);
     addMove("first", tr("&First step"), Qt::CTRL | Qt::Key_Home, Stride::End, Backward);
@@ -30,7 +31,8 @@ StepMenu::StepMenu(views::Workspace& workspace, views::Player& player, QWidget* 
     addSeparator();
     addMove("phi", tr("Next p&hi"), Qt::Key_F6, Stride::Phi, Forward);
     addMove("previousPhi", tr("Previous phi"), Qt::SHIFT | Qt::Key_F6, Stride::Phi, Backward);
-    addCommand(*this, "replay", tr("&Replay how the open phi was made"), Qt::CTRL | Qt::Key_R, [this] { emit replayWanted(); });
+    addCommand(*this, "replay", tr("&Replay how the open phi was made"), Qt::CTRL | Qt::Key_R,
+               [this] { emit replayWanted(); });
     addMove("nextPhase", tr("End of this phase"), Qt::CTRL | Qt::Key_PageDown, Stride::Phase, Forward);
     addMove("previousPhase", tr("End of the phase before"), Qt::CTRL | Qt::Key_PageUp, Stride::Phase, Backward);
     addSeparator();
@@ -44,8 +46,9 @@ StepMenu::StepMenu(views::Workspace& workspace, views::Player& player, QWidget* 
 }
 
 void StepMenu::addMove(const QString& name, const QString& text, const QKeySequence& key, Stride stride,
-                           trace::Direction direction) {
-    QAction* action = addCommand(*this, name, text, key, [this, stride, direction] { player_.move(stride, direction); });
+                       trace::Direction direction) {
+    QAction* action =
+        addCommand(*this, name, text, key, [this, stride, direction] { player_.move(stride, direction); });
     moves_.emplace_back(action, direction);
 }
 
@@ -58,7 +61,8 @@ void StepMenu::addOptions() {
     constexpr auto normal = views::Player::normalPace;
     QMenu* speeds = addMenu(tr("&Speed"));
     auto* choices = new QActionGroup(this);
-    for (const auto& [text, pace] : {std::pair(tr("&Slow"), normal * 3), {tr("&Normal"), normal}, {tr("&Fast"), normal / 6}}) {
+    for (const auto& [text, pace] :
+         {std::pair(tr("&Slow"), normal * 3), {tr("&Normal"), normal}, {tr("&Fast"), normal / 6}}) {
         QAction* choice = speeds->addAction(text, this, [this, chosen = pace] { player_.setPace(chosen); });
         choice->setCheckable(true);
         choice->setChecked(pace == normal);

@@ -23,7 +23,7 @@ signals:
 
 private:
     void addMove(const QString& name, const QString& text, const QKeySequence& key, views::Stride stride,
-                     trace::Direction direction);
+                 trace::Direction direction);
     void addOptions();
     void updateActions();
     void updatePlay();

@@ -30,9 +30,15 @@ qreal StyledPainter::advanceOf(const QString& piece, text::Style style) const {
 }
 
 qreal StyledPainter::width(const text::StyledText& line) const {
+    return offsetOf(line, line.text().size());
+}
+
+qreal StyledPainter::offsetOf(const text::StyledText& line, std::size_t byte) const {
     qreal total = 0;
     for (const text::Span& span : line.spans()) {
-        total += advanceOf(shown(line.textOf(span)), span.style);
+        if (span.begin < byte) {
+            total += advanceOf(shown(line.textOf(span).substr(0, byte - span.begin)), span.style);
+        }
     }
     return total;
 }
@@ -46,7 +52,7 @@ void StyledPainter::paint(QPainter& painter, const QRectF& box, const text::Styl
     qreal x = box.left();
     for (const text::Span& span : line.spans()) {
         painter.setFont(isProse(span.style) ? proseFont_ : font_);
-QString piece = shown(line.textOf(span));
+        QString piece = shown(line.textOf(span));
         qreal advance = advanceOf(piece, span.style);
         const qreal room = box.right() + 0.5 - x;
         const bool isCut = advance > room || (advance + ellipsis > room && width(line) > box.width() + 0.5);

@@ -32,6 +32,8 @@ public:
     void paint(QPainter& painter, const QRectF& box, const text::StyledText& line) const;
     /// What the text at a distance from the line's start refers to.
     text::Ref refAt(const text::StyledText& line, qreal x) const;
+    /// The distance from the line's start to one of its bytes.
+    qreal offsetOf(const text::StyledText& line, std::size_t byte) const;
     /// Broken at spaces into at least one line.
     std::vector<text::StyledText> wrap(const text::StyledText& line, qreal width) const;
 

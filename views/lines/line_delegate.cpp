@@ -69,6 +69,20 @@ text::Ref LineDelegate::linkAt(const Line& line, QPoint position) const {
     return painterFor(line).refAt(parts[std::min(part, parts.size() - 1)], position.x() - textLeft(line));
 }
 
+QPoint LineDelegate::positionOf(const Line& line, const QString& text) const {
+    const std::size_t found = line.text.text().find(text.toStdString());
+    std::size_t offset = found == std::string::npos ? 0 : found;
+    QPoint position(textLeft(line) + 3, lineHeight() / 2);
+    for (const text::StyledText& part : layOut(line)) {
+        if (offset < part.text().size()) {
+            return position + QPoint(qRound(painterFor(line).offsetOf(part, offset)), 0);
+        }
+        offset -= part.text().size();
+        position.ry() += lineHeight() - tightening;
+    }
+    return position;
+}
+
 void LineDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& row) const {
     const int index = model_.indexOfRow(row.row());
     const Line line = model_.lineAt(index);

@@ -21,6 +21,8 @@ public:
     // Positions are from the row's top left corner.
     bool isOnFoldMark(const Line& line, QPoint position) const;
     text::Ref linkAt(const Line& line, QPoint position) const;
+    /// Just inside the first place where a line has some text, or else inside its start.
+    QPoint positionOf(const Line& line, const QString& text) const;
 
     /// Marks each place where a line has this text.
     void setHighlight(const QString& text) { highlight_ = text; }

@@ -39,7 +39,8 @@ QVariant LineModel::data(const QModelIndex& row, int role) const {
 }
 
 int LineModel::indexOfRow(int row) const {
-    const auto after = std::ranges::partition_point(hidden_, [&](const Hidden& run) { return run.last - run.total < row; });
+    const auto after =
+        std::ranges::partition_point(hidden_, [&](const Hidden& run) { return run.last - run.total < row; });
     return row + (after == hidden_.begin() ? 0 : std::prev(after)->total);
 }
 
@@ -129,7 +130,8 @@ QString LineModel::whileUntranslated(const QString& whatItShows) const {
     if (workspace_.module()->functions().empty()) {
         return tr("This module has no function. A function would show %1 here.").arg(whatItShows);
     }
-    return workspace_.hasTranslation() ? QString() : tr("Once the shader is translated, this shows %1.").arg(whatItShows);
+    return workspace_.hasTranslation() ? QString()
+                                       : tr("Once the shader is translated, this shows %1.").arg(whatItShows);
 }
 
 void LineModel::findHidden() {

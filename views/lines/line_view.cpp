@@ -56,6 +56,14 @@ void LineView::goTo(int index) {
     choose(index);
 }
 
+QPoint LineView::bringIntoSight(int index, const QString& text) {
+    lines_->unfoldTo(index);
+    reveal(index);
+    const QPoint within = delegate_->positionOf(lines_->lineAt(index), text);
+    horizontalScrollBar()->setValue(within.x() < viewport()->width() ? 0 : within.x() - viewport()->width() / 2);
+    return visualRect(lines_->index(lines_->rowOfIndex(index))).topLeft() + within;
+}
+
 bool LineView::isInSight(int index) const {
     const int row = lines_->rowOfIndex(index);
     const int top = rowViewportPosition(row);

@@ -22,6 +22,8 @@ public:
     int cursorLine() const { return cursor_; }
     /// Unfolds to a line, brings it into sight and selects it.
     void goTo(int index);
+    /// Unfolds and scrolls to some text of a line, and returns a point on its start, in the viewport.
+    QPoint bringIntoSight(int index, const QString& text);
     bool isInSight(int index) const;
     void setHighlight(const QString& text);
 

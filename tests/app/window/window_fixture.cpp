@@ -1,0 +1,132 @@
+#include "tests/app/window/window_fixture.h"
+
+#include "views/common/gpu_pane.h"
+#include "views/common/styled_painter.h"
+#include "views/graph/graph_pane.h"
+
+#include <QAbstractItemModelTester>
+#include <QAction>
+#include <QApplication>
+#include <QDir>
+#include <QSettings>
+#include <QTest>
+
+namespace phiscope::test {
+
+WindowFixture::WindowFixture() {
+    QSettings().clear();
+    QSettings().setValue("dark", qEnvironmentVariable("PHISCOPE_SCREENSHOT_THEME") == "dark");
+    window_ = std::make_unique<app::MainWindow>();
+    window_->resize(1440, 900);
+    window_->show();
+    window_->activateWindow();
+    QVERIFY(QTest::qWaitForWindowActive(window_.get()));
+}
+
+void WindowFixture::open(const QString& path) {
+    document().open(path);
+    settle();
+}
+
+QString WindowFixture::write(const QString& name, const QByteArray& content) const {
+    QFile file(folder_.filePath(name));
+    if (!file.open(QIODevice::WriteOnly) || file.write(content) != content.size()) {
+        qFatal("cannot write %s", qPrintable(file.fileName()));
+    }
+    return file.fileName();
+}
+
+bool WindowFixture::isSettled() {
+    const auto isDrawing = [](const views::GpuPane* pane) { return pane->isVisible() && !pane->isSettled(); };
+    const auto isLayingOut = [](const views::GraphPane* pane) { return pane->isBusy(); };
+    return !document().isBusy() && document().validity() != app::Validity::Checking &&
+           std::ranges::none_of(window_->findChildren<views::GpuPane*>(), isDrawing) &&
+           std::ranges::none_of(window_->findChildren<views::GraphPane*>(), isLayingOut);
+}
+
+void WindowFixture::settle() {
+    constexpr int patienceMilliseconds = 120'000;
+    QCoreApplication::processEvents();
+    QVERIFY2(QTest::qWaitFor([this] { return isSettled(); }, patienceMilliseconds), "the window did not settle");
+    QCoreApplication::processEvents();
+}
+
+app::Pane& WindowFixture::show(const QString& pane) {
+    auto* found = window_->findChild<app::Pane*>(pane);
+    if (found == nullptr) {
+        qFatal("there is no pane called %s", qPrintable(pane));
+    }
+    found->bringForward();
+    QCoreApplication::processEvents();
+    return *found;
+}
+
+QStringList WindowFixture::textOf(const QString& pane) {
+    const views::LineModel& model = lines(pane).lines();
+    QStringList text;
+    for (int row = 0; row < model.rowCount(); ++row) {
+        text.append(model.index(row).data().toString());
+    }
+    return text;
+}
+
+int WindowFixture::lineWith(const QString& pane, const QString& text) {
+    const views::LineModel& model = lines(pane).lines();
+    for (int index = 0; index < model.lineCount(); ++index) {
+        if (views::toQString(model.lineAt(index).text.text()).contains(text)) {
+            return index;
+        }
+    }
+    return views::LineModel::none;
+}
+
+void WindowFixture::click(const QString& pane, const QString& text, Qt::KeyboardModifiers modifiers) {
+    const int index = lineWith(pane, text);
+    QVERIFY2(index != views::LineModel::none, qPrintable(pane + " lacks " + text + ":\n" + textOf(pane).join('\n')));
+    views::LineView& view = lines(pane);
+    const QPoint point = view.bringIntoSight(index, text);
+    view.setFocus();
+    QTest::mouseClick(view.viewport(), Qt::LeftButton, modifiers, point);
+    settle();
+}
+
+QAction& WindowFixture::action(const QString& name) {
+    auto* found = window_->findChild<QAction*>(name);
+    if (found == nullptr) {
+        qFatal("there is no action called %s", qPrintable(name));
+    }
+    return *found;
+}
+
+void WindowFixture::trigger(const QString& name) {
+    QVERIFY2(action(name).isEnabled(), qPrintable(name + " is disabled"));
+    action(name).trigger();
+    settle();
+}
+
+void WindowFixture::press(Qt::Key key, Qt::KeyboardModifiers modifiers) {
+    QWidget* focus = QApplication::focusWidget();
+    QTest::keyClick(focus != nullptr ? focus : window_.get(), key, modifiers);
+    settle();
+}
+
+void WindowFixture::testModels() {
+    for (QAbstractItemView* view : window_->findChildren<QAbstractItemView*>()) {
+        if (QAbstractItemModel* model = view->model()) {
+            new QAbstractItemModelTester(model, QAbstractItemModelTester::FailureReportingMode::QtTest, model);
+        }
+    }
+}
+
+void WindowFixture::screenshot(const QString& name) {
+    const QString folder = qEnvironmentVariable("PHISCOPE_SCREENSHOTS");
+    if (!folder.isEmpty()) {
+        settle();
+        // Scrolling and fading take a moment to come to rest.
+        QTest::qWait(400);
+        QVERIFY(QDir().mkpath(folder));
+        QVERIFY(window_->grab().save(QDir(folder).filePath(name + ".png")));
+    }
+}
+
+} // namespace phiscope::test
