@@ -54,6 +54,7 @@ public:
 std::unique_ptr<Command> dumpCommand();
 std::unique_ptr<Command> emitCommand();
 std::unique_ptr<Command> statsCommand();
+std::unique_ptr<Command> runCommand();
 std::unique_ptr<Command> renderCommand();
 std::unique_ptr<Command> verifyCommand();
 std::unique_ptr<Command> isaCommand();

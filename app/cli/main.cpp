@@ -21,6 +21,7 @@ constexpr CommandRow commandTable[] = {
     {"dump", "Print the annotated listing, control-flow tree, phi walk and SSA", dumpCommand},
     {"emit", "Write SPIR-V from the IR", emitCommand},
     {"stats", "Count instructions, steps and phis, a line a file", statsCommand},
+    {"run", "Run one workgroup of a compute shader and print its buffers", runCommand},
     {"render", "Draw the shader, or one of its values, to a PNG file", renderCommand},
     {"verify", "Run original and translation on a Vulkan device and compare them, a line a file", verifyCommand},
     {"isa", "Print a driver's machine code and statistics", isaCommand},
