@@ -19,7 +19,8 @@ std::vector<Move> sequence(std::vector<Move> copies) {
     std::ranges::sort(copies, {}, &Move::to);
     const auto writerOf = [&](ValueId target) {
         const auto found = std::ranges::lower_bound(copies, target, {}, &Move::to);
-        return found != copies.end() && found->to == target ? static_cast<std::size_t>(found - copies.begin()) : SIZE_MAX;
+        return found != copies.end() && found->to == target ? static_cast<std::size_t>(found - copies.begin())
+                                                            : SIZE_MAX;
     };
     // By copy: how many others still read its target. A copy that is done has none that could.
     constexpr std::size_t done = SIZE_MAX;
@@ -58,7 +59,8 @@ std::vector<Move> sequence(std::vector<Move> copies) {
 
 class MoveWriter {
 public:
-    MoveWriter(ir::Builder& builder, NodeId function) : builder_(builder), module_(builder.module()), function_(function) {}
+    MoveWriter(ir::Builder& builder, NodeId function)
+        : builder_(builder), module_(builder.module()), function_(function) {}
 
     void run() {
         const ir::Cfg cfg(module_, function_);
@@ -68,7 +70,8 @@ public:
                 builder_.moveToStart(cfg.blocks()[0]);
                 const ir::TypeId pointer = builder_.types().pointer(spv::StorageClass::Function, module_[phi].type);
                 registers_[phi] = builder_.add(Op::Variable, pointer);
-                builder_.rename(registers_[phi], ir::NameKind::Pointer, builder_.names().symbol(ir::valueName(module_, phi)));
+                builder_.rename(registers_[phi], ir::NameKind::Pointer,
+                                builder_.names().symbol(ir::valueName(module_, phi)));
             }
         }
         const ir::Uses uses(module_, cfg);
@@ -94,8 +97,10 @@ private:
 
     void write(const ParallelCopy& copy) {
         const NodeId loop = module_[copy.from].parent;
-        const bool canAlsoGoElsewhere = module_[loop].kind == ir::NodeKind::Loop && module_[loop].condition &&
-                                        module_[copy.from].arm == ir::Arm::Continue;
+        const bool canAlsoGoElsewhere =
+            module_[loop].kind == ir::NodeKind::Loop && module_[loop].condition &&
+            module_[copy.from].arm == ir::Arm::Continue &&
+            (copy.to == module_[loop].next || copy.to == module_[loop].firstIn(ir::Arm::Body));
         builder_.moveToEnd(canAlsoGoElsewhere ? module_[loop].lastIn(ir::Arm::Continue) : copy.from);
         if (canAlsoGoElsewhere) {
             builder_.beginIf(module_.condition(loop));
@@ -108,7 +113,8 @@ private:
             if (move.reason == MoveReason::SaveForCycle) {
                 saved = read(move.from);
             } else {
-                builder_.infer(Op::Store, {registers_.at(move.to), move.reason == MoveReason::FromSaved ? saved : read(move.from)});
+                builder_.infer(Op::Store, {registers_.at(move.to),
+                                           move.reason == MoveReason::FromSaved ? saved : read(move.from)});
             }
         }
         if (canAlsoGoElsewhere) {
@@ -133,7 +139,8 @@ std::vector<ParallelCopy> parallelCopies(const ir::Module& module, const ir::Cfg
         for (std::uint32_t edge = 0; edge < edges; ++edge) {
             std::vector<Move> copies;
             for (ValueId phi = first; phi && module[phi].op == Op::Phi; phi = module[phi].next) {
-                if (const ValueId source = module.operands(phi)[edge]; source != phi && module[source].op != Op::Undef) {
+                if (const ValueId source = module.operands(phi)[edge];
+                    source != phi && module[source].op != Op::Undef) {
                     copies.push_back({.to = phi, .from = source});
                 }
             }
