@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 namespace phiscope::test {
 namespace {
@@ -103,6 +104,8 @@ private:
     struct Block {
         std::array<std::vector<std::string>, typeNames.size()> values;
         std::vector<std::pair<std::string, Type>> phis;
+        /// Phis of a loop's header, each with the one that it takes on the back edge.
+        std::map<std::string, std::string> rotation;
         std::string text;
     };
 
@@ -156,9 +159,21 @@ private:
         }
         if (flow_.blocks[at_].continueTarget != noBlock) {
             put({label(at_) + "_next", "= OpIAdd %uint", label(at_) + "_trips", "%c1"});
+            addRotation();
         }
         for (const auto& [name, type] : block.phis) {
             mix(name, type);
+        }
+    }
+
+    void addRotation() {
+        Block& block = blocks_[at_];
+        const Type type = dice_.pick(phiTypes);
+        std::vector<std::string> circle(dice_.oneIn(3) ? 2 + dice_.below(2) : 0);
+        std::ranges::generate(circle, [&] { return newName(); });
+        for (std::size_t index = 0; index < circle.size(); ++index) {
+            block.phis.emplace_back(block.values[type].emplace_back(circle[index]), type);
+            block.rotation[circle[index]] = circle[(index + 1) % circle.size()];
         }
     }
 
@@ -173,7 +188,9 @@ private:
         for (const auto& [name, type] : blocks_[block].phis) {
             text += fmt::format("{} = OpPhi %{}", name, typeNames[type]);
             for (const std::size_t parent : parents) {
-                text += fmt::format(" {} {}", valueAt(parent, type), label(parent));
+                const bool rotates = parent != parents.front() && blocks_[block].rotation.contains(name);
+                text += fmt::format(" {} {}", rotates ? blocks_[block].rotation[name] : valueAt(parent, type),
+                                    label(parent));
             }
             text += '\n';
         }
