@@ -11,12 +11,17 @@ inline Option deviceOption(std::string& name) {
     return {"--device", "NAME", "A part of the Vulkan device's name (default: the best one)", &name};
 }
 
-/// Runs work on a translation that has no errors. Why it cannot run joins the diagnostics.
+/// Runs work on a translation that has no errors. Why it cannot run joins the diagnostics. If it can, what the
+/// validator found in the input was mended, and is only a warning.
 inline void attemptOnDevice(Input& input, const std::function<void(const Translation&)>& work) {
     input.attempt([&](const Translation& translation) {
+        if (hasError(translation.diagnostics) || hasError(translation.spirv->problems())) {
+            return;
+        }
         try {
-            if (!input.failed()) {
-                work(translation);
+            work(translation);
+            for (Diagnostic& diagnostic : input.file.diagnostics) {
+                diagnostic.severity = Severity::Warning;
             }
         } catch (const gpu::CannotRun& reason) {
             throw Error(reason.what());

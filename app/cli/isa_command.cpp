@@ -20,10 +20,11 @@ gpu::CompileTarget chooseTarget(const std::vector<gpu::CompileTarget>& targets, 
     throw gpu::CannotRun(fmt::format("no target here answers to {}; these do: {}", name, known));
 }
 
-std::string statisticsTable(const gpu::Executable& original, const gpu::Executable& translated) {
+std::string statisticsTable(const gpu::Executable* original, const gpu::Executable& translated) {
     std::string table = fmt::format("{:<28}{:>12}{:>12}\n", "", "original", "translated");
-    for (const gpu::StatisticRow& row : gpu::pairStatistics(original, translated)) {
-        table += fmt::format("{:<28}{:>12}{:>12}\n", row.name, row.original, row.translated);
+    for (const gpu::StatisticRow& row : gpu::pairStatistics(original != nullptr ? *original : translated, translated)) {
+        table += fmt::format("{:<28}{:>12}{:>12}\n", row.name, original != nullptr ? row.original : "not valid",
+                             row.translated);
     }
     return table;
 }
@@ -49,7 +50,10 @@ public:
 
 private:
     [[nodiscard]] std::string report(const Translation& translation, const Settings& settings) const {
-        const gpu::Shader original(translation.spirv->words(), {settings.entryPoint, {}});
+        const gpu::EntryChoice entry{settings.entryPoint, {}};
+        const gpu::Shader original =
+            original_ ? gpu::Shader(translation.spirv->words(), entry) : gpu::originalOrEmitted(translation, entry);
+        const bool standsIn = !std::ranges::equal(original.module().words(), translation.spirv->words());
         worker::Process process;
         worker::Gpu driver(process);
         const gpu::CompileTarget target = chooseTarget(driver.compileTargets(), target_);
@@ -58,7 +62,7 @@ private:
             gpu::machineCode(driver, target, original, gpu::buildFrom(translation.ir, original.choice()).shader);
 
         std::string text = fmt::format("{} for {}: {}\n\n{}", after.name, target.name, target.description,
-                                       statisticsTable(before, after));
+                                       statisticsTable(standsIn ? nullptr : &before, after));
         // The final form is the last.
         const std::span<const gpu::Listing> listings = (original_ ? before : after).listings;
         for (const gpu::Listing& listing : allForms_ || listings.empty() ? listings : listings.last(1)) {

@@ -108,8 +108,9 @@ public:
 
 private:
     gpu::Picture draw(const Translation& translation, const Settings& settings, const gpu::Inputs& inputs) {
-        const gpu::Shader original(translation.spirv->words(),
-                                   gpu::mostVisualEntry(*translation.spirv, settings.entryPoint));
+        const gpu::EntryChoice entry = gpu::mostVisualEntry(*translation.spirv, settings.entryPoint);
+        const gpu::Shader original =
+            original_ ? gpu::Shader(translation.spirv->words(), entry) : gpu::originalOrEmitted(translation, entry);
         const gpu::Plan plan = gpu::makePlan(original, inputs);
         if (plan.outputs.empty() || !plan.outputs.front().isImage) {
             throw gpu::CannotRun("this compute shader writes no image; `run --on gpu` prints its buffers");
@@ -124,16 +125,17 @@ private:
         if (value_.empty() && edge_.empty() && trips_.empty()) {
             return gpu::pictureOf(plan, plan.outputs.front(), runner(gpu::jobFor(plan, build.shader)));
         }
-        const gpu::Probe probe = findProbe(translation.ir, original.entry().function);
+        const gpu::Probe probe = findProbe(translation.ir, entry);
         gpu::ValuePicture painted = gpu::paintSamples(gpu::runProbe(runner, plan, translation.ir, build, probe));
         legend_ = legendText(painted);
         return std::move(painted.picture);
     }
 
-    [[nodiscard]] gpu::Probe findProbe(const ir::Module& module, spirv::Id entry) const {
+    [[nodiscard]] gpu::Probe findProbe(const ir::Module& module, const gpu::EntryChoice& choice) const {
+        const auto entry = std::ranges::find(module.entryPoints, choice.name, &ir::EntryPoint::name);
         std::vector<ir::Function> functions(module.functions().begin(), module.functions().end());
         std::ranges::stable_partition(functions,
-                                      [&](const ir::Function& function) { return function.spirvId == entry; });
+                                      [&](const ir::Function& function) { return function.node == entry->function; });
         for (const ir::Function& function : functions) {
             if (!module.isPresent(function.node) || (!function_.empty() && function.name != function_)) {
                 continue;

@@ -1,6 +1,5 @@
 #include "core/gpu/admission.h"
 
-#include "core/gpu/job.h"
 #include "core/spirv/validate.h"
 
 namespace phiscope::gpu {
@@ -11,7 +10,7 @@ void requireVulkanValid(const spirv::Module& module) {
     const std::optional<Diagnostic> fault =
         module.problems().empty() ? spirv::validate(module, environment) : module.problems().front();
     if (fault) {
-        throw CannotRun("not valid for Vulkan: " + fault->message.substr(0, fault->message.find('\n')));
+        throw InvalidModule("not valid for Vulkan: " + fault->message.substr(0, fault->message.find('\n')));
     }
 }
 

@@ -1,6 +1,7 @@
 #include "core/gpu/builds.h"
 
 #include "core/emit/emit.h"
+#include "core/gpu/admission.h"
 #include "core/gpu/results.h"
 #include "core/gpu/types.h"
 #include "core/spirv/specialize.h"
@@ -42,6 +43,23 @@ Shader specialized(const spirv::Module& module, const EntryChoice& entry,
     std::erase_if(specValues, [&](const auto& value) { return !ids.contains(value.first); });
     return specValues.empty() ? Shader(module.words(), entry)
                               : Shader(spirv::specialize(module, specValues).words(), entry);
+}
+
+Shader originalOrEmitted(const Translation& translation, const EntryChoice& entry,
+                         const std::map<spirv::Word, std::string>& specValues) {
+    try {
+        return specialized(*translation.spirv, entry, specValues);
+    } catch (const InvalidModule& fault) {
+        if (hasError(translation.diagnostics) || hasError(translation.spirv->problems())) {
+            throw;
+        }
+        try {
+            return buildFrom(translation.ir, entry, specValues).shader;
+        } catch (const InvalidModule&) {
+            // The fault in the user's own module is the one to tell of.
+            throw fault;
+        }
+    }
 }
 
 const trace::Phase* lastRunnablePhase(const trace::History& history, trace::StepId step) {

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "core/gpu/plan.h"
-#include "core/ir/module.h"
-#include "core/trace/history.h"
+#include "core/translation.h"
 
 // From the IR to shaders that can run.
 
@@ -22,6 +21,10 @@ Build buildFrom(const ir::Module& module, const EntryChoice& entry,
 /// The input as it came, specialized likewise. Values for constants that it lacks are ignored.
 Shader specialized(const spirv::Module& module, const EntryChoice& entry,
                    std::map<spirv::Word, std::string> specValues);
+
+/// The input if it is valid for Vulkan, and else what is emitted from its translation, if that is. Throws CannotRun.
+Shader originalOrEmitted(const Translation& translation, const EntryChoice& entry,
+                         const std::map<spirv::Word, std::string>& specValues = {});
 
 /// The first phase that leaves the IR whole, and each later one that changes it.
 std::vector<const trace::Phase*> runnablePhases(const trace::History& history);

@@ -194,6 +194,19 @@ std::vector<Pointee> LayoutReader::readPointees() {
     return pointees;
 }
 
+void shiftPointees(Interface& interface, std::uint32_t by) {
+    const auto shift = [&](Layout& layout) {
+        for (Field& field : layout.fields) {
+            field.pointee += by;
+        }
+    };
+    std::ranges::for_each(interface.resources, shift, &Resource::layout);
+    std::ranges::for_each(interface.pointees, shift, &Pointee::layout);
+    if (interface.pushConstants) {
+        shift(*interface.pushConstants);
+    }
+}
+
 void mergeLayout(Layout& into, const Layout& other) {
     const auto endOf = [](const Field& field) { return field.offsetOf(field.count() - 1) + field.scalar.size(); };
     std::map<std::size_t, std::size_t> startByEnd;

@@ -43,6 +43,9 @@ private:
     std::vector<spirv::Id> pointerTypes_;
 };
 
+/// Numbers an interface's pointees after those of another.
+void shiftPointees(Interface& interface, std::uint32_t by);
+
 /// Adds the fields of another view of the same memory, where they overlap none of the first.
 void mergeLayout(Layout& into, const Layout& other);
 

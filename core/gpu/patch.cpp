@@ -149,6 +149,10 @@ void Patch::decorateMember(spirv::Id id, spirv::Word member, spv::Decoration kin
     append(before_[firstType_], OpMemberDecorate, joined({id, member, word(kind)}, operands));
 }
 
+void Patch::requireCapability(spv::Capability capability) {
+    append(before_[spirv::InstructionId(0)], OpCapability, {word(capability)});
+}
+
 void Patch::requireExtension(std::string_view name) {
     Words text(spirv::wordsOfString(name));
     std::memcpy(text.data(), name.data(), name.size());

@@ -41,6 +41,7 @@ public:
     spirv::Id variable(spv::StorageClass storage, spirv::Id pointee);
     void decorate(spirv::Id id, spv::Decoration kind, const Words& operands = {});
     void decorateMember(spirv::Id id, spirv::Word member, spv::Decoration kind, const Words& operands = {});
+    void requireCapability(spv::Capability capability);
     void requireExtension(std::string_view name);
 
     /// Loads a built-in input, declaring it with `type` if the entry point lacks it.

@@ -24,14 +24,6 @@ Extent countGroups(const Interface& interface, const Inputs& inputs, const Plan&
             cover(work.depth, interface.workgroup.depth)};
 }
 
-spirv::Id pointerTo(Patch& patch, const Varying& output) {
-    Words chain{output.variable};
-    for (const std::uint32_t index : output.indices) {
-        chain.push_back(patch.uintConstant(index));
-    }
-    return patch.value(OpAccessChain, patch.pointerType(spv::StorageClass::Output, output.type), chain);
-}
-
 /// Records each vertex's outputs, since a picture shows only those that land on it.
 void captureVertices(const Plan& plan, const Shader& build, Patch& patch) {
     const spirv::Module& module = build.module();
@@ -50,7 +42,8 @@ void captureVertices(const Plan& plan, const Shader& build, Patch& patch) {
     patch.moveToEntry();
     for (const auto& [output, offset] : places) {
         if (definitionOf(module, output->variable).operands().size() == 1 && output->scalar.bits >= 32) {
-            patch.statement(OpStore, {pointerTo(patch, *output), patch.splat(output->type, 0)});
+            patch.statement(OpStore,
+                            {pointerTo(patch, *output, spv::StorageClass::Output), patch.splat(output->type, 0)});
         }
     }
     Recorder recorder(patch, plan.captureSlot);
@@ -61,8 +54,8 @@ void captureVertices(const Plan& plan, const Shader& build, Patch& patch) {
             const spirv::Id vertex = patch.loadBuiltIn(spv::BuiltIn::VertexIndex, patch.uintType());
             const spirv::Id base = patch.value(OpIMul, patch.uintType(), {vertex, patch.uintConstant(stride)});
             for (const auto& [output, offset] : places) {
-                recorder.storeVector(base, offset, patch.value(OpLoad, output->type, {pointerTo(patch, *output)}),
-                                     output->type);
+                const spirv::Id pointer = pointerTo(patch, *output, spv::StorageClass::Output);
+                recorder.storeVector(base, offset, patch.value(OpLoad, output->type, {pointer}), output->type);
             }
         }
     });

@@ -43,20 +43,6 @@ std::vector<Resource> mergeResources(std::span<const Interface> stages) {
     return resources;
 }
 
-/// Numbers the second stage's pointees after the first's.
-void shiftPointees(Interface& interface, std::uint32_t by) {
-    const auto shift = [&](Layout& layout) {
-        for (Field& field : layout.fields) {
-            field.pointee += by;
-        }
-    };
-    std::ranges::for_each(interface.resources, shift, &Resource::layout);
-    std::ranges::for_each(interface.pointees, shift, &Pointee::layout);
-    if (interface.pushConstants) {
-        shift(*interface.pushConstants);
-    }
-}
-
 class ResourcePlanner {
 public:
     ResourcePlanner(const Shader& shader, const Inputs& inputs, Plan& plan)
@@ -230,11 +216,15 @@ private:
         const bool inGBuffer = std::ranges::any_of(resources_, [](const Resource& other) {
             return other.layout.fields.empty() && guessPattern(other, false) == Pattern::Positions;
         });
-        const Pattern pattern = guessPattern(resource, inGBuffer);
+        std::pair look(guessPattern(resource, inGBuffer), static_cast<std::uint32_t>(job_.images.size()));
+        if (resource.key.kind == SampledImage || resource.key.kind == CombinedImageSampler) {
+            look = textureLooks_.try_emplace(key, look).first->second;
+        }
+        const auto [pattern, seed] = look;
         const bool byPixel =
             resource.key.kind == StorageImage || resource.key.kind == InputAttachment || stages_[0].fetchesTexels;
         Image image = makeImage(resource, pattern, picture, byPixel ? std::optional(inputs_.size) : std::nullopt,
-                                static_cast<std::uint32_t>(job_.images.size()) + inputs_.variation.seed);
+                                seed + inputs_.variation.seed);
         spend(image.texels.size());
         image.readBack = resource.writable && !image.shape.multisampled;
         if (image.readBack) {
@@ -301,6 +291,8 @@ private:
     std::vector<Interface> stages_;
     std::vector<Resource> resources_;
     std::vector<Pointee> pointees_;
+    /// A texture looks the same to a build that combines it with its sampler and to one that does not.
+    std::map<InputKey, std::pair<Pattern, std::uint32_t>> textureLooks_;
     std::size_t spent_ = 0;
 };
 

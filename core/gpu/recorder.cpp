@@ -20,13 +20,17 @@ Recorder::Recorder(Patch& patch, Slot slot) : patch_(patch) {
     patch.decorate(buffer_, spv::Decoration::Binding, {slot.binding});
 }
 
-void Recorder::storeWord(spirv::Id base, std::uint32_t offset, spirv::Id word) {
+spirv::Id Recorder::pointerTo(spirv::Id base, std::uint32_t offset) {
     spirv::Id index = patch_.uintConstant(offset);
     if (base != 0) {
         index = patch_.value(OpIAdd, patch_.uintType(), {base, index});
     }
     const spirv::Id pointer = patch_.pointerType(spv::StorageClass::StorageBuffer, patch_.uintType());
-    patch_.statement(OpStore, {patch_.value(OpAccessChain, pointer, {buffer_, patch_.uintConstant(0), index}), word});
+    return patch_.value(OpAccessChain, pointer, {buffer_, patch_.uintConstant(0), index});
+}
+
+void Recorder::storeWord(spirv::Id base, std::uint32_t offset, spirv::Id word) {
+    patch_.statement(OpStore, {pointerTo(base, offset), word});
 }
 
 void Recorder::storeVector(spirv::Id base, std::uint32_t offset, spirv::Id value, spirv::Id type) {
@@ -50,6 +54,14 @@ spirv::Id Recorder::toWord(spirv::Id value, Scalar scalar) {
         value = patch_.value(OpFConvert, patch_.floatType(), {value});
     }
     return scalar.numeric == Numeric::Uint ? value : patch_.value(OpBitcast, uint, {value});
+}
+
+spirv::Id pointerTo(Patch& patch, const Varying& varying, spv::StorageClass storage) {
+    Words chain{varying.variable};
+    for (const std::uint32_t index : varying.indices) {
+        chain.push_back(patch.uintConstant(index));
+    }
+    return patch.value(OpAccessChain, patch.pointerType(storage, varying.type), chain);
 }
 
 Slot addRecordBuffer(Job& job, std::size_t words) {

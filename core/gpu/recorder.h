@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/gpu/job.h"
+#include "core/gpu/interface.h"
 #include "core/gpu/patch.h"
 
 namespace phiscope::gpu {
@@ -10,7 +10,8 @@ class Recorder {
 public:
     Recorder(Patch& patch, Slot slot);
 
-    /// Stores an unsigned word at `base + offset`, where `base` is a value, or 0 for none.
+    /// To the unsigned word at `base + offset`, where `base` is a value, or 0 for none.
+    spirv::Id pointerTo(spirv::Id base, std::uint32_t offset);
     void storeWord(spirv::Id base, std::uint32_t offset, spirv::Id word);
 
     /// Stores a scalar or vector of the module, each component as the bits of its `recorded` type.
@@ -22,6 +23,9 @@ private:
     Patch& patch_;
     spirv::Id buffer_;
 };
+
+/// To an input or an output of the entry point.
+spirv::Id pointerTo(Patch& patch, const Varying& varying, spv::StorageClass storage);
 
 /// The 32-bit type that a scalar is recorded as.
 inline Scalar recorded(Scalar scalar) {

@@ -1,6 +1,7 @@
 #include "core/gpu/shader.h"
 
 #include "core/gpu/admission.h"
+#include "core/gpu/layout.h"
 #include "core/gpu/reflect.h"
 #include "core/spirv/listing.h"
 
@@ -19,12 +20,53 @@ const spirv::EntryPoint& choose(const spirv::Module& module, const EntryChoice& 
     throw CannotRun(fmt::format("it has no {} entry point", stageName(stage)));
 }
 
+void addVaryings(std::vector<Varying>& into, const std::vector<Varying>& others) {
+    const auto place = [](const Varying& varying) { return std::pair(varying.location, varying.component); };
+    for (const Varying& other : others) {
+        const auto same = std::ranges::find(into, place(other), place);
+        if (same == into.end()) {
+            into.push_back(other);
+        } else if (same->scalar != other.scalar) {
+            throw CannotRun(fmt::format("{} is a {} in one and a {} in the other", same->name,
+                                        typeName(same->scalar, same->count), typeName(other.scalar, other.count)));
+        } else {
+            same->count = std::max(same->count, other.count);
+        }
+    }
+    std::ranges::stable_sort(into, {}, place);
+}
+
 } // namespace
 
 Shader::Shader(std::span<const spirv::Word> words, const EntryChoice& choice)
     : module_(std::make_shared<spirv::Module>(Words(words.begin(), words.end()))), entry_(&choose(*module_, choice)) {
     requireVulkanValid(*module_);
     interface_ = std::make_shared<Interface>(reflect(*module_, *entry_));
+}
+
+Shader Shader::alsoFeeding(const Shader& other) const {
+    if (other.stage() != stage()) {
+        throw CannotRun(
+            fmt::format("one is a {} shader and the other a {} shader", stageName(stage()), stageName(other.stage())));
+    }
+    Interface both = interface();
+    Interface added = other.interface();
+    shiftPointees(added, static_cast<std::uint32_t>(both.pointees.size()));
+    both.pointees.insert(both.pointees.end(), added.pointees.begin(), added.pointees.end());
+    // Planning merges the resources that share a key.
+    both.resources.insert(both.resources.end(), added.resources.begin(), added.resources.end());
+    if (added.pushConstants) {
+        both.pushConstants = both.pushConstants.value_or(Layout());
+        mergeLayout(*both.pushConstants, *added.pushConstants);
+    }
+    addVaryings(both.inputs, added.inputs);
+    addVaryings(both.outputs, added.outputs);
+    both.knowsItsWorkgroup |= added.knowsItsWorkgroup;
+    both.fetchesTexels |= added.fetchesTexels;
+    both.writesDepth |= added.writesDepth;
+    Shader widened = *this;
+    widened.interface_ = std::make_shared<Interface>(std::move(both));
+    return widened;
 }
 
 std::vector<EntryChoice> previewableEntries(const spirv::Module& module, std::string_view name) {

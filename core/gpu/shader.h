@@ -28,6 +28,10 @@ public:
     [[nodiscard]] Stage stage() const { return interface_->stage; }
     [[nodiscard]] EntryChoice choice() const { return {entry_->name, stage()}; }
 
+    /// This shader with the inputs and outputs of another added to its interface, so that a plan made from it serves
+    /// both. It is only fit for `makePlan`.
+    [[nodiscard]] Shader alsoFeeding(const Shader& other) const;
+
 private:
     std::shared_ptr<const spirv::Module> module_;
     const spirv::EntryPoint* entry_;

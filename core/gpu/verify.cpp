@@ -36,8 +36,11 @@ std::vector<double> around(const std::vector<double>& constants, double step) {
     return values;
 }
 
-std::vector<Variation> variationsFor(const Shader& shader) {
-    const BranchConstants found = findBranchConstants(shader.module(), shader.entry());
+std::vector<Variation> variationsFor(const Shader& first, const Shader& second) {
+    BranchConstants found = findBranchConstants(first.module(), first.entry());
+    BranchConstants more = findBranchConstants(second.module(), second.entry());
+    found.integers.merge(more.integers);
+    found.reals.merge(more.reals);
     const std::vector<double> integers = bySize(found.integers);
     const std::vector<double> reals = bySize(found.reals);
     std::vector<Variation> variations(plainSets);
@@ -56,14 +59,19 @@ std::vector<Variation> variationsFor(const Shader& shader) {
     return variations;
 }
 
+/// How the second shader is related to the first.
+enum class Kinship : std::uint8_t { Translation, Stranger };
+
 class Verifier {
 public:
-    Verifier(const Runner& runner, const Shader& original, const Shader& translated)
-        : runner_(runner), original_(original), translated_(translated), coverage_(original) {}
+    Verifier(const Runner& runner, const Shader& original, const Shader& translated, Kinship kinship)
+        : runner_(runner), original_(original), translated_(translated), strangers_(kinship == Kinship::Stranger),
+          planned_(strangers_ ? original.alsoFeeding(translated) : original), coverage_(original) {}
 
     Verdict run() {
-        for (const Variation& variation : variationsFor(original_)) {
-            if (variation.seed >= plainSets && verdict_.sets >= plainSets && coverage_.isComplete()) {
+        for (const Variation& variation : variationsFor(original_, strangers_ ? translated_ : original_)) {
+            // A stranger may have branches that the first lacks.
+            if (!strangers_ && variation.seed >= plainSets && verdict_.sets >= plainSets && coverage_.isComplete()) {
                 break;
             }
             // Workgroups run in any order, so all sets but the first keep to one.
@@ -73,7 +81,7 @@ public:
                     return verdict_;
                 }
             } catch (const RunFault& fault) {
-                setAside(fmt::format("the original fails: {}", fault.what()));
+                setAside(fmt::format("the {} fails: {}", strangers_ ? "first" : "original", fault.what()));
                 if (fault.hung() || (verdict_.sets == 0 && verdict_.setsAside >= plainSets)) {
                     break;
                 }
@@ -88,7 +96,7 @@ public:
 private:
     /// Returns false if the two differ.
     bool tryInputs(const Inputs& inputs) {
-        const Plan plan = makePlan(original_, inputs);
+        const Plan plan = makePlan(planned_, inputs);
         const Outcome expected = runner_(jobFor(plan, original_));
         const std::optional<std::string> difference = differenceFrom(plan, expected);
         if (!difference) {
@@ -110,7 +118,7 @@ private:
             const std::vector<Difference> differences = compare(plan, expected, runner_(jobFor(plan, translated_)));
             return differences.empty() ? std::nullopt : std::optional(describe(plan, differences.front()));
         } catch (const CannotRun& failure) {
-            return fmt::format("only the translation fails: {}", failure.what());
+            return fmt::format("only the {} fails: {}", strangers_ ? "second" : "translation", failure.what());
         }
     }
 
@@ -123,18 +131,28 @@ private:
     const Runner& runner_;
     const Shader& original_;
     const Shader& translated_;
+    bool strangers_;
+    Shader planned_;
     Coverage coverage_;
     Verdict verdict_;
 };
 
-} // namespace
-
-Verdict verify(const Runner& runner, const Shader& original, const Shader& translated) {
+Verdict verifyAs(Kinship kinship, const Runner& runner, const Shader& first, const Shader& second) {
     try {
-        return Verifier(runner, original, translated).run();
+        return Verifier(runner, first, second, kinship).run();
     } catch (const CannotRun& reason) {
         return {.reason = reason.what()};
     }
+}
+
+} // namespace
+
+Verdict verify(const Runner& runner, const Shader& original, const Shader& translated) {
+    return verifyAs(Kinship::Translation, runner, original, translated);
+}
+
+Verdict verifyPair(const Runner& runner, const Shader& first, const Shader& second) {
+    return verifyAs(Kinship::Stranger, runner, first, second);
 }
 
 std::string describe(const Verdict& verdict) {

@@ -25,6 +25,9 @@ struct Verdict {
 /// Runs two builds of a shader on the default inputs, on variations, and on the constants that its branches test.
 Verdict verify(const Runner& runner, const Shader& original, const Shader& translated);
 
+/// The same for two shaders of which neither was made from the other, so that each may have inputs of its own.
+Verdict verifyPair(const Runner& runner, const Shader& first, const Shader& second);
+
 /// `same (trivial), 3 sets of inputs, 4 of 4 blocks reached`.
 std::string describe(const Verdict& verdict);
 

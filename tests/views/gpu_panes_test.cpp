@@ -3,10 +3,10 @@
 #include "tests/support/suite.h"
 #include "views/common/workspace.h"
 #include "views/machine/machine_pane.h"
-#include "views/preview/buffer_model.h"
+#include "views/results/buffer_model.h"
 #include "views/preview/inputs_model.h"
 #include "views/preview/inputs_panel.h"
-#include "views/preview/picture_board.h"
+#include "views/results/picture_board.h"
 #include "views/preview/preview_pane.h"
 
 #include <QAbstractItemModelTester>

@@ -13,6 +13,8 @@
 #include <QStackedWidget>
 #include <QTreeWidget>
 
+#include <ranges>
+
 namespace phiscope::views {
 namespace {
 
@@ -98,6 +100,13 @@ GpuQueue::Task MachinePane::makeTask() {
             target = targets_.at(target_->currentIndex())](gpu::Driver& driver) -> GpuQueue::Delivery {
         builds->turnTo(subject);
         Compiled compiled{.original = gpu::machineCode(driver, target, builds->original(), builds->original())};
+        if (!builds->refusal().empty()) {
+            compiled.translated = compiled.original;
+            compiled.refusal = builds->refusal();
+            std::ranges::fill(compiled.original.statistics | std::views::transform(&gpu::Statistic::value), "");
+            std::ranges::fill(compiled.original.listings | std::views::transform(&gpu::Listing::text), "");
+            return [this, compiled] { showCompiled(compiled); };
+        }
         try {
             if (subject.phase == nullptr) {
                 throw gpu::CannotRun(subject.whyUntranslated());
@@ -148,7 +157,10 @@ void MachinePane::showCompiled(Compiled compiled) {
     showForm();
 
     const QString last = form_->itemText(1);
-    if (!compiled_.untranslated.empty()) {
+    if (!compiled_.refusal.empty()) {
+        setStatus(tr("Only the translation was compiled: the original is not valid."),
+                  asSentence(toQString(compiled_.refusal)));
+    } else if (!compiled_.untranslated.empty()) {
         setStatus(asSentence(toQString(compiled_.untranslated)));
     } else if (!listings.empty() && listingText(compiled_.original, last) == listingText(compiled_.translated, last)) {
         setStatus(tr("After %1, both compile to the same code.").arg(toQString(compiled_.phase)));
@@ -160,7 +172,7 @@ void MachinePane::showCompiled(Compiled compiled) {
 void MachinePane::showStatistics() {
     statistics_->clear();
     for (const gpu::StatisticRow& row : gpu::pairStatistics(compiled_.original, compiled_.translated)) {
-        const bool differs = !row.translated.empty() && row.translated != row.original;
+        const bool differs = !row.original.empty() && !row.translated.empty() && row.translated != row.original;
         auto* item = new QTreeWidgetItem(statistics_, {toQString(row.name), toQString(row.original),
                                                        (differs ? "≠ " : "") + toQString(row.translated)});
         item->setToolTip(0, plainToolTip(toQString(row.description)));

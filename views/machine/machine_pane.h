@@ -30,6 +30,8 @@ private:
         gpu::Executable translated;
         /// Why `translated` is empty.
         std::string untranslated;
+        /// Why the original was kept from the driver.
+        std::string refusal;
         std::string phase;
     };
 

@@ -2,21 +2,17 @@
 
 #include "views/common/styled_painter.h"
 #include "views/common/workspace.h"
-#include "views/preview/buffer_model.h"
 #include "views/preview/inputs_panel.h"
-#include "views/preview/picture_board.h"
 #include "views/preview/preview_session.h"
 #include "views/preview/probe_bar.h"
+#include "views/results/result_view.h"
 
 #include <QActionGroup>
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QFileDialog>
-#include <QHeaderView>
 #include <QMenu>
-#include <QStackedWidget>
 #include <QToolButton>
-#include <QTreeView>
 
 namespace phiscope::views {
 namespace {
@@ -30,19 +26,12 @@ QToolButton* makeButton(QAction* action) {
     return button;
 }
 
-QString toleranceText() {
-    return PreviewPane::tr("Floats agree within %1, or within %2% of their size. Integers must be equal.")
-        .arg(gpu::absoluteTolerance)
-        .arg(100 * gpu::relativeTolerance);
-}
-
 } // namespace
 
 PreviewPane::PreviewPane(Workspace& workspace, std::unique_ptr<GpuQueue> queue, QWidget* parent)
     : GpuPane(workspace, std::move(queue), parent), session_(std::make_shared<PreviewSession>()),
-      probes_(new ProbeBar(workspace)), board_(new PictureBoard(workspace)), buffer_(new BufferModel(workspace, this)),
-      table_(new QTreeView), pages_(new QStackedWidget), outputs_(new QComboBox),
-      panel_(new InputsPanel(workspace, this)), deviceMenu_(new QMenu(tr("Device"), this)) {
+      probes_(new ProbeBar(workspace)), results_(new ResultView(workspace)), panel_(new InputsPanel(workspace, this)),
+      deviceMenu_(new QMenu(tr("Device"), this)) {
     // In a widget that is never shown, so that the panel itself does not count as hidden when it is placed.
     auto* shelf = new QWidget(this);
     shelf->hide();
@@ -57,11 +46,17 @@ PreviewPane::PreviewPane(Workspace& workspace, std::unique_ptr<GpuQueue> queue, 
     });
     connect(probes_, &ProbeBar::probeChanged, this, &PreviewPane::refresh);
     connect(panel_, &InputsPanel::edited, this, &PreviewPane::refresh);
-    connect(outputs_, &QComboBox::textActivated, this, [this](const QString& name) {
+    connect(results_->outputChooser(), &QComboBox::textActivated, this, [this](const QString& name) {
         output_ = name.toStdString();
         refresh();
     });
+    connect(results_, &ResultView::picked, this, [this](gpu::Pick pick) {
+        setPlaying(false);
+        setPick(pick);
+        Q_EMIT picked();
+    });
     connect(&workspace, &Workspace::moduleChanged, this, [this] {
+        pick_.reset();
         output_.clear();
         inputs_.variation = {};
         inputs_.oneWorkgroup = false;
@@ -121,18 +116,7 @@ QMenu* PreviewPane::createMeshMenu() {
 }
 
 void PreviewPane::createLayout() {
-    table_->setModel(buffer_);
-    table_->setAccessibleName(tr("Buffer"));
-    table_->setRootIsDecorated(false);
-    table_->setUniformRowHeights(true);
-    table_->setFrameShape(QFrame::NoFrame);
-    table_->header()->setResizeContentsPrecision(64);
-    pages_->addWidget(board_);
-    pages_->addWidget(table_);
-    outputs_->setAccessibleName(tr("Output"));
-    outputs_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
-    outputs_->setMaximumWidth(140);
-    statusRow()->addWidget(outputs_);
+    statusRow()->addWidget(results_->outputChooser());
     probes_->hide();
 
     auto* more = new QToolButton;
@@ -156,7 +140,7 @@ void PreviewPane::createLayout() {
     column->setContentsMargins({});
     column->setSpacing(2);
     column->addLayout(bar);
-    column->addWidget(pages_, 1);
+    column->addWidget(results_, 1);
     column->addLayout(statusRow());
 }
 
@@ -183,6 +167,12 @@ void PreviewPane::setPlaying(bool playing) {
         frameTimer_.start(0);
     } else {
         frameTimer_.stop();
+    }
+}
+
+void PreviewPane::setPick(std::optional<gpu::Pick> pick) {
+    if (pick != std::exchange(pick_, pick)) {
+        refresh();
     }
 }
 
@@ -234,7 +224,8 @@ std::uint32_t PreviewPane::pictureSide() const {
 
 void PreviewPane::resizeEvent(QResizeEvent* event) {
     GpuPane::resizeEvent(event);
-    if (pictureSide() != inputs_.size.width) {
+    // Another size would make a picked pixel another one.
+    if (pictureSide() != inputs_.size.width && !pick_) {
         inputs_.size = {pictureSide(), pictureSide(), 1};
         refresh();
     }
@@ -242,7 +233,7 @@ void PreviewPane::resizeEvent(QResizeEvent* event) {
 
 PreviewRequest PreviewPane::makeRequest() const {
     const bool fragment = subject().entry.stage == gpu::Stage::Fragment;
-    PreviewRequest request{subject(), inputs_, device_, output_, fragment ? probes_->probe() : std::nullopt};
+    PreviewRequest request{subject(), inputs_, device_, output_, fragment ? probes_->probe() : std::nullopt, pick_};
     panel_->applyTo(request.inputs);
     return request;
 }
@@ -281,9 +272,8 @@ GpuQueue::Task PreviewPane::makeTask() {
 }
 
 void PreviewPane::showOnly(const QString& message) {
-    board_->setMessage(message.isEmpty() ? tr("Open a shader to see it run, beside its translation.") : message);
-    pages_->setCurrentWidget(board_);
-    outputs_->hide();
+    results_->showMessage(message.isEmpty() ? tr("Open a shader to see it run, beside its translation.") : message);
+    Q_EMIT ran(nullptr);
     setPlaying(false);
     play_->setEnabled(false);
     verify_->setEnabled(false);
@@ -297,16 +287,15 @@ void PreviewPane::showFrame(const std::shared_ptr<const PreviewFrame>& frame, co
     }
     Q_EMIT deviceChanged(toQString(frame->original.device));
     showVerdict(*frame);
-    if (frame->plan.outputs.empty()) {
-        showOnly(tr("It runs, and writes nothing that can be seen."));
-    } else if (frame->plan.outputs[frame->output].isImage || frame->samples) {
-        showPictures(frame, probeCaption);
+    if (frame->samples || !frame->probeFailure.empty()) {
+        showProbe(frame, probeCaption);
     } else {
-        if (buffer_->setFrame(frame)) {
-            table_->header()->resizeSections(QHeaderView::ResizeToContents);
-        }
-        pages_->setCurrentWidget(table_);
+        results_->showRun(frame, tr("Original"),
+                          frame->translated ? tr("Translated, after %1").arg(toQString(frame->phase))
+                                            : tr("Translated"),
+                          asSentence(toQString(frame->untranslated)));
     }
+    Q_EMIT ran(frame);
     if (play_->isChecked()) {
         frameTimer_.start(frameMilliseconds);
     }
@@ -314,53 +303,27 @@ void PreviewPane::showFrame(const std::shared_ptr<const PreviewFrame>& frame, co
 
 void PreviewPane::showControls(const PreviewFrame& frame) {
     panel_->setGuesses(frame.plan.guesses);
-    probes_->setVisible(frame.stage == gpu::Stage::Fragment);
-    pair_->setEnabled(frame.stage == gpu::Stage::Fragment);
-    verify_->setEnabled(frame.translated.has_value());
+    const bool fragment = frame.shader->stage() == gpu::Stage::Fragment;
+    probes_->setVisible(fragment);
+    pair_->setEnabled(fragment);
+    verify_->setEnabled(frame.translated && frame.refusal.empty());
     play_->setEnabled(std::ranges::any_of(frame.plan.guesses, &gpu::Guess::followsTime));
     play_->setChecked(play_->isChecked() && play_->isEnabled());
     showInputs_->setIconText(panel_->editCount() > 0 ? tr("Inputs (%1)").arg(panel_->editCount()) : tr("Inputs"));
-
-    outputs_->setVisible(frame.plan.outputs.size() > 1);
-    if (!outputs_->view()->isVisible()) {
-        outputs_->clear();
-        for (const gpu::Output& output : frame.plan.outputs) {
-            outputs_->addItem(toQString(output.name));
-        }
-        outputs_->setCurrentIndex(static_cast<int>(frame.output));
-    }
 }
 
-void PreviewPane::showPictures(const std::shared_ptr<const PreviewFrame>& frame, const QString& probeCaption) {
-    const auto reader = [frame](const gpu::Outcome& outcome) {
-        return [frame, &outcome](std::size_t pixel) {
-            return gpu::describePixel(frame->plan, frame->plan.outputs[frame->output], outcome, pixel);
-        };
-    };
-    const Tile original{tr("Original"), toImage(frame->originalPicture), {}, reader(frame->original)};
-    Tile translated{tr("Translated"), {}, asSentence(toQString(frame->untranslated)), {}};
-    if (frame->translated) {
-        translated = {tr("Translated, after %1").arg(toQString(frame->phase)),
-                      toImage(frame->translatedPicture),
-                      {},
-                      reader(*frame->translated)};
-    }
-    if (frame->samples || !frame->probeFailure.empty()) {
-        const Tile value{probeCaption, toImage(frame->valuePicture.picture), asSentence(toQString(frame->probeFailure)),
-                         [frame](std::size_t pixel) { return gpu::describeSample(*frame->samples, pixel); }};
-        board_->setTiles(
-            {frame->translated ? translated : original, value},
-            {frame->valuePicture.range, frame->samples ? frame->samples->components : 1, frame->valuePicture.entries});
-    } else if (frame->differences.empty()) {
-        board_->setTiles({original, translated});
-    } else {
-        board_->setTiles({original, translated, {tr("Difference"), toImage(frame->differencePicture), {}, {}}});
-    }
-    pages_->setCurrentWidget(board_);
+void PreviewPane::showProbe(const std::shared_ptr<const PreviewFrame>& frame, const QString& probeCaption) {
+    results_->showBeside(
+        frame, tr("Result"),
+        {probeCaption, toImage(frame->valuePicture.picture), asSentence(toQString(frame->probeFailure)),
+         [frame](std::size_t pixel) { return gpu::describeSample(*frame->samples, pixel); }},
+        {frame->valuePicture.range, frame->samples ? frame->samples->components : 1, frame->valuePicture.entries});
 }
 
 void PreviewPane::showVerdict(const PreviewFrame& frame) {
-    if (!frame.translated) {
+    if (!frame.refusal.empty()) {
+        setStatus(tr("Only the translation ran: the original is not valid."), asSentence(toQString(frame.refusal)));
+    } else if (!frame.translated) {
         setStatus(tr("Only the original ran."), asSentence(toQString(frame.untranslated)));
     } else if (frame.differences.empty()) {
         setStatus(frame.flat ? tr("✓ Same, but the output is flat")

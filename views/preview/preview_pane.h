@@ -1,23 +1,20 @@
 #pragma once
 
-#include "core/gpu/inputs.h"
+#include "core/gpu/quad.h"
 #include "views/common/gpu_pane.h"
 
 #include <QElapsedTimer>
 #include <QPointer>
 
-class QComboBox;
 class QMenu;
-class QStackedWidget;
-class QTreeView;
 
 namespace phiscope::views {
 
-class BufferModel;
 class InputsPanel;
-class PictureBoard;
 class PreviewSession;
 class ProbeBar;
+class ResultView;
+struct DeviceRun;
 struct PreviewFrame;
 struct PreviewRequest;
 
@@ -36,8 +33,15 @@ public:
 
     void setShaderLoader(ShaderLoader loader);
     void pairVertexShader(const QString& path);
+    /// The invocation to mark, and to tell of in `ran`.
+    void setPick(std::optional<gpu::Pick> pick);
+    [[nodiscard]] const std::optional<gpu::Pick>& pick() const { return pick_; }
 
 signals:
+    /// After each frame. With null, the shader did not run.
+    void ran(const std::shared_ptr<const phiscope::views::DeviceRun>& run);
+    /// The user has picked an invocation, which the next run will have.
+    void picked();
     void deviceChanged(const QString& name);
     void inputsRequested();
 
@@ -60,7 +64,7 @@ private:
 
     void showFrame(const std::shared_ptr<const PreviewFrame>& frame, const QString& probeCaption);
     void showControls(const PreviewFrame& frame);
-    void showPictures(const std::shared_ptr<const PreviewFrame>& frame, const QString& probeCaption);
+    void showProbe(const std::shared_ptr<const PreviewFrame>& frame, const QString& probeCaption);
     void showVerdict(const PreviewFrame& frame);
 
     std::shared_ptr<PreviewSession> session_;
@@ -71,15 +75,12 @@ private:
     std::weak_ptr<const spirv::Module> inputsFit_;
     std::string device_;
     std::string output_;
+    std::optional<gpu::Pick> pick_;
     QElapsedTimer clock_;
     QTimer frameTimer_;
 
     ProbeBar* probes_;
-    PictureBoard* board_;
-    BufferModel* buffer_;
-    QTreeView* table_;
-    QStackedWidget* pages_;
-    QComboBox* outputs_;
+    ResultView* results_;
     QPointer<InputsPanel> panel_;
     QMenu* deviceMenu_;
     QAction* play_ = nullptr;

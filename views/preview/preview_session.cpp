@@ -3,8 +3,6 @@
 #include "core/ir/printer.h"
 #include "views/common/workspace.h"
 
-#include <fmt/format.h>
-
 namespace phiscope::views {
 namespace {
 
@@ -22,52 +20,35 @@ const trace::Phase* phaseToProbe(const GpuSubject& subject, const gpu::Probe& pr
     return found;
 }
 
-void paintOutput(const std::string& name, PreviewFrame& frame) {
-    const std::vector<gpu::Output>& outputs = frame.plan.outputs;
-    const auto named = std::ranges::find(outputs, name, &gpu::Output::name);
-    frame.output = named != outputs.end()      ? named - outputs.begin()
-                   : frame.differences.empty() ? 0
-                                               : frame.differences.front().output;
-    if (outputs.empty() || !outputs[frame.output].isImage) {
-        return;
-    }
-    const gpu::Output& output = outputs[frame.output];
-    frame.originalPicture = gpu::pictureOf(frame.plan, output, frame.original);
-    if (frame.translated) {
-        const bool equal = gpu::bytesOf(output, frame.original) == gpu::bytesOf(output, *frame.translated);
-        frame.translatedPicture = equal ? frame.originalPicture : gpu::pictureOf(frame.plan, output, *frame.translated);
-    }
-    if (frame.translated && !frame.differences.empty()) {
-        frame.differencePicture = gpu::differencePicture(frame.plan, output, frame.original, *frame.translated);
-    }
-}
-
 } // namespace
 
 void PreviewSession::turnTo(const PreviewRequest& request) {
-    std::map<spirv::Word, std::string> specValues;
-    for (const auto& [key, value] : request.inputs.values) {
-        if (key.kind == gpu::InputKind::SpecConstant) {
-            specValues[key.offset] = fmt::format("{:.17g}", value.at(0));
-        }
-    }
-    builds_.turnTo(request.subject, specValues);
+    builds_.turnTo(request.subject, specValuesOf(request.inputs));
 }
 
 PreviewFrame PreviewSession::render(gpu::Driver& driver, const PreviewRequest& request) {
     turnTo(request);
     const gpu::Runner runner = driver.runner(request.device);
     const gpu::Shader& original = builds_.original();
-    PreviewFrame frame{.stage = original.stage(), .plan = gpu::makePlan(original, request.inputs)};
+    PreviewFrame frame{{.subject = request.subject,
+                        .inputs = request.inputs,
+                        .specValues = specValuesOf(request.inputs),
+                        .shader = original,
+                        .plan = gpu::makePlan(original, request.inputs),
+                        .refusal = builds_.refusal(),
+                        .pick = request.pick}};
     try {
         frame.original = runner(gpu::jobFor(frame.plan, original));
+        if (request.pick && original.stage() == gpu::Stage::Fragment) {
+            frame.quad = gpu::recordQuad(runner, frame.plan, original, *request.pick);
+        }
     } catch (const gpu::CannotRun& reason) {
         frame.failure = reason.what();
         return frame;
     }
     frame.flat = gpu::isFlat(frame.plan, frame.original);
     runTranslated(runner, request.subject, frame);
-    paintOutput(request.output, frame);
+    frame.chooseOutput(request.output);
     if (request.probe) {
         runProbe(runner, request, frame);
     }
@@ -80,6 +61,10 @@ void PreviewSession::runTranslated(const gpu::Runner& runner, const GpuSubject& 
         return;
     }
     frame.phase = subject.phase->name;
+    if (!frame.refusal.empty()) {
+        frame.translated = frame.original;
+        return;
+    }
     try {
         frame.translated = runner(gpu::jobFor(frame.plan, builds_.at(*subject.phase).build.shader));
     } catch (const gpu::CannotRun& reason) {

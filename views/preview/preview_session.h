@@ -1,10 +1,9 @@
 #pragma once
 
 #include "core/gpu/driver.h"
-#include "core/gpu/results.h"
 #include "core/gpu/value_picture.h"
 #include "core/gpu/verify.h"
-#include "views/common/gpu_subject.h"
+#include "views/results/device_run.h"
 
 namespace phiscope::views {
 
@@ -15,29 +14,20 @@ struct PreviewRequest {
     /// The name of the output to show. The first stands in for one that the shader lacks.
     std::string output;
     std::optional<gpu::Probe> probe;
+    std::optional<gpu::Pick> pick;
 };
 
 /// All that the pane shows at one time.
-struct PreviewFrame {
-    gpu::Stage stage{};
-    gpu::Plan plan;
+struct PreviewFrame : DeviceRun {
     /// Why the original did not run. The plan is still there, so that the inputs can be mended.
     std::string failure;
-    gpu::Outcome original;
-    std::optional<gpu::Outcome> translated;
     /// Why there is no translated outcome.
     std::string untranslated;
     std::string phase;
 
-    std::vector<gpu::Difference> differences;
     /// Where a difference comes from: the first pass that has it, or a fault of the shader itself.
     std::string cause;
     bool flat = false;
-
-    std::size_t output = 0;
-    gpu::Picture originalPicture;
-    gpu::Picture translatedPicture;
-    gpu::Picture differencePicture;
 
     std::optional<gpu::Samples> samples;
     gpu::ValuePicture valuePicture;

@@ -1,3 +1,4 @@
+#include "core/gpu/quad.h"
 #include "core/gpu/value_picture.h"
 #include "core/ir/printer.h"
 #include "core/translation.h"
@@ -114,6 +115,22 @@ private slots:
         QFETCH(QString, trips);
         const Probed shader("int sum = 0;" + loop.toStdString() + "colour = vec4(sum);");
         QCOMPARE(row(shader.run(Probe::Kind::Trips, shader.last("sum", true))), trips.toStdString());
+    }
+
+    void recordsTheInputsOfAQuad() {
+        const Shader shader = glsl("frag", "layout(location = 0) in vec2 uv; layout(location = 0) out vec2 colour;"
+                                           "void main() { colour = uv; }");
+        const Inputs inputs{.size = {8, 8, 1}};
+        const Quad quad = recordQuad(runner(), makePlan(shader, inputs), shader, {5, 2}).value();
+        QCOMPARE(quad.lane, 1U);
+        for (std::uint32_t lane = 0; lane < 4; ++lane) {
+            const double x = 4.5 + lane % 2;
+            const double y = lane < 2 ? 2.5 : 3.5;
+            QCOMPARE(quad.fragCoord[lane], (Texel{x, y, 0.5, 1}));
+            QCOMPARE(quad.inputs.at(0).lanes[lane], (Texel{x / 8, y / 8, 0, 0}));
+        }
+        QVERIFY(
+            !recordQuad(runner(), makePlan(shader, {.size = inputs.size, .mesh = scene::Mesh::Sphere}), shader, {}));
     }
 };
 

@@ -6,7 +6,7 @@
 
 namespace phiscope::views {
 
-struct PreviewFrame;
+struct DeviceRun;
 class Workspace;
 
 /// A buffer's fields, as the original and the translation left them and as they were before.
@@ -18,8 +18,11 @@ public:
 
     explicit BufferModel(const Workspace& workspace, QObject* parent = nullptr);
 
-    /// The frame's output must be a buffer. Returns whether the rows are other ones now.
-    bool setFrame(std::shared_ptr<const PreviewFrame> frame);
+    /// The run's output must be a buffer, and the names head the two builds' columns. Returns whether the rows are
+    /// other ones now.
+    bool setRun(std::shared_ptr<const DeviceRun> run, const QString& first, const QString& second);
+    /// The vertex or the array element that a row belongs to.
+    [[nodiscard]] std::uint32_t elementAt(int row) const;
 
     [[nodiscard]] int rowCount(const QModelIndex& parent = {}) const override;
     [[nodiscard]] int columnCount(const QModelIndex& parent = {}) const override;
@@ -31,7 +34,9 @@ private:
     [[nodiscard]] bool differs(int row) const;
 
     const Workspace& workspace_;
-    std::shared_ptr<const PreviewFrame> frame_;
+    std::shared_ptr<const DeviceRun> run_;
+    QString first_;
+    QString second_;
 };
 
 } // namespace phiscope::views

@@ -26,7 +26,8 @@ struct Legend {
 
 QImage toImage(const gpu::Picture& picture);
 
-/// Square pictures side by side, as large as fit, over a legend. Pointing at one reads that pixel in all of them.
+/// Square pictures side by side, as large as fit, over a legend. Pointing at one, with the mouse or the
+/// arrow keys, reads that pixel in all of them.
 class PictureBoard : public QWidget {
     Q_OBJECT
 
@@ -35,16 +36,27 @@ public:
 
     void setTiles(std::vector<Tile> tiles, Legend legend = {});
     void setMessage(const QString& message);
+    void setMark(std::optional<QPoint> pixel);
 
     [[nodiscard]] const std::vector<Tile>& tiles() const { return tiles_; }
     [[nodiscard]] const Legend& legend() const { return legend_; }
     [[nodiscard]] const QString& message() const { return message_; }
     [[nodiscard]] QSize minimumSizeHint() const override { return {160, 110}; }
 
+    /// Where the pixels of a tile lie.
+    [[nodiscard]] QRect pictureRect(int index) const { return pictureRect(arrangement(), index); }
+
+signals:
+    /// By a click, or by Enter.
+    void picked(QPoint pixel);
+
 protected:
     void paintEvent(QPaintEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
     void leaveEvent(QEvent* event) override;
+    void focusOutEvent(QFocusEvent* event) override;
 
 private:
     struct Arrangement {
@@ -58,10 +70,14 @@ private:
     [[nodiscard]] Arrangement arrangement() const;
     [[nodiscard]] QRect pictureRect(const Arrangement& arrangement, int index) const;
     [[nodiscard]] int lineHeight() const;
+    /// In pixels. All pictures have the same.
+    [[nodiscard]] QSize pictureSize() const;
+    void pointAt(QPoint position);
     [[nodiscard]] QString entryText(const gpu::LegendEntry& entry) const;
     /// From the legend's own corner.
     [[nodiscard]] std::vector<QRect> entryRects() const;
     void paintTile(QPainter& painter, const Tile& tile, const QRect& area) const;
+    void paintPointers(QPainter& painter, const QRect& area) const;
     void paintRange(QPainter& painter, const QRect& row) const;
     void paintEntries(QPainter& painter, QPoint corner) const;
 
@@ -69,8 +85,8 @@ private:
     std::vector<Tile> tiles_;
     Legend legend_;
     QString message_;
-    /// From 0 to 1 across a picture.
-    std::optional<QPointF> pointer_;
+    std::optional<QPoint> pointer_;
+    std::optional<QPoint> mark_;
 };
 
 } // namespace phiscope::views

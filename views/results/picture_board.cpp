@@ -1,4 +1,4 @@
-#include "views/preview/picture_board.h"
+#include "views/results/picture_board.h"
 
 #include "views/common/styled_painter.h"
 #include "views/common/workspace.h"
@@ -40,6 +40,7 @@ QImage toImage(const gpu::Picture& picture) {
 
 PictureBoard::PictureBoard(const Workspace& workspace, QWidget* parent) : QWidget(parent), workspace_(workspace) {
     setMouseTracking(true);
+    setFocusPolicy(Qt::StrongFocus);
     setAccessibleName(tr("Preview pictures"));
     connect(&workspace, &Workspace::paletteChanged, this, qOverload<>(&QWidget::update));
 }
@@ -48,12 +49,25 @@ void PictureBoard::setTiles(std::vector<Tile> tiles, Legend legend) {
     tiles_ = std::move(tiles);
     legend_ = std::move(legend);
     message_.clear();
+    if (pointer_ && !QRect({}, pictureSize()).contains(*pointer_)) {
+        pointer_.reset();
+    }
     update();
 }
 
 void PictureBoard::setMessage(const QString& message) {
     setTiles({});
     message_ = message;
+}
+
+void PictureBoard::setMark(std::optional<QPoint> pixel) {
+    mark_ = pixel;
+    update();
+}
+
+QSize PictureBoard::pictureSize() const {
+    const auto drawn = std::ranges::find(tiles_, false, [](const Tile& tile) { return tile.image.isNull(); });
+    return drawn != tiles_.end() ? drawn->image.size() : QSize(0, 0);
 }
 
 int PictureBoard::lineHeight() const {
@@ -146,21 +160,38 @@ void PictureBoard::paintTile(QPainter& painter, const Tile& tile, const QRect& a
             QTransform::fromTranslate(area.x(), area.y()).scale(1 / devicePixelRatioF(), 1 / devicePixelRatioF()));
         painter.fillPath(frame, checkerboard(palette));
         painter.fillPath(frame, brush);
+        paintPointers(painter, area);
     }
-    if (pointer_ && tile.read && !tile.image.isNull()) {
-        const auto x = static_cast<std::size_t>(pointer_->x() * tile.image.width());
-        const auto y = static_cast<std::size_t>(pointer_->y() * tile.image.height());
-        const std::string numbers = tile.read(y * tile.image.width() + x);
+    if (pointer_ && tile.read && tile.image.rect().contains(*pointer_)) {
+        const std::string numbers =
+            tile.read(static_cast<std::size_t>(pointer_->y()) * tile.image.width() + pointer_->x());
         caption = numbers.empty() ? tr("not drawn") : toQString(numbers);
-        const QPointF spot = area.topLeft() + *pointer_ * area.width();
-        for (const auto& [colour, radius] : {std::pair(Qt::black, 4.0), std::pair(Qt::white, 3.0)}) {
-            painter.setPen(colour);
-            painter.drawEllipse(spot, radius, radius);
-        }
         painter.setPen(toColor(palette.text));
     }
     painter.drawText(QRect(area.x(), area.y() - lineHeight(), area.width(), lineHeight()), Qt::AlignCenter,
                      fontMetrics().elidedText(caption, Qt::ElideRight, area.width()));
+}
+
+void PictureBoard::paintPointers(QPainter& painter, const QRect& area) const {
+    const auto place = [&](QPoint pixel) {
+        return QPointF(area.x() + (pixel.x() + 0.5) * area.width() / pictureSize().width(),
+                       area.y() + (pixel.y() + 0.5) * area.height() / pictureSize().height());
+    };
+    painter.save();
+    painter.setClipRect(area);
+    // White on black shows on any picture.
+    for (const QPen& pen : {QPen(Qt::black, 3), QPen(Qt::white, 1.2)}) {
+        painter.setPen(pen);
+        if (pointer_) {
+            painter.drawEllipse(place(*pointer_), 3.5, 3.5);
+        }
+        for (const QPointF way : {QPointF(1, 0), QPointF(-1, 0), QPointF(0, 1), QPointF(0, -1)}) {
+            if (mark_) {
+                painter.drawLine(place(*mark_) + 3 * way, place(*mark_) + 9 * way);
+            }
+        }
+    }
+    painter.restore();
 }
 
 void PictureBoard::paintRange(QPainter& painter, const QRect& row) const {
@@ -199,16 +230,52 @@ void PictureBoard::paintEntries(QPainter& painter, QPoint corner) const {
     }
 }
 
-void PictureBoard::mouseMoveEvent(QMouseEvent* event) {
+void PictureBoard::pointAt(QPoint position) {
     pointer_.reset();
     const Arrangement placed = arrangement();
-    for (int index = 0; index < std::ssize(tiles_); ++index) {
+    const QSize size = pictureSize();
+    for (int index = 0; index < std::ssize(tiles_) && !size.isEmpty(); ++index) {
         const QRect area = pictureRect(placed, index);
-        if (area.contains(event->pos())) {
-            pointer_ = QPointF(event->pos() - area.topLeft()) / area.width();
+        if (area.contains(position)) {
+            const QPoint inside = position - area.topLeft();
+            pointer_ = {inside.x() * size.width() / area.width(), inside.y() * size.height() / area.height()};
         }
     }
     update();
+}
+
+void PictureBoard::mouseMoveEvent(QMouseEvent* event) {
+    pointAt(event->pos());
+}
+
+void PictureBoard::mousePressEvent(QMouseEvent* event) {
+    pointAt(event->pos());
+    if (pointer_ && event->button() == Qt::LeftButton) {
+        Q_EMIT picked(*pointer_);
+    }
+}
+
+void PictureBoard::keyPressEvent(QKeyEvent* event) {
+    const int key = event->key();
+    const QPoint way(int{key == Qt::Key_Right} - int{key == Qt::Key_Left},
+                     int{key == Qt::Key_Down} - int{key == Qt::Key_Up});
+    const QSize size = pictureSize();
+    const bool picks = key == Qt::Key_Return || key == Qt::Key_Enter;
+    if (size.isEmpty() || (way.isNull() && !picks)) {
+        QWidget::keyPressEvent(event);
+        return;
+    }
+    const QPoint next = pointer_.value_or(mark_.value_or(QPoint(size.width() / 2, size.height() / 2))) +
+                        way * (event->modifiers().testFlag(Qt::ShiftModifier) ? 16 : 1);
+    pointer_ = {std::clamp(next.x(), 0, size.width() - 1), std::clamp(next.y(), 0, size.height() - 1)};
+    update();
+    if (picks) {
+        Q_EMIT picked(*pointer_);
+    }
+}
+
+void PictureBoard::focusOutEvent(QFocusEvent* event) {
+    leaveEvent(event);
 }
 
 void PictureBoard::leaveEvent(QEvent* /*event*/) {

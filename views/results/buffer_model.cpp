@@ -1,18 +1,18 @@
-#include "views/preview/buffer_model.h"
+#include "views/results/buffer_model.h"
 
 #include "views/common/styled_painter.h"
 #include "views/common/workspace.h"
-#include "views/preview/preview_session.h"
+#include "views/results/device_run.h"
 
 namespace phiscope::views {
 namespace {
 
-const gpu::Output& outputOf(const PreviewFrame& frame) {
-    return frame.plan.outputs.at(frame.output);
+const gpu::Output& outputOf(const DeviceRun& run) {
+    return run.plan.outputs.at(run.output);
 }
 
-std::size_t rowsOf(const PreviewFrame* frame) {
-    return frame != nullptr ? outputOf(*frame).layout.fields.size() * outputOf(*frame).rows : 0;
+std::size_t rowsOf(const DeviceRun* run) {
+    return run != nullptr ? outputOf(*run).layout.fields.size() * outputOf(*run).rows : 0;
 }
 
 /// One field of one repeat of the layout.
@@ -44,21 +44,29 @@ struct Cell {
 BufferModel::BufferModel(const Workspace& workspace, QObject* parent)
     : QAbstractTableModel(parent), workspace_(workspace) {}
 
-bool BufferModel::setFrame(std::shared_ptr<const PreviewFrame> frame) {
-    if (rowCount() > 0 && rowsOf(frame.get()) == rowsOf(frame_.get()) &&
-        outputOf(*frame).name == outputOf(*frame_).name) {
-        frame_ = std::move(frame);
+bool BufferModel::setRun(std::shared_ptr<const DeviceRun> run, const QString& first, const QString& second) {
+    if (first == first_ && second == second_ && rowCount() > 0 && rowsOf(run.get()) == rowsOf(run_.get()) &&
+        outputOf(*run).name == outputOf(*run_).name) {
+        run_ = std::move(run);
         Q_EMIT dataChanged(index(0, 0), index(rowCount() - 1, ColumnCount - 1));
         return false;
     }
     beginResetModel();
-    frame_ = std::move(frame);
+    first_ = first;
+    second_ = second;
+    run_ = std::move(run);
     endResetModel();
     return true;
 }
 
+std::uint32_t BufferModel::elementAt(int row) const {
+    const gpu::Output& output = outputOf(*run_);
+    const Cell cell(output, row);
+    return output.rows > 1 ? static_cast<std::uint32_t>(cell.repeat) : cell.field.element.value_or(0);
+}
+
 int BufferModel::rowCount(const QModelIndex& parent) const {
-    return parent.isValid() ? 0 : static_cast<int>(rowsOf(frame_.get()));
+    return parent.isValid() ? 0 : static_cast<int>(rowsOf(run_.get()));
 }
 
 int BufferModel::columnCount(const QModelIndex& parent) const {
@@ -81,7 +89,7 @@ QVariant BufferModel::data(const QModelIndex& index, int role) const {
 }
 
 QString BufferModel::text(const QModelIndex& index) const {
-    const gpu::Output& output = outputOf(*frame_);
+    const gpu::Output& output = outputOf(*run_);
     const Cell cell(output, index.row());
     switch (index.column()) {
     case NameColumn: {
@@ -89,21 +97,21 @@ QString BufferModel::text(const QModelIndex& index) const {
         return output.rows > 1 ? QString("[%1] %2").arg(cell.repeat).arg(path) : path;
     }
     case TypeColumn: return toQString(cell.field.type());
-    case OriginalColumn: return cell.text(gpu::bytesOf(output, frame_->original));
+    case OriginalColumn: return run_->refusal.empty() ? cell.text(gpu::bytesOf(output, run_->original)) : QString();
     case TranslatedColumn:
-        return frame_->translated
-                   ? (differs(index.row()) ? "≠ " : "") + cell.text(gpu::bytesOf(output, *frame_->translated))
+        return run_->translated
+                   ? (differs(index.row()) ? "≠ " : "") + cell.text(gpu::bytesOf(output, *run_->translated))
                    : QString();
-    default: return cell.text(frame_->plan.job.buffers.at(output.index).bytes);
+    default: return cell.text(run_->plan.job.buffers.at(output.index).bytes);
     }
 }
 
 bool BufferModel::differs(int row) const {
-    const gpu::Output& output = outputOf(*frame_);
+    const gpu::Output& output = outputOf(*run_);
     const Cell cell(output, row);
-    for (std::uint32_t component = 0; frame_->translated && component < cell.field.count(); ++component) {
-        if (!gpu::agree(cell.field.scalar, cell.in(gpu::bytesOf(output, frame_->original), component),
-                        cell.in(gpu::bytesOf(output, *frame_->translated), component))) {
+    for (std::uint32_t component = 0; run_->translated && component < cell.field.count(); ++component) {
+        if (!gpu::agree(cell.field.scalar, cell.in(gpu::bytesOf(output, run_->original), component),
+                        cell.in(gpu::bytesOf(output, *run_->translated), component))) {
             return true;
         }
     }
@@ -114,7 +122,7 @@ QVariant BufferModel::headerData(int section, Qt::Orientation orientation, int r
     if (orientation != Qt::Horizontal || role != Qt::DisplayRole) {
         return {};
     }
-    return QStringList{tr("Field"), tr("Type"), tr("Original"), tr("Translated"), tr("Before")}.value(section);
+    return QStringList{tr("Field"), tr("Type"), first_, second_, tr("Before")}.value(section);
 }
 
 } // namespace phiscope::views
