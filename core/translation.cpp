@@ -30,7 +30,7 @@ public:
     void run() {
         phase("read", [&] { read(); });
         phase("structure",
-              [&] { eachFunction([&](FunctionId id) { cf::buildTree(source_, id, result_.tree, recorder_); }); });
+              [&] { eachFunction([&](FunctionId id) { cf::buildTree(source_, id, result_.tree, recorder_, result_.diagnostics); }); });
         phase("translate", [&] {
             eachFunction(
                 [&](FunctionId id) {

@@ -1,7 +1,7 @@
 #include "core/cf/build_tree.h"
 
 #include "core/cf/classify.h"
-#include "core/cf/flow_graph.h"
+#include "core/cf/plan.h"
 #include "core/spirv/branches.h"
 #include "core/trace/recorder.h"
 
@@ -19,25 +19,32 @@ using trace::StepKind;
 
 class TreeBuilder {
 public:
-    TreeBuilder(const spirv::Module& module, spirv::FunctionId function, Tree& tree, trace::Recorder& recorder)
-        : module_(module), function_(function), tree_(tree), recorder_(recorder), facts_(module[function].blockCount) {}
+    TreeBuilder(const spirv::Module& module, spirv::FunctionId function, const Plan& plan, Tree& tree,
+                trace::Recorder& recorder)
+        : module_(module), function_(function), plan_(plan), tree_(tree), recorder_(recorder),
+          facts_(plan.blocks.size()) {}
 
+    /// Throws Error if no tree fits the plan.
     void build() {
-        const NodeId root =
-            add(NodeKind::Function, {}, module_[function_].blockCount != 0 ? module_[function_].firstBlock : BlockId());
+        const NodeId root = add(NodeKind::Function, {}, facts_.empty() ? BlockId() : plan_.first);
         tree_.functions[function_.index] = root;
         if (facts_.empty()) {
             return;
         }
-        survey(inputGraph(module_, function_));
-        pending_.push_back({root, module_[function_].firstBlock});
+        pending_.push_back({root, plan_.first});
         while (!pending_.empty()) {
             const Placement next = pending_.back();
             pending_.pop_back();
             place(next.list, next.block);
         }
-        for (std::uint32_t index = 0; index < facts_.size(); ++index) {
-            if (const BlockId block(module_[function_].firstBlock.index + index); !facts_[index].isReachable) {
+        for (const NodeId each : switches_) {
+            if (tree_.casesInOrder(each).size() != node(each).children.size()) {
+                throw module_.errorAt(module_[node(each).block].terminator,
+                                      "two cases fall into the same one, or cases fall into each other in a circle");
+            }
+        }
+        for (BlockId block = plan_.first; block.index < plan_.first.index + facts_.size(); ++block.index) {
+            if (!plan_[block].isReachable) {
                 recorder_.record(
                     {.kind = StepKind::SkipUnreachable, .instruction = module_[block].first, .detail = block.index});
             }
@@ -46,12 +53,9 @@ public:
 
 private:
     struct Facts {
-        bool isReachable = false;
         /// Some construct in the tree starts, continues or ends at it, so a branch to it is an exit.
         bool isClaimed = false;
         NodeId startsCase;
-        /// The blocks that it immediately dominates where paths meet with no merge instruction to say so, last first.
-        std::vector<BlockId> unnamedJoins;
     };
 
     struct Placement {
@@ -59,46 +63,9 @@ private:
         BlockId block;
     };
 
-    Facts& factsOf(BlockId block) { return facts_[block.index - module_[function_].firstBlock.index]; }
+    Facts& factsOf(BlockId block) { return facts_[plan_.standIn(block).index - plan_.first.index]; }
     Node& node(NodeId id) { return tree_.nodes[id.index]; }
-
-    /// A block that a merge instruction names, if it is one of this function's that a run can get to.
-    BlockId namedBy(BlockId header, std::size_t operand) {
-        const spirv::InstructionId merge = module_[header].merge;
-        const BlockId block = merge ? module_.blockLabelled(module_[merge].operand(operand)) : BlockId();
-        return block && module_[block].function == function_ && factsOf(block).isReachable ? block : BlockId();
-    }
-    bool hasMerge(BlockId block, Op opcode) const {
-        return module_[block].merge && module_[module_[block].merge].opcode() == opcode;
-    }
     BlockId unclaimed(BlockId block) { return block && !factsOf(block).isClaimed ? block : BlockId(); }
-
-    void survey(const InputGraph& input) {
-        for (const BlockId block : input.blocks) {
-            factsOf(block).isReachable = true;
-        }
-        std::vector<bool> isNamed(facts_.size());
-        const auto name = [&](BlockId block) {
-            if (block) {
-                isNamed[block.index - module_[function_].firstBlock.index] = true;
-            }
-        };
-        for (const BlockId block : input.blocks) {
-            name(namedBy(block, 0));
-            name(hasMerge(block, Op::OpLoopMerge) ? namedBy(block, 1) : BlockId());
-            if (const auto& terminator = module_[module_[block].terminator]; terminator.opcode() == Op::OpSwitch) {
-                spirv::forEachTarget(terminator, [&](spirv::Id label) { name(module_.blockLabelled(label)); });
-            }
-        }
-        for (auto number = static_cast<FlowGraph::Block>(input.blocks.size()); number-- > 0;) {
-            const BlockId block = input.blocks[number];
-            const auto sources = input.graph.predecessors(number);
-            if (sources.size() > 1 && sources[1] < number &&
-                !isNamed[block.index - module_[function_].firstBlock.index]) {
-                factsOf(input.blocks[input.graph.immediateDominator(number)]).unnamedJoins.push_back(block);
-            }
-        }
-    }
 
     NodeId add(NodeKind kind, NodeId parent, BlockId block) {
         const NodeId id(tree_.nodes.size());
@@ -128,10 +95,11 @@ private:
 
     void announce(NodeId construct) {
         const spirv::Block& header = module_[node(construct).block];
-        const bool isWritten = hasMerge(
-            node(construct).block, node(construct).kind == NodeKind::Loop ? Op::OpLoopMerge : Op::OpSelectionMerge);
+        const NodeKind kind = node(construct).kind;
+        const bool isWritten = kind == NodeKind::Loop ? static_cast<bool>(header.merge)
+                                                      : plan_[node(construct).block].headsSelection;
         recorder_.record({.kind = StepKind::FindConstruct,
-                          .isDecision = isWritten,
+                          .isDecision = isWritten || kind == NodeKind::Loop || kind == NodeKind::Dispatch,
                           .instruction = isWritten ? header.merge : header.terminator,
                           .construct = construct});
     }
@@ -141,8 +109,11 @@ private:
             throw module_.errorAt(module_[block].first, "this block is entered from two different constructs, or by a "
                                                         "branch back that no OpLoopMerge announces");
         }
-        if (hasMerge(block, Op::OpLoopMerge)) {
-            list = openLoop(list, block);
+        if (plan_[block].headsLoop && (node(list).kind != NodeKind::Entry || node(list).block != block)) {
+            list = openLoop(openRegions(list, block, plan_[block].exits), block);
+            if (plan_[block].isEntry()) {
+                return openDispatch(list, plan_.tangles[plan_[block].tangle]);
+            }
         }
         const NodeId placed = add(NodeKind::Block, list, block);
         tree_.blocks[block.index] = placed;
@@ -157,9 +128,10 @@ private:
     /// Returns the loop's body.
     NodeId openLoop(NodeId list, BlockId header) {
         factsOf(header).isClaimed = true;
-        const NodeId loop = addConstruct(NodeKind::Loop, list, header, unclaimed(namedBy(header, 0)));
+        const NodeId loop = addConstruct(NodeKind::Loop, list, header, unclaimed(plan_[header].merge));
+        node(loop).hasSeveralEntries = plan_[header].isEntry();
         const NodeId body = add(NodeKind::Body, loop, header);
-        const BlockId continueTarget = unclaimed(namedBy(header, 1));
+        const BlockId continueTarget = unclaimed(plan_[header].continueTarget);
         const NodeId continueList = add(NodeKind::Continue, loop, continueTarget);
         if (continueTarget) {
             factsOf(continueTarget).isClaimed = true;
@@ -169,17 +141,34 @@ private:
         return body;
     }
 
+    void openDispatch(NodeId body, const Plan::Tangle& tangle) {
+        const NodeId dispatch =
+            add(NodeKind::Dispatch, openRegions(body, tangle.entries[0], tangle.joins), tangle.entries[0]);
+        for (const BlockId entry : tangle.entries) {
+            add(NodeKind::Entry, dispatch, entry);
+        }
+        for (const NodeId entry : node(dispatch).children | std::views::reverse) {
+            pending_.push_back({entry, node(entry).block});
+        }
+        announce(dispatch);
+    }
+
     void followTerminator(NodeId list, BlockId block) {
         const spirv::Instruction& terminator = module_[module_[block].terminator];
         const Op opcode = terminator.opcode();
         if (opcode != Op::OpBranch && opcode != Op::OpBranchConditional && opcode != Op::OpSwitch) {
             return endPath(list, block);
         }
-        const bool isSelection = hasMerge(block, Op::OpSelectionMerge);
-        const BlockId merge = isSelection ? unclaimed(namedBy(block, 0)) : BlockId();
+        const bool isSelection = plan_[block].headsSelection;
+        BlockId merge = isSelection ? unclaimed(plan_[block].merge) : BlockId();
         // The blocks that go on after this one's construct, outermost first.
-        std::vector<BlockId> joins = factsOf(block).unnamedJoins;
+        std::vector<BlockId> joins = plan_[block].joins;
         if (opcode == Op::OpSwitch) {
+            // The branch to a switch's merge may have no block of its own, in which to say which entry it is for.
+            if (!isSelection && !joins.empty() && !plan_[joins.back()].isEntry()) {
+                merge = joins.back();
+                joins.pop_back();
+            }
             return openSwitch(openRegions(list, block, joins), block, merge);
         }
         if (merge) {
@@ -224,7 +213,7 @@ private:
     bool closesLoop(NodeId list, BlockId block, BlockId onTrue, BlockId onFalse) {
         const NodeId loop = node(list).parent;
         const bool isWholeLoop = node(list).kind == NodeKind::Body && node(loop).block == block;
-        if ((node(list).kind != NodeKind::Continue && !isWholeLoop) ||
+        if ((node(list).kind != NodeKind::Continue && !isWholeLoop) || plan_[onTrue].isEntry() || plan_[onFalse].isEntry() ||
             std::minmax(onTrue, onFalse) != std::minmax(node(loop).block, node(loop).merge)) {
             return false;
         }
@@ -249,6 +238,7 @@ private:
             literals[module_.blockLabelled(each.target)].push_back(each.literal);
         }
         const NodeId construct = addConstruct(NodeKind::Switch, list, header, merge);
+        switches_.push_back(construct);
         // With no default, whatever no case takes goes to the merge anyway.
         const bool defaultIsMerge = defaultTarget == merge;
         if (defaultIsMerge) {
@@ -282,10 +272,6 @@ private:
     }
 
     void endPath(NodeId list, BlockId block) {
-        const spirv::Instruction& last = module_[module_[block].terminator];
-        if (last.result() != 0 || last.opcode() == Op::OpStore || module_[block].terminator == module_[block].merge) {
-            throw module_.errorAt(module_[block].terminator, "the block ends here without a branch or a return");
-        }
         Branch branch{.from = block, .list = list};
         classifyEnd(module_, tree_, branch);
         node(list).exit = record(branch);
@@ -293,6 +279,10 @@ private:
 
     BranchId addBranch(NodeId list, BlockId from, BlockId to) {
         Branch branch{.from = from, .to = to, .list = list};
+        if (plan_[to].isEntry()) {
+            branch.firstEntry = plan_.standIn(to);
+            branch.entry = plan_[to].entry;
+        }
         if (!factsOf(to).isClaimed) {
             return record(branch);
         }
@@ -304,7 +294,7 @@ private:
         if (!branch.isTail && (branch.kind == BranchKind::IfBreak || branch.kind == BranchKind::Fallthrough)) {
             left.isLeftEarly = true;
         }
-        if (branch.kind == BranchKind::Merge && left.block == from && !hasMerge(from, Op::OpSelectionMerge)) {
+        if (branch.kind == BranchKind::Merge && left.block == from && !plan_[from].headsSelection) {
             branch.kind = BranchKind::Plain;
         }
         return node(list).exit = record(branch);
@@ -336,20 +326,49 @@ private:
 
     const spirv::Module& module_;
     spirv::FunctionId function_;
+    const Plan& plan_;
     Tree& tree_;
     trace::Recorder& recorder_;
     std::vector<Facts> facts_;
+    std::vector<NodeId> switches_;
     /// Blocks still to place, the next one last.
     std::vector<Placement> pending_;
 };
 
 } // namespace
 
-void buildTree(const spirv::Module& module, spirv::FunctionId function, Tree& tree, trace::Recorder& recorder) {
+void buildTree(const spirv::Module& module, spirv::FunctionId function, Tree& tree, trace::Recorder& recorder,
+               std::vector<Diagnostic>& diagnostics) {
     tree.functions.resize(module.functions().size());
     tree.blocks.resize(module.blocks().size());
     tree.nodes.reserve(module.blocks().size() * 3);
-    TreeBuilder(module, function, tree, recorder).build();
+    Plan plan = writtenPlan(module, function);
+    const auto build = [&] { TreeBuilder(module, function, plan, tree, recorder).build(); };
+    const auto forget = [&, nodes = tree.nodes.size(), branches = tree.branches.size()] {
+        tree.nodes.resize(nodes);
+        tree.branches.resize(branches);
+        tree.functions[function.index] = {};
+        std::ranges::fill(std::span(tree.blocks).subspan(plan.first.index, plan.blocks.size()), NodeId());
+    };
+    // A tree that does not fit must leave no steps behind.
+    try {
+        if (recorder.rehearse(build)) {
+            return;
+        }
+        forget();
+    } catch (const Error& misfit) {
+        plan = inferredPlan(module, function);
+        Diagnostic warning = misfit.diagnostic();
+        warning.severity = Severity::Warning;
+        warning.message = "the control flow is not structured, so it is rebuilt from the branches alone: " + warning.message;
+        diagnostics.push_back(warning);
+        forget();
+        recorder.record({.kind = StepKind::Restructure,
+                         .isDecision = true,
+                         .instruction = warning.instruction,
+                         .detail = static_cast<std::uint32_t>(diagnostics.size() - 1)});
+    }
+    build();
 }
 
 } // namespace phiscope::cf

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/cf/tree.h"
+#include "core/diagnostic.h"
 
 namespace phiscope::spirv {
 class Module;
@@ -11,7 +12,9 @@ class Recorder;
 
 namespace phiscope::cf {
 
-/// Adds a function's tree. Throws Error for control flow that is not structured; what was built until then stays.
-void buildTree(const spirv::Module& module, spirv::FunctionId function, Tree& tree, trace::Recorder& recorder);
+/// Adds a function's tree. If none fits its merge instructions, one is made from its branches alone, and a warning
+/// joins `diagnostics`. Throws Error for a block with no terminator, and for a branch to something that is no block.
+void buildTree(const spirv::Module& module, spirv::FunctionId function, Tree& tree, trace::Recorder& recorder,
+               std::vector<Diagnostic>& diagnostics);
 
 } // namespace phiscope::cf

@@ -87,7 +87,7 @@ void classifyExit(const spirv::Module& module, const Tree& tree, NodeId targetCa
     NodeId via = branch.list;
     for (NodeId at = branch.list; at; via = std::exchange(at, tree[at].parent)) {
         leavesContinue = leavesContinue || tree[at].kind == NodeKind::Continue;
-        const auto meaning = meaningFor(tree, at, via, targetCase, branch.to);
+        const auto meaning = meaningFor(tree, at, via, targetCase, branch.firstEntry ? branch.firstEntry : branch.to);
         if (!meaning) {
             continue;
         }

@@ -1,9 +1,6 @@
 #include "core/cf/flow_graph.h"
 
-#include "core/spirv/branches.h"
-
 #include <algorithm>
-#include <fmt/format.h>
 #include <utility>
 
 namespace phiscope::cf {
@@ -119,54 +116,6 @@ FlowGraph::Block FlowGraph::headerAround(Block block, Block later) const {
         header = blocks_[header].outerHeader;
     }
     return header;
-}
-
-InputGraph inputGraph(const spirv::Module& module, spirv::FunctionId function) {
-    using Block = FlowGraph::Block;
-    const std::uint32_t first = module[function].firstBlock.index;
-    const std::uint32_t count = module[function].blockCount;
-    const auto forEachSuccessor = [&](Block from, auto visit) {
-        const spirv::InstructionId terminator = module[spirv::BlockId(first + from)].terminator;
-        spirv::forEachTarget(module[terminator], [&](spirv::Id label) {
-            const spirv::BlockId target = module.blockLabelled(label);
-            if (!target || module[target].function != function) {
-                throw module.errorAt(terminator, fmt::format("the target %{} is not a block of this function", label));
-            }
-            visit(target.index - first);
-        });
-    };
-
-    InputGraph input{.numbers = std::vector(count, FlowGraph::noBlock)};
-    std::vector<bool> entered(count);
-    // A block is on the stack twice: to be entered, and below its successors to be finished.
-    std::vector<std::pair<Block, bool>> stack(count != 0 ? 1 : 0);
-    while (!stack.empty()) {
-        const auto [block, isFinished] = stack.back();
-        stack.pop_back();
-        if (isFinished) {
-            input.blocks.emplace_back(first + block);
-        } else if (!entered[block]) {
-            entered[block] = true;
-            stack.emplace_back(block, true);
-            forEachSuccessor(block, [&](Block successor) { stack.emplace_back(successor, false); });
-        }
-    }
-    std::ranges::reverse(input.blocks);
-    for (Block number = 0; number < input.blocks.size(); ++number) {
-        input.numbers[input.blocks[number].index - first] = number;
-    }
-
-    std::vector<FlowGraph::Edge> edges;
-    std::vector<Block> lastSource(count, FlowGraph::noBlock);
-    for (Block number = 0; number < input.blocks.size(); ++number) {
-        forEachSuccessor(input.blocks[number].index - first, [&](Block successor) {
-            if (std::exchange(lastSource[successor], number) != number) {
-                edges.push_back({number, input.numbers[successor]});
-            }
-        });
-    }
-    input.graph = FlowGraph(input.blocks.size(), edges);
-    return input;
 }
 
 } // namespace phiscope::cf

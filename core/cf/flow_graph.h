@@ -5,10 +5,6 @@
 #include <span>
 #include <vector>
 
-namespace phiscope::spirv {
-class Module;
-}
-
 namespace phiscope::cf {
 
 /// A function's blocks as a bare graph with its dominator tree. It serves SPIR-V's blocks and the IR's alike.
@@ -72,16 +68,5 @@ private:
     std::vector<Facts> blocks_;
     std::vector<Block> predecessors_;
 };
-
-/// The reachable blocks of a SPIR-V function, in reverse postorder.
-struct InputGraph {
-    FlowGraph graph;
-    std::vector<spirv::BlockId> blocks;
-    /// By a block's position in its function; `noBlock` for one that is unreachable.
-    std::vector<FlowGraph::Block> numbers;
-};
-
-/// Throws Error for a branch to something that is not a block of the function.
-InputGraph inputGraph(const spirv::Module& module, spirv::FunctionId function);
 
 } // namespace phiscope::cf

@@ -17,6 +17,9 @@ enum class NodeKind : std::uint8_t {
     Case,
     /// Paths that meet at a block which no merge instruction names. It holds the construct that they part in.
     Region,
+    /// Inside the loop of a cycle that is entered at several blocks: the choice among them. Its children are entries.
+    Dispatch,
+    Entry,
     // The two lists of an if, and those of a loop.
     Then,
     Else,
@@ -52,11 +55,14 @@ struct Branch {
     NodeId construct;
     /// Running off the end of its list gets there too, so it needs no jump.
     bool isTail = false;
+    /// If its target is one of a cycle's several entries: the first of them, and the target's number among them.
+    spirv::BlockId firstEntry;
+    std::uint32_t entry = 0;
     trace::StepId step;
 };
 
 /// A Block node is followed in its list by the construct that its terminator opens, if it opens one.
-/// A loop's header is the first block of its body.
+/// A loop's header is the first block of its body, unless it has several entries and so starts with a dispatch.
 struct Node {
     NodeKind kind = NodeKind::Block;
     NodeId parent;
@@ -78,6 +84,8 @@ struct Node {
     /// Some branch leaves it early, so it needs a one-trip loop to break out of.
     bool isLeftEarly = false;
     bool isDefault = false;
+    /// It is a loop that starts with a dispatch.
+    bool hasSeveralEntries = false;
     std::vector<std::uint64_t> literals;
     /// The step that made it. A view of an earlier step leaves it out.
     trace::StepId step;
@@ -96,6 +104,9 @@ struct Tree {
     const Branch& operator[](BranchId id) const { return branches[id.index]; }
     NodeId nodeOf(spirv::BlockId block) const { return block.index < blocks.size() ? blocks[block.index] : NodeId(); }
     NodeId nextSibling(NodeId id) const;
+    /// A switch's cases in the order they are tested: each is followed by the one that it falls into, and the run of
+    /// cases with the default comes last. Empty if two fall into the same one, or some fall in a circle.
+    std::vector<NodeId> casesInOrder(NodeId construct) const;
 };
 
 /// `if`, `loop`, `case`

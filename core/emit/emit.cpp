@@ -1,5 +1,6 @@
 #include "core/emit/emit.h"
 
+#include "core/cf/input_graph.h"
 #include "core/emit/declarations.h"
 #include "core/ir/carried.h"
 #include "core/ir/cfg.h"
@@ -62,12 +63,12 @@ private:
     void checkNesting(NodeId function) {
         for (NodeId node = module_.nextInOrder(function, function); node; node = module_.nextInOrder(node, function)) {
             if (module_[node].kind != NodeKind::Block &&
-                (depths_[node.index] = depths_[module_[node].parent.index] + 1) > maxNesting) {
+                (depths_[node.index] = depths_[module_[node].parent.index] + 1) > cf::maxNesting) {
                 const auto index = spirv::FunctionId(module_[function].number);
                 throw module_.source().errorAt(
                     module_.source()[index].first,
                     fmt::format("after lowering, {} nests deeper than SPIR-V's limit of {} levels",
-                                module_.functionOf(function).name, maxNesting));
+                                module_.functionOf(function).name, cf::maxNesting));
             }
         }
     }

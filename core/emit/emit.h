@@ -5,8 +5,7 @@
 // Not `emit`, which Qt defines as a macro.
 namespace phiscope::emitter {
 
-/// SPIR-V's universal limit on control flow.
-constexpr std::uint32_t maxNesting = 1023;
+
 
 /// Types, constants, globals and functions keep the ids they have in the input.
 struct Emitted {

@@ -50,6 +50,8 @@ enum class Purpose : std::uint8_t {
     Case,
     /// An if that carries an exit on across one more level.
     Flag,
+    /// An if that picks one of the entries of a cycle that has several.
+    Entry,
     // One-trip loops, each there to be left by a break:
     Switch,
     IfBreak,

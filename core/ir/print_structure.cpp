@@ -121,6 +121,7 @@ std::string constructReason(const Module& module, NodeId construct) {
     case Purpose::Written: return "";
     case Purpose::Case: return std::string(detail);
     case Purpose::Flag: return fmt::format("passes on the {}", detail);
+    case Purpose::Entry: return fmt::format("{}, one of the loop's entries", detail);
     case Purpose::Switch: return "one trip, for the switch";
     case Purpose::IfBreak: return "one trip, for an early exit from the if";
     case Purpose::Fallthrough: return "one trip, for an early fallthrough";

@@ -56,7 +56,7 @@ Phrase& Phrase::operator<<(cf::NodeId node) {
                         ? fmt::format("{} list", cf::nameOf(named.kind))
                         : std::string(cf::nameOf(named.kind)),
                     Style::Keyword, node);
-    return named.kind > cf::NodeKind::Function && named.kind <= cf::NodeKind::Region ? *this << " at " << named.block
+    return named.kind > cf::NodeKind::Function && named.kind <= cf::NodeKind::Entry ? *this << " at " << named.block
                                                                                      : *this;
 }
 

@@ -86,6 +86,10 @@ void tellTranslation(Phrase& say, const Translation& translation, const trace::S
         }
         say << " in " << step.node << ". Its sources may not exist yet, so they wait for the second pass.";
         break;
+    case StepKind::AddSelector:
+        say << "The phi " << step.value << " in " << step.node << " will say which entry of " << step.construct
+            << " a run is for. Each branch to an entry gives it that entry's number.";
+        break;
     case StepKind::OpenConstruct: tellOpening(say, translation, step); break;
     case StepKind::OpenOneTripLoop: tellOneTrip(say, translation, step); break;
     case StepKind::CloseConstruct: say << "That is the end of " << step.construct << "."; break;

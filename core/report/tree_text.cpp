@@ -34,7 +34,7 @@ text::StyledText printTreeNode(const Translation& translation, const spirv::List
         line.add(" ").add(translation.ir.functions()[node.function.index].name, Style::Value, id);
     } else if (node.kind == NodeKind::If || node.kind == NodeKind::Switch) {
         line << " " << SpirvName{module[module[node.block].terminator].operand(0)};
-    } else if (node.kind == NodeKind::Loop) {
+    } else if (node.kind == NodeKind::Loop || node.kind == NodeKind::Entry) {
         line << " " << node.block;
     }
     if (node.merge && node.kind != NodeKind::Case) {

@@ -2,7 +2,29 @@
 
 #include "core/ir/builder.h"
 
+#include <tuple>
+#include <utility>
+
 namespace phiscope::trace {
+
+bool Recorder::rehearse(const std::function<void()>& work) {
+    const bool wasActive = std::exchange(active_, false);
+    const auto counts = std::pair(history_.stepCount, history_.decisionCount);
+    const auto restore = [&](bool forgets) {
+        active_ = wasActive;
+        if (forgets) {
+            std::tie(history_.stepCount, history_.decisionCount) = counts;
+        }
+    };
+    try {
+        work();
+    } catch (...) {
+        restore(true);
+        throw;
+    }
+    restore(wasActive);
+    return !wasActive;
+}
 
 void Recorder::deliver(StepId id, Step step) {
     step.parent = open_.empty() ? StepId() : open_.back();

@@ -42,6 +42,10 @@ public:
     std::size_t depth() const { return open_.size(); }
     void closeTo(std::size_t depth) { open_.resize(depth); }
 
+    /// Runs work that makes no edits and may throw, with its steps withheld. Returns whether it counts as done, which
+    /// it does if it ended and nobody sees steps. Otherwise its steps are forgotten.
+    bool rehearse(const std::function<void()>& work);
+
 private:
     void deliver(StepId id, Step step);
 

@@ -22,6 +22,8 @@ enum class StepKind : std::uint8_t {
     FindConstruct,
     ClassifyBranch,
     SkipUnreachable,
+    /// No tree fits the merge instructions, so it is made from the branches alone. `detail` is the warning's index.
+    Restructure,
 
     // Translation. `node` is the IR block or construct, `construct` the tree node, `value` the result.
     StartBlock,
@@ -31,6 +33,8 @@ enum class StepKind : std::uint8_t {
     Expand,
     ExpandPart,
     EmptyPhi,
+    /// The empty phi `value` will say which entry of the loop `construct` a run is for.
+    AddSelector,
     OpenConstruct,
     OpenOneTripLoop,
     CloseConstruct,

@@ -3,7 +3,6 @@
 #include "core/ir/constant_text.h"
 
 #include <algorithm>
-#include <map>
 
 namespace phiscope::translator {
 namespace {
@@ -14,37 +13,6 @@ using ir::ValueId;
 constexpr std::size_t mostLiteralsShown = 4;
 
 } // namespace
-
-std::vector<cf::NodeId> orderCases(const cf::Tree& tree, cf::NodeId construct) {
-    const auto& cases = tree[construct].children;
-    std::map<spirv::BlockId, cf::NodeId> startingAt;
-    for (const cf::NodeId each : cases) {
-        startingAt[tree[each].block] = each;
-    }
-    std::vector<bool> isFallenInto(cases.size());
-    for (const cf::NodeId each : cases) {
-        if (tree[each].merge) {
-            auto fallenInto = isFallenInto[tree[startingAt[tree[each].merge]].row];
-            if (fallenInto) {
-                return {};
-            }
-            fallenInto = true;
-        }
-    }
-    std::vector<cf::NodeId> order;
-    std::vector<cf::NodeId> withDefault;
-    for (const cf::NodeId head : cases) {
-        std::vector<cf::NodeId> chain;
-        for (cf::NodeId at = isFallenInto[tree[head].row] ? cf::NodeId() : head; at;) {
-            chain.push_back(at);
-            at = tree[at].merge ? startingAt[tree[at].merge] : cf::NodeId();
-        }
-        const bool hasDefault = std::ranges::any_of(chain, [&](cf::NodeId each) { return tree[each].isDefault; });
-        std::ranges::copy(chain, std::back_inserter(hasDefault ? withDefault : order));
-    }
-    order.insert(order.end(), withDefault.begin(), withDefault.end());
-    return order.size() == cases.size() ? order : std::vector<cf::NodeId>();
-}
 
 std::string caseLabel(const cf::Node& node, const ir::Type& selector) {
     if (node.isDefault) {

@@ -5,10 +5,6 @@
 
 namespace phiscope::translator {
 
-/// A switch's cases in the order in which they are tested: each right before the one it falls into, and the default
-/// as late as that allows. Empty if they cannot be ordered so.
-std::vector<cf::NodeId> orderCases(const cf::Tree& tree, cf::NodeId construct);
-
 /// `case 1, 3`, `default`
 std::string caseLabel(const cf::Node& node, const ir::Type& selector);
 

@@ -68,7 +68,7 @@ private:
     void attributeTo(cf::NodeId construct) {
         const cf::Node& node = tree_[construct];
         const spirv::Block& header = source_[node.kind == NodeKind::Case ? tree_[node.parent].block : node.block];
-        context_.beginInstruction(node.kind == NodeKind::Loop ? header.merge : header.terminator);
+        context_.beginInstruction(node.kind == NodeKind::Loop && header.merge ? header.merge : header.terminator);
     }
 
     void record(StepKind kind, cf::NodeId construct, ir::NodeId node = {}) {
@@ -90,6 +90,10 @@ private:
             openLoop(id);
         } else if (kind == NodeKind::Switch) {
             openSwitch(id);
+        } else if (kind == NodeKind::Dispatch) {
+            pushList(id);
+        } else if (kind == NodeKind::Entry) {
+            openEntry(id);
         } else {
             openSelection(id);
         }
@@ -156,20 +160,55 @@ private:
         if (node.kind == NodeKind::Region) {
             return pushList(id);
         }
-        const spirv::InstructionId merge = source_[node.block].merge;
-        const bool hasControl = merge && source_[merge].opcode() == spv::Op::OpSelectionMerge;
         const ValueId condition = context_.value(terminatorOf(node.block).operand(0));
         record(StepKind::OpenConstruct, id,
-               nesting_.beginIf(condition, {.construct = id},
-                                hasControl ? source_[merge].operands().subspan(1) : std::span<const spirv::Word>()));
+               nesting_.beginIf(condition, {.construct = id}, controlOf(node.block, spv::Op::OpSelectionMerge)));
         pushArms(id);
+    }
+
+    std::span<const spirv::Word> controlOf(spirv::BlockId header, spv::Op opcode) const {
+        const spirv::InstructionId merge = source_[header].merge;
+        return merge && source_[merge].opcode() == opcode
+                   ? source_[merge].operands().subspan(opcode == spv::Op::OpLoopMerge ? 2 : 1)
+                   : std::span<const spirv::Word>();
     }
 
     void openLoop(cf::NodeId id) {
         levels_[id.index] = nesting_.nextLevel();
-        const auto control = source_[source_[tree_[id].block].merge].operands().subspan(2);
-        record(StepKind::OpenConstruct, id, nesting_.beginLoop({.construct = id}, control));
+        record(StepKind::OpenConstruct, id,
+               nesting_.beginLoop({.construct = id}, controlOf(tree_[id].block, spv::Op::OpLoopMerge)));
+        if (tree_[id].hasSeveralEntries) {
+            addSelector(id);
+        }
         pushArms(id);
+    }
+
+    void addSelector(cf::NodeId loop) {
+        const ir::NodeId header = builder_.startBlock({.construct = loop});
+        const ValueId phi = builder_.addPhi(header, builder_.types().integer());
+        builder_.rename(phi, ir::NameKind::Version, builder_.names().symbol("entry"));
+        unresolved_.selectors[tree_[loop].block].phi = phi;
+        context_.recorder.record({.kind = StepKind::AddSelector,
+                                  .isDecision = true,
+                                  .instruction = builder_.context.origin,
+                                  .construct = loop,
+                                  .node = header,
+                                  .value = phi});
+    }
+
+    /// No run gets past an entry's list, so the last one needs no test.
+    void openEntry(cf::NodeId id) {
+        ir::NodeId test;
+        if (tree_.nextSibling(id)) {
+            const ValueId selector = unresolved_.selectors[tree_[tree_[id].parent].block].phi;
+            test = nesting_.beginIf(
+                builder_.infer(Op::IEqual, {selector, builder_.index(tree_[id].row)}),
+                {.purpose = Purpose::Entry,
+                 .construct = id,
+                 .detail = builder_.names().symbol(context_.nameOf(source_[tree_[id].block].label))});
+        }
+        record(StepKind::OpenConstruct, id, test);
+        pushList(id);
     }
 
     void pushArms(cf::NodeId id) {
@@ -187,10 +226,7 @@ private:
     }
 
     void openSwitch(cf::NodeId id) {
-        Switch opened{context_.value(terminatorOf(tree_[id].block).operand(0)), orderCases(tree_, id)};
-        if (opened.cases.size() != tree_[id].children.size()) {
-            context_.fail("two cases fall into the same one, or cases fall into each other in a circle");
-        }
+        Switch opened{context_.value(terminatorOf(tree_[id].block).operand(0)), tree_.casesInOrder(id)};
         if (context_.module().typeOf(opened.selector).kind != ir::TypeKind::Int) {
             context_.fail("the selector is not an integer");
         }
@@ -236,6 +272,9 @@ private:
             nesting_.endIf();
         } else if (node.kind == NodeKind::Switch) {
             switches_.pop_back();
+        } else if (node.kind == NodeKind::Entry && tree_.nextSibling(id)) {
+            nesting_.beginElse();
+            nesting_.endIf();
         }
         if (node.isLeftEarly || node.kind == NodeKind::Switch) {
             nesting_.endOneTrip();
@@ -271,6 +310,9 @@ private:
         const cf::Branch& branch = tree_[id];
         context_.beginInstruction(source_[branch.from].terminator);
         const ir::NodeId block = builder_.block();
+        if (branch.firstEntry) {
+            unresolved_.selectors[branch.firstEntry].parents.emplace_back(block, builder_.index(branch.entry));
+        }
         ValueId jump;
         if (!branch.to) {
             jump = endFunction(terminatorOf(branch.from));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/cf/tree.h"
+#include "core/ssa/resolve.h"
 #include "core/translate/context.h"
 
 namespace phiscope::translator {
@@ -11,6 +12,8 @@ struct Unresolved {
     std::vector<std::pair<spirv::InstructionId, Leaves>> phis;
     /// By a SPIR-V block's position in its function, the IR block that it ends with.
     std::vector<ir::NodeId> blocks;
+    /// By its first entry, the phi that says which entry of a cycle a run is for.
+    std::map<spirv::BlockId, ssa::PendingPhi> selectors;
 };
 
 /// Declares a function and its parameters, so that calls to it can be translated.

@@ -1,4 +1,4 @@
-#include "core/ssa/resolve.h"
+
 #include "core/translate/function.h"
 
 namespace phiscope::translator {
@@ -7,6 +7,9 @@ void resolveFunction(Context& context, spirv::FunctionId function, const Unresol
     const spirv::Module& source = context.source;
     context.beginFunction(function);
     std::vector<ssa::PendingPhi> pending;
+    for (const auto& [entry, selector] : unresolved.selectors) {
+        pending.push_back(selector);
+    }
     for (const auto& [id, phis] : unresolved.phis) {
         context.beginInstruction(id);
         const std::size_t first = pending.size();

@@ -27,6 +27,8 @@ std::string_view helpFor(cf::NodeKind kind) {
     case Switch: return "A choice among cases. The IR has no switch, so each case becomes an if.";
     case Case: return "The blocks that run for some values of the switch's selector.";
     case Region: return "Paths that meet at a block which no merge instruction names.";
+    case Dispatch: return "The choice among the entries of a cycle that has several, at the start of each trip.";
+    case Entry: return "What runs when a branch has asked for this entry of the cycle.";
     case Then: return "What runs when the condition holds.";
     case Else: return "What runs when the condition does not hold.";
     case Body: return "The part of a loop that starts at its header.";

@@ -1,0 +1,86 @@
+#include "core/cf/faults.h"
+
+#include "core/cf/fault_survey.h"
+
+#include <algorithm>
+#include <charconv>
+#include <fmt/format.h>
+
+namespace phiscope::cf {
+
+std::vector<Fault> findFaults(const spirv::Module& module, const spirv::Listing& listing) {
+    std::vector<Fault> faults;
+    for (spirv::FunctionId function(0); function.index < module.functions().size(); ++function.index) {
+        try {
+            if (module[function].blockCount != 0 && faults.size() < maxFaults) {
+                FaultSurvey survey(module, listing, function, faults);
+                findStructureFaults(survey);
+                findValueFaults(survey);
+            }
+        } catch (const Error&) {
+            // The translator and the validator both report a branch to something that is no block.
+            continue;
+        }
+    }
+    std::ranges::stable_sort(faults, {}, &Fault::instruction);
+    return faults;
+}
+
+Diagnostic toDiagnostic(const spirv::Module& module, const Fault& fault) {
+    return module.errorAt(fault.instruction, fault.explanation.text()).diagnostic();
+}
+
+std::vector<RepairLine> repairDiff(const spirv::Listing& listing, const Fault& fault) {
+    std::vector<RepairLine> diff;
+    for (auto edit = fault.repair.begin(); edit != fault.repair.end(); ++edit) {
+        if (edit->replaces) {
+            diff.push_back({'-', edit->at, listing.line(edit->at).text()});
+        }
+        for (const std::string& line : edit->lines) {
+            diff.push_back({'+', edit->at, line});
+        }
+        if (!edit->replaces && (edit + 1 == fault.repair.end() || (edit + 1)->at != edit->at)) {
+            diff.push_back({' ', edit->at, listing.line(edit->at).text()});
+        }
+    }
+    return diff;
+}
+
+std::string repairedAssembly(const spirv::Module& module, const spirv::Listing& listing, const Fault& fault) {
+    std::string text = fmt::format("; Version: {}.{}\n", module.version().major, module.version().minor);
+    auto edit = fault.repair.begin();
+    for (spirv::InstructionId at(0); at.index < module.instructions().size(); ++at.index) {
+        bool isReplaced = false;
+        for (; edit != fault.repair.end() && edit->at == at; ++edit) {
+            isReplaced = isReplaced || edit->replaces;
+            for (const std::string& line : edit->lines) {
+                text += line + '\n';
+            }
+        }
+        text += isReplaced ? "" : listing.line(at).text() + '\n';
+    }
+    return text;
+}
+
+std::string withListingNames(const spirv::Listing& listing, std::string_view message) {
+    std::string result;
+    for (std::size_t open = message.find("[%"); open != std::string_view::npos; open = message.find("[%")) {
+        const std::size_t digits = message.find_last_not_of("0123456789", open - 1) + 1;
+        const std::size_t close = message.find(']', open);
+        spirv::Id id = 0;
+        if (open == 0 || close == std::string_view::npos ||
+            std::from_chars(message.data() + digits, message.data() + open, id).ec != std::errc()) {
+            break;
+        }
+        const bool isQuoted = digits > 0 && message[digits - 1] == '\'' && message.substr(close + 1).starts_with('\'');
+        std::string_view before = message.substr(0, digits - (isQuoted ? 1 : 0));
+        for (const std::string_view filler : {"<id> ", "<ID> "}) {
+            before.remove_suffix(before.ends_with(filler) ? filler.size() : 0);
+        }
+        result.append(before).append(listing.idName(id));
+        message.remove_prefix(close + (isQuoted ? 2 : 1));
+    }
+    return result.append(message);
+}
+
+} // namespace phiscope::cf
