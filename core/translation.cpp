@@ -10,6 +10,7 @@
 #include "core/translate/scope.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <utility>
 
 namespace phiscope {
@@ -25,12 +26,15 @@ public:
         : result_(result), source_(*result.spirv), options_(options),
           builder_(result.ir, options.keepHistory ? &result.history.edits : nullptr),
           recorder_(result.history, builder_, options.keepHistory, listenerFor(observer)),
-          context_(source_, builder_, recorder_), unresolved_(source_.functions().size()), stepsAreSeen_(options.keepHistory || observer != nullptr) {}
+          context_(source_, builder_, recorder_), unresolved_(source_.functions().size()),
+          stepsAreSeen_(options.keepHistory || observer != nullptr) {}
 
     void run() {
         phase("read", [&] { read(); });
-        phase("structure",
-              [&] { eachFunction([&](FunctionId id) { cf::buildTree(source_, id, result_.tree, recorder_, result_.diagnostics); }); });
+        phase("structure", [&] {
+            eachFunction(
+                [&](FunctionId id) { cf::buildTree(source_, id, result_.tree, recorder_, result_.diagnostics); });
+        });
         phase("translate", [&] {
             eachFunction(
                 [&](FunctionId id) {
@@ -190,6 +194,20 @@ ir::Module Translation::irAt(trace::StepId step) const {
     ir::Module copy = ir;
     history.seek(copy, current, step);
     return copy;
+}
+
+FunctionId Translation::findFunction(std::string_view name) const {
+    std::vector<std::string_view> names;
+    for (const ir::Function& function : ir.functions()) {
+        if (function.name == name) {
+            return FunctionId(names.size());
+        }
+        names.push_back(function.name);
+    }
+    if (!name.empty()) {
+        throw Error(fmt::format("there is no function called '{}'; the module has {}", name, fmt::join(names, ", ")));
+    }
+    return {};
 }
 
 Translation translate(std::shared_ptr<const spirv::Module> module, const Options& options, Observer* observer) {

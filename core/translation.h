@@ -37,6 +37,8 @@ struct Translation {
     void seek(trace::StepId step);
     /// A copy of the IR at another step. Needs history.
     ir::Module irAt(trace::StepId step) const;
+    /// None for an empty name. Throws Error, with the names that there are, for an unknown one.
+    spirv::FunctionId findFunction(std::string_view name) const;
 };
 
 /// Sees each step as it happens.

@@ -58,5 +58,6 @@ std::unique_ptr<Command> runCommand();
 std::unique_ptr<Command> renderCommand();
 std::unique_ptr<Command> verifyCommand();
 std::unique_ptr<Command> isaCommand();
+std::unique_ptr<Command> whyCommand();
 
 } // namespace phiscope::cli

@@ -24,7 +24,7 @@ public:
         std::string dump = input.file.module ? "" : input.file.text;
         input.attempt([&](Translation& translation) {
             seek(translation);
-            dump = report::dumpText(translation, {views(), function_});
+            dump = report::dumpText(translation, {views(), function_, input.file.diagnostics});
         });
         if (!dump.empty()) {
             writeOutput(output_, dump);

@@ -1,17 +1,18 @@
 #include "app/cli/input.h"
 #include "app/cli/output.h"
+#include "core/cf/faults.h"
 #include "core/emit/emit.h"
+#include "core/spirv/listing.h"
 #include "core/spirv/validate.h"
-
-#include <fmt/format.h>
 
 namespace phiscope::cli {
 namespace {
 
 void requireValid(const std::vector<spirv::Word>& words, const std::string& environment) {
-    if (const auto fault = spirv::validate(spirv::Module(words), environment)) {
-        throw Error(fmt::format("nothing was written, since the output would be invalid at its instruction {}: {}",
-                                fault->line, fault->message));
+    const spirv::Module output(words);
+    if (const auto fault = spirv::validate(output, environment)) {
+        throw Error("nothing was written, since the output would be invalid: " +
+                    cf::withListingNames(spirv::Listing(output), fault->message));
     }
 }
 

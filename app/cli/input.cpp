@@ -1,9 +1,12 @@
 #include "app/cli/input.h"
 
+#include "core/cf/faults.h"
+#include "core/spirv/listing.h"
 #include "core/spirv/specialize.h"
 #include "core/spirv/validate.h"
 
 #include <algorithm>
+#include <fmt/format.h>
 #include <future>
 
 namespace phiscope::cli {
@@ -13,6 +16,21 @@ void addOnce(std::vector<Diagnostic>& diagnostics, const Diagnostic& added) {
     const auto same = [&](const Diagnostic& each) { return each.line == added.line && each.message == added.message; };
     if (std::ranges::none_of(diagnostics, same)) {
         diagnostics.push_back(added);
+    }
+}
+
+void explain(Input& input, Diagnostic rejection) {
+    const spirv::Module& module = *input.file.module;
+    const spirv::Listing listing(module);
+    rejection.message = cf::withListingNames(listing, rejection.message);
+    input.file.diagnostics.push_back(rejection);
+    for (const cf::Fault& fault : cf::findFaults(module, listing)) {
+        for (const cf::RepairLine& line : cf::repairDiff(listing, fault)) {
+            input.repairs[input.file.diagnostics.size()] +=
+                fmt::format("  {:>5} {} {}\n", line.mark == '+' ? "" : std::to_string(module.lineOf(line.at)),
+                            line.mark, line.text);
+        }
+        input.file.diagnostics.push_back(cf::toDiagnostic(module, fault));
     }
 }
 
@@ -28,7 +46,7 @@ void translateBesideValidation(Input& input, const Settings& settings, History h
                                            .keepHistory = history == History::Keep,
                                            .validateIr = settings.validateIr});
     if (const auto found = fault.valid() ? fault.get() : std::nullopt) {
-        input.file.diagnostics.push_back(*found);
+        explain(input, *found);
     }
     for (const Diagnostic& diagnostic : input.translation->diagnostics) {
         addOnce(input.file.diagnostics, diagnostic);
@@ -39,8 +57,9 @@ void translateBesideValidation(Input& input, const Settings& settings, History h
 
 std::string Input::messages() const {
     std::string text;
-    for (const Diagnostic& diagnostic : file.diagnostics) {
-        text += file.describe(diagnostic) + '\n';
+    for (std::size_t index = 0; index < file.diagnostics.size(); ++index) {
+        text += file.describe(file.diagnostics[index]) + '\n';
+        text += repairs.contains(index) ? "  The smallest repair:\n" + repairs.at(index) : "";
     }
     return text;
 }

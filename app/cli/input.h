@@ -15,10 +15,12 @@ struct Input {
     app::ShaderFile file;
     /// None if there is no module, or the settings do not fit it.
     std::optional<Translation> translation;
+    /// By a diagnostic's index, the diff that mends its fault.
+    std::map<std::size_t, std::string> repairs;
 
     bool failed() const { return hasError(file.diagnostics); }
     Status status() const { return failed() ? Status::BadInput : Status::Done; }
-    /// The diagnostics, a line each.
+    /// The diagnostics, a line each, with their repairs below them.
     std::string messages() const;
 
     /// Runs work on the translation, if there is one. An Error that it throws joins the diagnostics.

@@ -25,6 +25,7 @@ constexpr CommandRow commandTable[] = {
     {"render", "Draw the shader, or one of its values, to a PNG file", renderCommand},
     {"verify", "Run original and translation on a Vulkan device and compare them, a line a file", verifyCommand},
     {"isa", "Print a driver's machine code and statistics", isaCommand},
+    {"why", "Tell how a value or a block came to be, or what removed it", whyCommand},
 };
 
 /// The options of every command, as they were typed.

@@ -14,7 +14,8 @@ using ir::NodeId;
 using ir::ValueId;
 using trace::StepKind;
 
-void recordDivergence(const ir::Module& module, NodeId function, const Divergence& divergence, trace::Recorder& recorder) {
+void recordDivergence(const ir::Module& module, NodeId function, const Divergence& divergence,
+                      trace::Recorder& recorder) {
     const auto record = [&](trace::Step step, const std::optional<DivergenceCause>& cause) {
         if (cause) {
             step.kind = StepKind::Divergent;
@@ -26,7 +27,8 @@ void recordDivergence(const ir::Module& module, NodeId function, const Divergenc
     };
     for (NodeId node = function; node; node = module.nextInOrder(node, function)) {
         const ir::Provenance from = module[node].from;
-        record({.isDecision = from.purpose == ir::Purpose::Written, .construct = from.construct, .node = node}, divergence.of(node));
+        record({.isDecision = from.purpose == ir::Purpose::Written, .construct = from.construct, .node = node},
+               divergence.of(node));
         for (const ValueId value : module.instructions(node)) {
             record({.instruction = module[value].origin, .node = node, .value = value}, divergence.of(value));
         }

@@ -19,14 +19,18 @@ using Reason = DivergenceReason;
 
 bool isUniformInput(const ir::Module& module, ValueId pointer) {
     using spv::BuiltIn;
-    constexpr std::array uniform = {BuiltIn::NumWorkgroups, BuiltIn::WorkgroupSize, BuiltIn::WorkgroupId, BuiltIn::SubgroupSize,
-                                    BuiltIn::NumSubgroups,  BuiltIn::SubgroupId,    BuiltIn::BaseVertex,  BuiltIn::BaseInstance,
-                                    BuiltIn::DrawIndex,     BuiltIn::DeviceIndex,   BuiltIn::LaunchSizeKHR};
+    constexpr std::array uniform = {BuiltIn::NumWorkgroups, BuiltIn::WorkgroupSize, BuiltIn::WorkgroupId,
+                                    BuiltIn::SubgroupSize,  BuiltIn::NumSubgroups,  BuiltIn::SubgroupId,
+                                    BuiltIn::BaseVertex,    BuiltIn::BaseInstance,  BuiltIn::DrawIndex,
+                                    BuiltIn::DeviceIndex,   BuiltIn::LaunchSizeKHR};
     while (module[pointer].op == Op::Access) {
         pointer = module.operands(pointer)[0];
     }
-    const auto* builtIn = module.hasSource() ? module.source().findDecoration(module.spirvIdOf(pointer), spv::Decoration::BuiltIn) : nullptr;
-    return builtIn != nullptr && std::ranges::find(uniform, static_cast<BuiltIn>(builtIn->operands[0])) != uniform.end();
+    const auto* builtIn = module.hasSource()
+                              ? module.source().findDecoration(module.spirvIdOf(pointer), spv::Decoration::BuiltIn)
+                              : nullptr;
+    return builtIn != nullptr &&
+           std::ranges::find(uniform, static_cast<BuiltIn>(builtIn->operands[0])) != uniform.end();
 }
 
 /// Why an instruction is divergent whatever its operands are.
@@ -38,25 +42,24 @@ std::optional<Reason> ownReason(const ir::Module& module, ValueId value) {
     if (op != Op::Load) {
         const ir::Effect effect = ir::info(op).effect;
         // A subpass input is read at the fragment's own position.
-        const bool readsOwnTexel = op == Op::ImageRead && module.hasSource() &&
-                                   module.source().declares(spv::Capability::InputAttachment);
-        const bool interpolates = op == Op::InterpolateAtCentroid || op == Op::InterpolateAtSample || op == Op::InterpolateAtOffset;
-        return effect == ir::Effect::Writes || op == Op::IsHelper || interpolates || readsOwnTexel ? std::optional(Reason::Operation)
-                                                                                                  : std::nullopt;
+        const bool readsOwnTexel =
+            op == Op::ImageRead && module.hasSource() && module.source().declares(spv::Capability::InputAttachment);
+        const bool interpolates =
+            op == Op::InterpolateAtCentroid || op == Op::InterpolateAtSample || op == Op::InterpolateAtOffset;
+        return effect == ir::Effect::Writes || op == Op::IsHelper || interpolates || readsOwnTexel
+                   ? std::optional(Reason::Operation)
+                   : std::nullopt;
     }
     const ValueId pointer = module.operands(value)[0];
     switch (module.typeOf(pointer).storage) {
-    case spv::StorageClass::Input:
-        return isUniformInput(module, pointer) ? std::nullopt : std::optional(Reason::Input);
+    case spv::StorageClass::Input: return isUniformInput(module, pointer) ? std::nullopt : std::optional(Reason::Input);
     case spv::StorageClass::UniformConstant:
     case spv::StorageClass::Uniform:
     case spv::StorageClass::PushConstant:
     case spv::StorageClass::StorageBuffer:
     case spv::StorageClass::PhysicalStorageBuffer:
-    case spv::StorageClass::Workgroup:
-        return std::nullopt;
-    default:
-        return Reason::OwnMemory;
+    case spv::StorageClass::Workgroup: return std::nullopt;
+    default: return Reason::OwnMemory;
     }
 }
 
@@ -110,7 +113,8 @@ private:
         if (!jump || (module_[jump].op != Op::Break && module_[jump].op != Op::Continue)) {
             return;
         }
-        for (NodeId around = module_[block].parent; module_[around].kind == NodeKind::If; around = module_[around].parent) {
+        for (NodeId around = module_[block].parent; module_[around].kind == NodeKind::If;
+             around = module_[around].parent) {
             Facts& facts = facts_[around.index];
             if (std::exchange(module_[jump].op == Op::Break ? facts.breaks : facts.continues, true)) {
                 return;
@@ -124,8 +128,8 @@ private:
         if (!home || home == place) {
             return;
         }
-        for (NodeId loop = module_.innermostLoop(home); loop && cfg_.numberOf(module_[loop].next) <= cfg_.numberOf(place);
-             loop = module_.innermostLoop(loop)) {
+        for (NodeId loop = module_.innermostLoop(home);
+             loop && cfg_.numberOf(module_[loop].next) <= cfg_.numberOf(place); loop = module_.innermostLoop(loop)) {
             if (!module_[loop].isOneTripLoop()) {
                 facts_[loop.index].escapes.push_back(use);
             }
@@ -146,7 +150,9 @@ private:
         }
     }
 
-    void mark(const ir::Use& use, const DivergenceCause& cause) { use.user ? mark(use.user, cause) : mark(use.construct, cause); }
+    void mark(const ir::Use& use, const DivergenceCause& cause) {
+        use.user ? mark(use.user, cause) : mark(use.construct, cause);
+    }
 
     void markPhis(NodeId block, NodeId because) {
         for (ValueId phi = module_[block].firstValue; phi && module_[phi].op == Op::Phi; phi = module_[phi].next) {

@@ -40,9 +40,13 @@ public:
     explicit Divergence(const ir::Module& module);
 
     /// None for what is uniform.
-    std::optional<DivergenceCause> of(ir::ValueId value) const { return value.index < values_.size() ? values_[value.index] : std::nullopt; }
+    std::optional<DivergenceCause> of(ir::ValueId value) const {
+        return value.index < values_.size() ? values_[value.index] : std::nullopt;
+    }
     /// An if whose lists can both run, or a loop that can be left on different trips.
-    std::optional<DivergenceCause> of(ir::NodeId construct) const { return construct.index < nodes_.size() ? nodes_[construct.index] : std::nullopt; }
+    std::optional<DivergenceCause> of(ir::NodeId construct) const {
+        return construct.index < nodes_.size() ? nodes_[construct.index] : std::nullopt;
+    }
 
 private:
     friend class DivergenceFinder;

@@ -46,7 +46,8 @@ public:
     void run() {
         const ir::Uses uses(module_, cfg_);
         for (auto rest = uses.all(); !rest.empty();) {
-            const auto others = std::ranges::find_if(rest, [&](const ir::Use& use) { return use.value != rest[0].value; });
+            const auto others =
+                std::ranges::find_if(rest, [&](const ir::Use& use) { return use.value != rest[0].value; });
             trace({rest.begin(), others});
             rest = {others, rest.end()};
         }

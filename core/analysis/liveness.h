@@ -13,9 +13,13 @@ public:
     explicit Liveness(const ir::Module& module);
 
     /// The registers that are in use just after an instruction, for the values that are needed later.
-    std::uint32_t pressureAfter(ir::ValueId value) const { return value.index < values_.size() ? values_[value.index].pressure : 0; }
+    std::uint32_t pressureAfter(ir::ValueId value) const {
+        return value.index < values_.size() ? values_[value.index].pressure : 0;
+    }
     /// The same at the start of a block, before its phis.
-    std::uint32_t pressureAtStart(ir::NodeId block) const { return block.index < blocks_.size() ? blocks_[block.index] : 0; }
+    std::uint32_t pressureAtStart(ir::NodeId block) const {
+        return block.index < blocks_.size() ? blocks_[block.index] : 0;
+    }
 
     /// The last point in program order at which a value is live. From its definition to there is its live range,
     /// which may have holes in lists that do not lead to a use.
@@ -25,7 +29,9 @@ public:
         /// None if it lives to the end of that block.
         ir::ValueId lastUser;
     };
-    RangeEnd endOf(ir::ValueId value) const { return value.index < values_.size() ? values_[value.index].end : RangeEnd(); }
+    RangeEnd endOf(ir::ValueId value) const {
+        return value.index < values_.size() ? values_[value.index].end : RangeEnd();
+    }
 
 private:
     friend class LivenessFinder;

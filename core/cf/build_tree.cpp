@@ -96,8 +96,8 @@ private:
     void announce(NodeId construct) {
         const spirv::Block& header = module_[node(construct).block];
         const NodeKind kind = node(construct).kind;
-        const bool isWritten = kind == NodeKind::Loop ? static_cast<bool>(header.merge)
-                                                      : plan_[node(construct).block].headsSelection;
+        const bool isWritten =
+            kind == NodeKind::Loop ? static_cast<bool>(header.merge) : plan_[node(construct).block].headsSelection;
         recorder_.record({.kind = StepKind::FindConstruct,
                           .isDecision = isWritten || kind == NodeKind::Loop || kind == NodeKind::Dispatch,
                           .instruction = isWritten ? header.merge : header.terminator,
@@ -213,7 +213,8 @@ private:
     bool closesLoop(NodeId list, BlockId block, BlockId onTrue, BlockId onFalse) {
         const NodeId loop = node(list).parent;
         const bool isWholeLoop = node(list).kind == NodeKind::Body && node(loop).block == block;
-        if ((node(list).kind != NodeKind::Continue && !isWholeLoop) || plan_[onTrue].isEntry() || plan_[onFalse].isEntry() ||
+        if ((node(list).kind != NodeKind::Continue && !isWholeLoop) || plan_[onTrue].isEntry() ||
+            plan_[onFalse].isEntry() ||
             std::minmax(onTrue, onFalse) != std::minmax(node(loop).block, node(loop).merge)) {
             return false;
         }
@@ -360,7 +361,8 @@ void buildTree(const spirv::Module& module, spirv::FunctionId function, Tree& tr
         plan = inferredPlan(module, function);
         Diagnostic warning = misfit.diagnostic();
         warning.severity = Severity::Warning;
-        warning.message = "the control flow is not structured, so it is rebuilt from the branches alone: " + warning.message;
+        warning.message =
+            "the control flow is not structured, so it is rebuilt from the branches alone: " + warning.message;
         diagnostics.push_back(warning);
         forget();
         recorder.record({.kind = StepKind::Restructure,

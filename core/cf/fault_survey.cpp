@@ -92,7 +92,8 @@ void FaultSurvey::report(FaultKind kind, InstructionId instruction, const std::f
     }
     Fault fault{.kind = kind, .instruction = instruction, .blocks = {module.blockOf(instruction)}};
     describe(fault);
-    std::ranges::stable_sort(fault.repair, {}, [](const ListingEdit& edit) { return std::pair(edit.at, edit.replaces); });
+    std::ranges::stable_sort(fault.repair, {},
+                             [](const ListingEdit& edit) { return std::pair(edit.at, edit.replaces); });
     faults_.push_back(std::move(fault));
 }
 
@@ -115,7 +116,9 @@ Explainer& Explainer::operator<<(std::span<const BlockId> blocks) {
     for (std::size_t index = 0; index < named; ++index) {
         *this << (index == 0 ? "" : index + 1 == blocks.size() ? " and " : ", ") << blocks[index];
     }
-    return *this << (blocks.empty() ? "none" : named < blocks.size() ? fmt::format(" and {} more", blocks.size() - named) : "");
+    return *this << (blocks.empty()          ? "none"
+                     : named < blocks.size() ? fmt::format(" and {} more", blocks.size() - named)
+                                             : "");
 }
 
 Explainer& Explainer::operator<<(ValueName value) {

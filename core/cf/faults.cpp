@@ -78,7 +78,8 @@ std::string withListingNames(const spirv::Listing& listing, std::string_view mes
             before.remove_suffix(before.ends_with(filler) ? filler.size() : 0);
         }
         result.append(before).append(listing.idName(id));
-        message.remove_prefix(close + (isQuoted ? 2 : 1));
+        // The closing quote may double as an apostrophe.
+        message.remove_prefix(close + (isQuoted && !message.substr(close + 1).starts_with("'s ") ? 2 : 1));
     }
     return result.append(message);
 }

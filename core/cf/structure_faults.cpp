@@ -184,7 +184,8 @@ private:
         say << merge << (other != last ? " is both this " : " is this ") << kindOf(header) << "'s merge";
         if (other != last) {
             tellRole(say << " and ", merge, other->second);
-            fault.edges.push_back({other->second, merge, false, mergeOf(other->second) == merge ? "merge" : "continue"});
+            fault.edges.push_back(
+                {other->second, merge, false, mergeOf(other->second) == merge ? "merge" : "continue"});
         } else {
             say << ", but a run can get there without going through " << header << " first";
         }
@@ -213,8 +214,8 @@ private:
         ListingEdit block{InstructionId(module_[last].terminator.index + 1), false, {fresh + " = OpLabel"}};
         for (const InstructionId phi : moved.empty() ? std::vector<InstructionId>() : survey_.phisOf(merge)) {
             const std::string inner = survey_.freshName("part_of", module_[phi].result()) + "_" + fresh.substr(1);
-            std::string& line =
-                block.lines.emplace_back(fmt::format("{} = OpPhi {}", inner, survey_.listing.idName(module_[phi].type())));
+            std::string& line = block.lines.emplace_back(
+                fmt::format("{} = OpPhi {}", inner, survey_.listing.idName(module_[phi].type())));
             const std::vector<std::string> sources = survey_.operandsOf(phi);
             std::vector<std::string> kept;
             for (std::size_t at = 0; at + 1 < sources.size(); at += 2) {
@@ -239,7 +240,8 @@ private:
         }
         std::size_t newTargets = 0;
         for (const BlockId target : survey_.successors(block)) {
-            const bool isExit = namers_.contains(target) || survey_.numberIn(nest_, target) <= survey_.numberIn(nest_, block);
+            const bool isExit =
+                namers_.contains(target) || survey_.numberIn(nest_, target) <= survey_.numberIn(nest_, block);
             newTargets += branchedTo_.insert(target).second && !isExit ? 1 : 0;
         }
         if (isSwitch(block)) {
@@ -272,8 +274,9 @@ private:
         Explainer say(survey_, fault);
         say << block << " branches to " << targets << " with no OpSelectionMerge to say where the paths meet. ";
         say << (terminatorOf(block).opcode() == Op::OpSwitch ? "A switch always needs one."
-                : isLoop(block) ? "Its OpLoopMerge would do only if one way led straight to the loop's merge or continue target."
-                                : "It could do without only if one way led straight to a merge block or a continue target.");
+                : isLoop(block)
+                    ? "Its OpLoopMerge would do only if one way led straight to the loop's merge or continue target."
+                    : "It could do without only if one way led straight to a merge block or a continue target.");
         for (const BlockId target : targets) {
             fault.edges.push_back({block, target, true, "no merge declared"});
         }
@@ -330,8 +333,8 @@ private:
             const BlockId following = at + 1 < listed.size() ? listed[at + 1] : BlockId();
             if (next && following != listed[at] && following != next) {
                 return survey_.report(FaultKind::CaseOrder, module_[header].terminator, [&](Fault& fault) {
-                    Explainer(survey_, fault) << "The case at " << listed[at] << " falls through into the case at " << next
-                                              << ", so the OpSwitch must list that one directly after it.";
+                    Explainer(survey_, fault) << "The case at " << listed[at] << " falls through into the case at "
+                                              << next << ", so the OpSwitch must list that one directly after it.";
                     fault.edges.push_back({listed[at], next, false, "falls through"});
                     reorderCases(fault, header, listed, fallsInto);
                 });
@@ -370,7 +373,8 @@ private:
 
     void checkExit(BlockId from, BlockId to) {
         const bool goesBack = survey_.dominates(nest_, to, from);
-        if (goesBack ? !isLoop(to) || survey_.dominates(nest_, continueOf(to), from) : ownerOf(to) == constructAt(from)) {
+        if (goesBack ? !isLoop(to) || survey_.dominates(nest_, continueOf(to), from)
+                     : ownerOf(to) == constructAt(from)) {
             return;
         }
         const std::vector<BlockId> ways = leavable(from);

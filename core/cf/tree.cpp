@@ -47,8 +47,8 @@ std::vector<NodeId> Tree::casesInOrder(NodeId construct) const {
 }
 
 std::string_view nameOf(NodeKind kind) {
-    constexpr std::array names = {"function", "block", "if",   "loop", "switch",  "case",
-                                  "region", "dispatch", "entry", "then",  "else", "body", "continue"};
+    constexpr std::array names = {"function", "block", "if",   "loop", "switch", "case",    "region",
+                                  "dispatch", "entry", "then", "else", "body",   "continue"};
     return names[static_cast<std::size_t>(kind)];
 }
 

@@ -16,7 +16,8 @@ using spirv::InstructionId;
 class PhiCheck {
 public:
     PhiCheck(FaultSurvey& survey, BlockId block, InstructionId phi)
-        : survey_(survey), module_(survey.module), block_(block), phi_(phi), predecessors_(survey.predecessors(block)) {}
+        : survey_(survey), module_(survey.module), block_(block), phi_(phi), predecessors_(survey.predecessors(block)) {
+    }
 
     void run() {
         std::set<BlockId> named;

@@ -108,7 +108,9 @@ private:
         const ir::Node node = module_[block];
         body_.add(spv::Op::OpLabel, {targetOf(block)});
         // SPIR-V wants phis and variables ahead of everything else in their block.
-        const auto comesFirst = [&](ValueId value) { return module_[value].op == Op::Phi || ir::isLocalVariable(module_, value); };
+        const auto comesFirst = [&](ValueId value) {
+            return module_[value].op == Op::Phi || ir::isLocalVariable(module_, value);
+        };
         for (const ValueId value : module_.instructions(block)) {
             if (comesFirst(value)) {
                 writeInstruction(value);

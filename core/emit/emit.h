@@ -5,8 +5,6 @@
 // Not `emit`, which Qt defines as a macro.
 namespace phiscope::emitter {
 
-
-
 /// Types, constants, globals and functions keep the ids they have in the input.
 struct Emitted {
     std::vector<spirv::Word> words;

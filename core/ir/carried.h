@@ -38,7 +38,8 @@ namespace phiscope::ir {
 /// For an instruction in a block: a variable, typed or, as a carried instruction, untyped.
 inline bool isLocalVariable(const Module& module, ValueId value) {
     const Op op = module[value].op;
-    return op == Op::Variable || (op == Op::Carried && carried::opcodeOf(module, value) == spirv::newer::untypedVariable);
+    return op == Op::Variable ||
+           (op == Op::Carried && carried::opcodeOf(module, value) == spirv::newer::untypedVariable);
 }
 
 } // namespace phiscope::ir

@@ -16,16 +16,19 @@ struct Use {
 };
 
 /// Calls `visit(const Use&)` for each operand of an instruction.
-template <typename Visit> void forEachOperand(const Module& module, ValueId user, Visit visit) {
+template <typename Visit>
+void forEachOperand(const Module& module, ValueId user, Visit visit) {
     const Instruction instruction = module[user];
     const auto operands = module.operands(user);
     for (std::uint32_t index = 0; index < operands.size(); ++index) {
-        visit(Use{operands[index], instruction.op == Op::Phi ? module.phiPredecessor(user, index) : instruction.block, user, index});
+        visit(Use{operands[index], instruction.op == Op::Phi ? module.phiPredecessor(user, index) : instruction.block,
+                  user, index});
     }
 }
 
 /// The same for each instruction of a block, and for the condition that is read at its end.
-template <typename Visit> void forEachUse(const Module& module, NodeId block, Visit visit) {
+template <typename Visit>
+void forEachUse(const Module& module, NodeId block, Visit visit) {
     for (const ValueId user : module.instructions(block)) {
         forEachOperand(module, user, visit);
     }

@@ -33,7 +33,8 @@ ValueId BodyCopier::copy(ValueId original) {
     }
     const ValueId made = instruction.op == Op::Phi
                              ? builder_.addPhi(builder_.block(), instruction.type)
-                             : builder_.add(instruction.op, instruction.type, copiesOfOperands(original), module_.literals(original).toVector());
+                             : builder_.add(instruction.op, instruction.type, copiesOfOperands(original),
+                                            module_.literals(original).toVector());
     builder_.nameLike(made, original);
     return values_[original.index] = made;
 }
@@ -89,11 +90,13 @@ void BodyCopier::copyStructure(const ir::Function& callee, translator::Nesting& 
             blocks_[row.node.index] = builder_.startBlock(node.from);
         } else if (row.kind == RowKind::Instruction && ir::isJump(module_[row.value].op)) {
             copyJump(row.value, nesting, returnsBreak);
-        } else if (row.kind == RowKind::Instruction && !(row.node == entry && ir::isLocalVariable(module_, row.value))) {
+        } else if (row.kind == RowKind::Instruction &&
+                   !(row.node == entry && ir::isLocalVariable(module_, row.value))) {
             copy(row.value);
         } else if (row.kind == RowKind::Open) {
             const std::vector<spirv::Word> control = module_.control(row.node).toVector();
-            isIf ? nesting.beginIf(copyOf(module_.condition(row.node)), node.from, control) : nesting.beginLoop(node.from, control);
+            isIf ? nesting.beginIf(copyOf(module_.condition(row.node)), node.from, control)
+                 : nesting.beginLoop(node.from, control);
         } else if (row.kind == RowKind::SecondArm) {
             isIf ? nesting.beginElse() : nesting.beginContinue();
         } else if (row.kind == RowKind::Close) {
@@ -111,7 +114,9 @@ NodeId BodyCopier::replaceCall(ValueId call, std::vector<ssa::PendingPhi>& pendi
     bindArguments(call, callee);
     copyVariables(callee, module_[module_[call].block].function);
 
-    const auto returns = [&](NodeId block) { return module_.jumpOf(block) && module_[module_.jumpOf(block)].op == Op::Return; };
+    const auto returns = [&](NodeId block) {
+        return module_.jumpOf(block) && module_[module_.jumpOf(block)].op == Op::Return;
+    };
     const auto returnCount = std::ranges::count_if(module_.blocksIn(callee.node), returns);
     const bool returnsBreak = returnCount != 1 || !returns(module_[callee.node].lastIn(Arm::Body));
     const ir::Provenance wrapper{.purpose = ir::Purpose::Return, .detail = builder_.names().symbol(callee.name)};
@@ -135,7 +140,8 @@ NodeId BodyCopier::replaceCall(ValueId call, std::vector<ssa::PendingPhi>& pendi
     for (const ValueId phi : phis_) {
         pending.push_back({values_[phi.index]});
         for (std::uint32_t index = 0; index < module_.operands(phi).size(); ++index) {
-            pending.back().parents.emplace_back(blocks_[module_.phiPredecessor(phi, index).index], copyOf(module_.operands(phi)[index]));
+            pending.back().parents.emplace_back(blocks_[module_.phiPredecessor(phi, index).index],
+                                                copyOf(module_.operands(phi)[index]));
         }
     }
     if (module_.typeOf(call).kind == ir::TypeKind::Void) {

@@ -12,8 +12,9 @@ using ir::Op;
 using ir::ValueId;
 
 bool commutes(Op op) {
-    constexpr std::array ops = {Op::IAdd,       Op::IMul,   Op::FAdd,      Op::FMul,       Op::BitwiseAnd, Op::BitwiseOr,
-                                Op::BitwiseXor, Op::IEqual, Op::INotEqual, Op::LogicalAnd, Op::LogicalOr};
+    constexpr std::array ops = {Op::IAdd,       Op::IMul,       Op::FAdd,       Op::FMul,
+                                Op::BitwiseAnd, Op::BitwiseOr,  Op::BitwiseXor, Op::IEqual,
+                                Op::INotEqual,  Op::LogicalAnd, Op::LogicalOr};
     return std::ranges::find(ops, op) != ops.end();
 }
 
@@ -39,8 +40,9 @@ public:
         const ir::Instruction a = (*module_)[first];
         const ir::Instruction b = (*module_)[second];
         const std::uint32_t count = module_->operands(first).size();
-        bool isSame = a.op == b.op && a.type == b.type && a.flags.exact == b.flags.exact && a.flags.relaxed == b.flags.relaxed &&
-                      a.flags.nonUniform == b.flags.nonUniform && count == module_->operands(second).size() &&
+        bool isSame = a.op == b.op && a.type == b.type && a.flags.exact == b.flags.exact &&
+                      a.flags.relaxed == b.flags.relaxed && a.flags.nonUniform == b.flags.nonUniform &&
+                      count == module_->operands(second).size() &&
                       std::ranges::equal(module_->literals(first), module_->literals(second));
         for (std::uint32_t index = 0; isSame && index < count; ++index) {
             isSame = operand(first, index) == operand(second, index);
@@ -51,7 +53,8 @@ public:
 private:
     ValueId operand(ValueId value, std::uint32_t index) const {
         const auto operands = module_->operands(value);
-        return operands.size() == 2 && operands[1] < operands[0] && commutes((*module_)[value].op) ? operands[1 - index] : operands[index];
+        return operands.size() == 2 && operands[1] < operands[0] && commutes((*module_)[value].op) ? operands[1 - index]
+                                                                                                   : operands[index];
     }
 
     const ir::Module* module_;
@@ -63,14 +66,16 @@ bool canBeShared(const ir::Module& module, ValueId value) {
     if (instruction.flags.decorated || instruction.op == Op::SampledImage) {
         return false;
     }
-    return ir::info(instruction.op).effect == ir::Effect::Pure || (instruction.op == Op::Load && readsConstantMemory(module, value));
+    return ir::info(instruction.op).effect == ir::Effect::Pure ||
+           (instruction.op == Op::Load && readsConstantMemory(module, value));
 }
 
 void reuseIn(ir::Builder& builder, trace::Recorder& recorder, NodeId function) {
     const ir::Module& module = builder.module();
     const ir::Cfg cfg(module, function);
     // The latest of each computation. One that does not dominate its repeat gives way to it.
-    std::unordered_set<ValueId, SameComputation, SameComputation> known(cfg.blocks().size(), SameComputation(module), SameComputation(module));
+    std::unordered_set<ValueId, SameComputation, SameComputation> known(cfg.blocks().size(), SameComputation(module),
+                                                                        SameComputation(module));
     for (const NodeId block : cfg.blocks()) {
         for (const ValueId value : module.instructions(block)) {
             if (!canBeShared(module, value)) {

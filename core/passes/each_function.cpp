@@ -16,7 +16,8 @@ bool isDecorated(const ir::Module& module, ir::ValueId pointer, spv::Decoration 
         return false;
     }
     ir::TypeId block = module.typeOf(pointer).element;
-    while (block && (module.types[block].kind == ir::TypeKind::Array || module.types[block].kind == ir::TypeKind::RuntimeArray)) {
+    while (block && (module.types[block].kind == ir::TypeKind::Array ||
+                     module.types[block].kind == ir::TypeKind::RuntimeArray)) {
         block = module.types[block].element;
     }
     const auto has = [&](spirv::Id id) {
@@ -46,7 +47,8 @@ bool isVolatile(const ir::Module& module, ir::ValueId access) {
         return true;
     }
     const ir::ValueId pointer = module.operands(access)[0];
-    return module.typeOf(pointer).storage != spv::StorageClass::Function && isDecorated(module, pointer, spv::Decoration::Volatile);
+    return module.typeOf(pointer).storage != spv::StorageClass::Function &&
+           isDecorated(module, pointer, spv::Decoration::Volatile);
 }
 
 bool readsConstantMemory(const ir::Module& module, ir::ValueId load) {
@@ -55,8 +57,8 @@ bool readsConstantMemory(const ir::Module& module, ir::ValueId load) {
     // Before SPIR-V 1.3, storage buffers were Uniform too, with BufferBlock in place of Block.
     const bool isConstant = storage == spv::StorageClass::Uniform
                                 ? isDecorated(module, pointer, spv::Decoration::Block)
-                                : storage == spv::StorageClass::UniformConstant || storage == spv::StorageClass::PushConstant ||
-                                      storage == spv::StorageClass::Input;
+                                : storage == spv::StorageClass::UniformConstant ||
+                                      storage == spv::StorageClass::PushConstant || storage == spv::StorageClass::Input;
     return isConstant && !isVolatile(module, load);
 }
 

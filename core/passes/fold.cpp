@@ -42,7 +42,8 @@ public:
 private:
     std::optional<bool> truthOf(NodeId construct) const {
         const ValueId condition = module_.condition(construct);
-        return condition && module_[condition].op == Op::Constant ? std::optional(module_.constantBits(condition) != 0) : std::nullopt;
+        return condition && module_[condition].op == Op::Constant ? std::optional(module_.constantBits(condition) != 0)
+                                                                  : std::nullopt;
     }
 
     /// Folds in program order, following only the edges that a run can take, so that a constant which settles one
@@ -55,7 +56,8 @@ private:
         for (const NodeId block : cfg.blocks()) {
             const bool live = isLive[cfg.numberOf(block)];
             for (const ValueId value : module_.instructions(live ? block : ir::Module::root())) {
-                fold(value, module_[value].op == Op::Phi ? onlyLiveSource(cfg, isLive, value) : simplifier_.simplify(value));
+                fold(value,
+                     module_[value].op == Op::Phi ? onlyLiveSource(cfg, isLive, value) : simplifier_.simplify(value));
             }
             for (; edge != cfg.edges().end() && edge->from == block; ++edge) {
                 const bool isIf = edge->kind == EdgeKind::Then || edge->kind == EdgeKind::Else;
@@ -87,7 +89,8 @@ private:
                 only = sources[index];
             }
         }
-        return {hasDeadSource && !module_[phi].flags.nonUniform ? only : ValueId(), trace::FoldReason::ConstantCondition};
+        return {hasDeadSource && !module_[phi].flags.nonUniform ? only : ValueId(),
+                trace::FoldReason::ConstantCondition};
     }
 
     void fold(ValueId value, const Simpler& simpler) {

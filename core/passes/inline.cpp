@@ -61,7 +61,8 @@ private:
                 const Op op = module_[value].op;
                 ++facts.size;
                 facts.returns += op == Op::Return ? 1 : 0;
-                facts.endsInvocation = facts.endsInvocation || (ir::isJump(op) && op != Op::Return && op != Op::Break && op != Op::Continue);
+                facts.endsInvocation = facts.endsInvocation ||
+                                       (ir::isJump(op) && op != Op::Return && op != Op::Break && op != Op::Continue);
                 if (op == Op::Call) {
                     facts.calls.push_back(value);
                 }
@@ -129,7 +130,8 @@ private:
     void inlineInto(NodeId function) {
         std::vector<ssa::PendingPhi> pending;
         for (const ValueId call : factsOf(function).calls) {
-            trace::Step step{.kind = StepKind::InlineCall, .isDecision = true, .instruction = module_[call].origin, .value = call};
+            trace::Step step{
+                .kind = StepKind::InlineCall, .isDecision = true, .instruction = module_[call].origin, .value = call};
             if (const auto reason = whyKeep(call)) {
                 step.kind = StepKind::KeepCall;
                 step.reason = static_cast<std::uint8_t>(*reason);
@@ -146,9 +148,10 @@ private:
     }
 
     bool isReachedFromOutside(NodeId function) const {
-        return std::ranges::find(module_.entryPoints, function, &ir::EntryPoint::function) != module_.entryPoints.end() ||
-               (module_.hasSource() &&
-                module_.source().findDecoration(module_.functionOf(function).spirvId, spv::Decoration::LinkageAttributes) != nullptr);
+        return std::ranges::find(module_.entryPoints, function, &ir::EntryPoint::function) !=
+                   module_.entryPoints.end() ||
+               (module_.hasSource() && module_.source().findDecoration(module_.functionOf(function).spirvId,
+                                                                       spv::Decoration::LinkageAttributes) != nullptr);
     }
 
     /// Callers come first, so a function that only removed ones name goes too.
@@ -160,7 +163,8 @@ private:
             }
         }
         for (auto function = order.rbegin(); function != order.rend(); ++function) {
-            if (factsOf(*function).wasInlined && mentions[module_[*function].number] == 0 && !isReachedFromOutside(*function)) {
+            if (factsOf(*function).wasInlined && mentions[module_[*function].number] == 0 &&
+                !isReachedFromOutside(*function)) {
                 for (const NodeId callee : factsOf(*function).references) {
                     --mentions[module_[callee].number];
                 }

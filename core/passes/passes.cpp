@@ -31,7 +31,8 @@ const Pass& findPass(std::string_view name) {
         for (const Pass& pass : table) {
             known += fmt::format("{}, ", pass.name);
         }
-        throw Error(fmt::format("there is no pass called '{}'; there are {}and the lists 'all' and 'none'", name, known));
+        throw Error(
+            fmt::format("there is no pass called '{}'; there are {}and the lists 'all' and 'none'", name, known));
     }
     return *found;
 }
@@ -43,7 +44,8 @@ std::vector<std::string> parsePassList(std::string_view list) {
         const std::size_t end = list.find_first_of(separators, start);
         const std::string_view name = list.substr(start, end - start);
         if (name == "all") {
-            std::ranges::transform(table, std::back_inserter(names), [](const Pass& pass) { return std::string(pass.name); });
+            std::ranges::transform(table, std::back_inserter(names),
+                                   [](const Pass& pass) { return std::string(pass.name); });
         } else if (name != "none") {
             names.emplace_back(findPass(name).name);
         }

@@ -152,8 +152,7 @@ private:
         // A load of a local is about to give way to what that local holds.
         const bool readsLocal = instruction.op == Op::Load &&
                                 module_.typeOf(module_.operands(value)[0]).storage == spv::StorageClass::Function;
-        if (instruction.block && !isVersion && !readsLocal &&
-            (!instruction.name || module_.names.isTelling(symbol_))) {
+        if (instruction.block && !isVersion && !readsLocal && (!instruction.name || module_.names.isTelling(symbol_))) {
             builder_.rename(value, NameKind::Version, symbol_);
         }
     }

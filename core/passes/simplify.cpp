@@ -33,23 +33,16 @@ Simpler Simplifier::simplify(ValueId value) {
         return simpler;
     }
     switch (instruction.op) {
-    case Op::Copy:
-        simpler = {operands[0], FoldReason::Copy};
-        break;
+    case Op::Copy: simpler = {operands[0], FoldReason::Copy}; break;
     case Op::Select:
         if (isEveryLane(operands[0], 1) || isEveryLane(operands[0], 0) || operands[1] == operands[2]) {
             simpler = {operands[isEveryLane(operands[0], 0) ? 2 : 1], FoldReason::ConstantCondition};
         }
         break;
-    case Op::Extract:
-        simpler = {part(value), FoldReason::PartOfComposite};
-        break;
+    case Op::Extract: simpler = {part(value), FoldReason::PartOfComposite}; break;
     case Op::Construct:
-    case Op::Shuffle:
-        simpler = {reassembled(value), FoldReason::Copy};
-        break;
-    default:
-        simpler = {identity(value), FoldReason::Algebra};
+    case Op::Shuffle: simpler = {reassembled(value), FoldReason::Copy}; break;
+    default: simpler = {identity(value), FoldReason::Algebra};
     }
     const bool keepsMeaning = simpler.value && module_[simpler.value].type == instruction.type &&
                               (!instruction.flags.nonUniform || module_[simpler.value].flags.nonUniform ||
@@ -62,7 +55,9 @@ bool Simplifier::canTrust(const eval::Numbers& numbers) const {
     if (numbers.shape.kind != eval::Kind::Float) {
         return true;
     }
-    const double smallestNormal = std::ldexp(1.0, numbers.shape.width == 16 ? -14 : numbers.shape.width == 32 ? -126 : -1022);
+    const double smallestNormal = std::ldexp(1.0, numbers.shape.width == 16   ? -14
+                                                  : numbers.shape.width == 32 ? -126
+                                                                              : -1022);
     for (unsigned lane = 0; lane < numbers.shape.lanes; ++lane) {
         const double magnitude = std::abs(numbers.asFloat(lane));
         if (hasFloatControls_ || !std::isfinite(magnitude) || (magnitude != 0 && magnitude < smallestNormal)) {
@@ -81,8 +76,9 @@ ValueId Simplifier::evaluate(ValueId value) {
     if (instruction.op == Op::Construct && type.isAggregate()) {
         return constantAggregate(value);
     }
-    const bool onlyMovesBits = instruction.op == Op::Construct || instruction.op == Op::Extract || instruction.op == Op::Insert ||
-                               instruction.op == Op::Shuffle || instruction.op == Op::Copy;
+    const bool onlyMovesBits = instruction.op == Op::Construct || instruction.op == Op::Extract ||
+                               instruction.op == Op::Insert || instruction.op == Op::Shuffle ||
+                               instruction.op == Op::Copy;
     std::vector<eval::Numbers> operands;
     for (const ValueId operand : module_.operands(value)) {
         const auto numbers = eval::constantOf(module_, operand);
@@ -91,7 +87,8 @@ ValueId Simplifier::evaluate(ValueId value) {
         }
         operands.push_back(*numbers);
     }
-    const auto result = eval::evaluate(module_.types, instruction.op, instruction.type, operands, module_.literals(value).toVector());
+    const auto result =
+        eval::evaluate(module_.types, instruction.op, instruction.type, operands, module_.literals(value).toVector());
     if (!result || !result->defined || !(onlyMovesBits || canTrust(result->value))) {
         return {};
     }
@@ -99,18 +96,20 @@ ValueId Simplifier::evaluate(ValueId value) {
         return builder_.constant(of, std::span(numbers.bits).first(numbers.shape.lanes));
     };
     if (type.kind == TypeKind::Struct) {
-        return builder_.addGlobal(Op::Construct, instruction.type,
-                                  {asConstant(type.members[0], result->value), asConstant(type.members[1], result->second)});
+        return builder_.addGlobal(
+            Op::Construct, instruction.type,
+            {asConstant(type.members[0], result->value), asConstant(type.members[1], result->second)});
     }
     return asConstant(instruction.type, result->value);
 }
 
 ValueId Simplifier::constantAggregate(ValueId construct) {
     const std::vector<ValueId> parts = module_.operands(construct).toVector();
-    const bool isConstant = module_.typeOf(construct).count != 0 && std::ranges::all_of(parts, [&](ValueId each) {
-        const ir::Instruction made = module_[each];
-        return made.op == Op::Constant || (made.op == Op::Construct && made.flags.global && !made.name);
-    });
+    const bool isConstant =
+        module_.typeOf(construct).count != 0 && std::ranges::all_of(parts, [&](ValueId each) {
+            const ir::Instruction made = module_[each];
+            return made.op == Op::Constant || (made.op == Op::Construct && made.flags.global && !made.name);
+        });
     return isConstant ? builder_.addGlobal(Op::Construct, module_[construct].type, parts) : ValueId();
 }
 
@@ -128,7 +127,8 @@ ValueId Simplifier::lane(ValueId vector, std::uint32_t index) {
             vector = operands[module_.literals(vector)[0] == index ? 0 : 1];
             continue;
         }
-        if ((op != Op::Construct && op != Op::Shuffle) || (op == Op::Shuffle && module_.literals(vector)[index] == UINT32_MAX)) {
+        if ((op != Op::Construct && op != Op::Shuffle) ||
+            (op == Op::Shuffle && module_.literals(vector)[index] == UINT32_MAX)) {
             break;
         }
         index = op == Op::Shuffle ? module_.literals(vector)[index] : index;
@@ -148,7 +148,8 @@ ValueId Simplifier::part(ValueId extract) {
     const ValueId start = module_.operands(extract)[0];
     const std::vector<spirv::Word> literals = module_.literals(extract).toVector();
     if (module_.typeOf(start).kind == TypeKind::Vector) {
-        return module_.typeOf(start).phiRule == ir::PhiRule::Allowed && module_.types.scalarKind(module_[start].type) != TypeKind::Opaque
+        return module_.typeOf(start).phiRule == ir::PhiRule::Allowed &&
+                       module_.types.scalarKind(module_[start].type) != TypeKind::Opaque
                    ? lane(start, literals[0])
                    : ValueId();
     }
@@ -160,7 +161,8 @@ ValueId Simplifier::part(ValueId extract) {
         whole = module_.operands(whole)[path[0]];
     }
     if (module_[whole].op == Op::Null || module_[whole].op == Op::Undef) {
-        return module_[whole].op == Op::Null ? builder_.zero(module_[extract].type) : builder_.undef(module_[extract].type);
+        return module_[whole].op == Op::Null ? builder_.zero(module_[extract].type)
+                                             : builder_.undef(module_[extract].type);
     }
     if (whole == start) {
         return {};
@@ -178,7 +180,8 @@ ValueId Simplifier::reassembled(ValueId construct) const {
     const ValueId whole = isShuffle ? operands[0] : module_.operands(operands[0])[0];
     for (std::uint32_t index = 0; index < (isShuffle ? module_.literals(construct).size() : operands.size()); ++index) {
         const bool isInPlace = isShuffle ? module_.literals(construct)[index] == index
-                                         : module_[operands[index]].op == Op::Extract && module_.operands(operands[index])[0] == whole &&
+                                         : module_[operands[index]].op == Op::Extract &&
+                                               module_.operands(operands[index])[0] == whole &&
                                                module_.literals(operands[index]).size() == 1 &&
                                                module_.literals(operands[index])[0] == index;
         if (!isInPlace) {
@@ -190,7 +193,8 @@ ValueId Simplifier::reassembled(ValueId construct) const {
 
 bool Simplifier::isEveryLane(ValueId value, std::uint64_t bits) const {
     const auto numbers = eval::constantOf(module_, value);
-    return numbers && std::ranges::all_of(std::span(numbers->bits).first(numbers->shape.lanes), [&](std::uint64_t each) {
+    return numbers &&
+           std::ranges::all_of(std::span(numbers->bits).first(numbers->shape.lanes), [&](std::uint64_t each) {
                return each == (bits & eval::lowBits(numbers->shape.width));
            });
 }
@@ -205,18 +209,13 @@ ValueId Simplifier::floatIdentity(ValueId value) const {
         return isEveryLane(operands[index], eval::encodeFloat(number, module_.types[instruction.type].width));
     };
     switch (instruction.op) {
-    case Op::FMul:
-        return is(1, 1) ? operands[0] : is(0, 1) ? operands[1] : ValueId();
+    case Op::FMul: return is(1, 1) ? operands[0] : is(0, 1) ? operands[1] : ValueId();
     case Op::Scale:
-    case Op::FDiv:
-        return is(1, 1) ? operands[0] : ValueId();
+    case Op::FDiv: return is(1, 1) ? operands[0] : ValueId();
     // Adding +0 is no identity, since it turns -0 into +0.
-    case Op::FAdd:
-        return is(1, -0.0) ? operands[0] : is(0, -0.0) ? operands[1] : ValueId();
-    case Op::FSub:
-        return is(1, 0.0) ? operands[0] : ValueId();
-    default:
-        return {};
+    case Op::FAdd: return is(1, -0.0) ? operands[0] : is(0, -0.0) ? operands[1] : ValueId();
+    case Op::FSub: return is(1, 0.0) ? operands[0] : ValueId();
+    default: return {};
     }
 }
 
@@ -227,39 +226,32 @@ ValueId Simplifier::identity(ValueId value) {
     const auto besides = [&](std::uint64_t bits) {
         return isEveryLane(operands[1], bits) ? operands[0] : isEveryLane(operands[0], bits) ? operands[1] : ValueId();
     };
-    const auto absorbing = [&](std::uint64_t bits) { return besides(bits) ? builder_.constant(module_[value].type, {bits}) : ValueId(); };
+    const auto absorbing = [&](std::uint64_t bits) {
+        return besides(bits) ? builder_.constant(module_[value].type, {bits}) : ValueId();
+    };
     const auto either = [](ValueId first, ValueId second) { return first ? first : second; };
     const bool areSame = operands.size() == 2 && operands[0] == operands[1];
     switch (op) {
-    case Op::IAdd:
-        return besides(0);
-    case Op::IMul:
-        return either(besides(1), absorbing(0));
+    case Op::IAdd: return besides(0);
+    case Op::IMul: return either(besides(1), absorbing(0));
     case Op::BitwiseAnd:
-    case Op::LogicalAnd:
-        return areSame ? operands[0] : either(besides(UINT64_MAX), absorbing(0));
+    case Op::LogicalAnd: return areSame ? operands[0] : either(besides(UINT64_MAX), absorbing(0));
     case Op::BitwiseOr:
-    case Op::LogicalOr:
-        return areSame ? operands[0] : either(besides(0), absorbing(UINT64_MAX));
-    case Op::BitwiseXor:
-        return areSame ? builder_.zero(module_[value].type) : besides(0);
+    case Op::LogicalOr: return areSame ? operands[0] : either(besides(0), absorbing(UINT64_MAX));
+    case Op::BitwiseXor: return areSame ? builder_.zero(module_[value].type) : besides(0);
     case Op::ISub:
         return areSame ? builder_.zero(module_[value].type) : isEveryLane(operands[1], 0) ? operands[0] : ValueId();
     case Op::ShiftLeft:
     case Op::ShiftRight:
-    case Op::ShiftRightSigned:
-        return isEveryLane(operands[1], 0) ? operands[0] : ValueId();
+    case Op::ShiftRightSigned: return isEveryLane(operands[1], 0) ? operands[0] : ValueId();
     case Op::UDiv:
-    case Op::SDiv:
-        return isEveryLane(operands[1], 1) ? operands[0] : ValueId();
+    case Op::SDiv: return isEveryLane(operands[1], 1) ? operands[0] : ValueId();
     case Op::Not:
     case Op::LogicalNot:
     case Op::SNegate:
     case Op::FNegate:
-    case Op::Bitcast:
-        return module_[operands[0]].op == op ? module_.operands(operands[0])[0] : ValueId();
-    default:
-        return floatIdentity(value);
+    case Op::Bitcast: return module_[operands[0]].op == op ? module_.operands(operands[0])[0] : ValueId();
+    default: return floatIdentity(value);
     }
 }
 

@@ -44,7 +44,8 @@ void removeUnreachableCode(ir::Builder& builder, NodeId function) {
             builder.remove(module[block].next);
         }
         if (const NodeId loop = module[block].parent; !isReachable && module[loop].kind == ir::NodeKind::Loop &&
-                                                      module[block].arm == ir::Arm::Continue && module[loop].condition) {
+                                                      module[block].arm == ir::Arm::Continue &&
+                                                      module[loop].condition) {
             builder.setCondition(loop, {});
         }
         const auto isPhi = [&](ValueId value) { return value && module[value].op == ir::Op::Phi; };

@@ -24,18 +24,13 @@ class Dump {
 public:
     Dump(const Translation& translation, const DumpOptions& options)
         : translation_(translation), source_(*translation.spirv), module_(translation.ir), listing_(source_),
-          views_(options.views) {
-        for (const ir::Function& function : module_.functions()) {
-            if (options.function.empty() || function.name == options.function) {
-                functions_.emplace_back(module_[function.node].number);
+          views_(options.views), messages_(options.messages.empty() ? translation.diagnostics : options.messages) {
+        const spirv::FunctionId only = translation.findFunction(options.function);
+        isWhole_ = !only;
+        for (spirv::FunctionId function(0); function.index < module_.functions().size(); ++function.index) {
+            if (isWhole_ || function == only) {
+                functions_.push_back(function);
             }
-        }
-        isWhole_ = options.function.empty();
-        if (!isWhole_ && functions_.empty()) {
-            std::vector<std::string> names;
-            std::ranges::transform(module_.functions(), std::back_inserter(names), &ir::Function::name);
-            throw Error(fmt::format("there is no function called '{}'; the module has {}", options.function,
-                                    fmt::join(names, ", ")));
         }
     }
 
@@ -72,8 +67,9 @@ private:
     /// By instruction, what is said beside it.
     std::multimap<spirv::InstructionId, std::string> annotations() const {
         std::multimap<spirv::InstructionId, std::string> notes;
-        for (const Diagnostic& diagnostic : translation_.diagnostics) {
-            notes.emplace(diagnostic.instruction, "error: " + diagnostic.message);
+        for (const Diagnostic& diagnostic : messages_) {
+            notes.emplace(diagnostic.instruction,
+                          (diagnostic.severity == Severity::Error ? "error: " : "warning: ") + diagnostic.message);
         }
         for (cf::BranchId id(0); id.index < translation_.tree.branches.size(); ++id.index) {
             if (const cf::Branch& branch = translation_.tree[id]; hasHappened(branch.step)) {
@@ -216,6 +212,7 @@ private:
     const ir::Module& module_;
     spirv::Listing listing_;
     DumpViews views_;
+    const std::vector<Diagnostic>& messages_;
     std::vector<spirv::FunctionId> functions_;
     bool isWhole_ = true;
     std::string text_;

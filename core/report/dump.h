@@ -15,6 +15,8 @@ struct DumpOptions {
     DumpViews views;
     /// Only this function. Empty means all.
     std::string function;
+    /// Shown beside their instructions. Left empty, they are the translation's own.
+    std::vector<Diagnostic> messages;
 };
 
 /// The annotated dump at the current step. Its listing is assembly that `spirv-as` takes, with the IR that each

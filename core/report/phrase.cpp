@@ -57,7 +57,7 @@ Phrase& Phrase::operator<<(cf::NodeId node) {
                         : std::string(cf::nameOf(named.kind)),
                     Style::Keyword, node);
     return named.kind > cf::NodeKind::Function && named.kind <= cf::NodeKind::Entry ? *this << " at " << named.block
-                                                                                     : *this;
+                                                                                    : *this;
 }
 
 Phrase& Phrase::operator<<(ir::SymbolId symbol) {

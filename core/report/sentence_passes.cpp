@@ -27,7 +27,11 @@ void tellKeepReason(Phrase& say, const ir::Module& module, const trace::Step& st
         say << step.other << " indexes it with something other than a constant in range";
         break;
     case KeepReason::TypeCannotBePhi:
-        say << "a " << (step.kind == StepKind::KeepCall ? module.typeOf(step.value) : module.types[module.typeOf(step.value).element]).name << " cannot flow through a phi";
+        say << "a "
+            << (step.kind == StepKind::KeepCall ? module.typeOf(step.value)
+                                                : module.types[module.typeOf(step.value).element])
+                   .name
+            << " cannot flow through a phi";
         break;
     case KeepReason::TooManyLeaves:
         say << step.other

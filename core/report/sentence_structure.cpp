@@ -54,7 +54,8 @@ void tellBranch(Phrase& say, const cf::Branch& branch) {
     }
     say << branch.from << " branches to " << branch.to;
     if (branch.firstEntry) {
-        say << ", which is entry " << std::to_string(branch.entry) << " of a cycle. It says so, and goes to the start of that loop.";
+        say << ", which is entry " << std::to_string(branch.entry)
+            << " of a cycle. It says so, and goes to the start of that loop.";
         return;
     }
     switch (branch.kind) {

@@ -106,7 +106,9 @@ void tellWalk(Phrase& say, const Translation& translation, const trace::Step& st
     switch (step.kind) {
     case StepKind::ResolvePhi:
         say << "Filling " << step.value << " in " << step.node
-            << ((*translation.spirv)[step.instruction].opcode() == spv::Op::OpPhi ? ". Its OpPhi names SPIR-V blocks, so each predecessor is followed back until it ends one of them." : ". Each predecessor is followed back to the branch that chose an entry.");
+            << ((*translation.spirv)[step.instruction].opcode() == spv::Op::OpPhi
+                    ? ". Its OpPhi names SPIR-V blocks, so each predecessor is followed back until it ends one of them."
+                    : ". Each predecessor is followed back to the branch that chose an entry.");
         break;
     case StepKind::FillSource:
         say << step.value << " takes " << step.other << " when it comes from " << step.node << ".";

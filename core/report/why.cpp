@@ -6,7 +6,6 @@
 #include "core/report/phrase.h"
 #include "core/report/sentence.h"
 #include "core/spirv/debug_info.h"
-#include "core/spirv/embedded_source.h"
 
 #include <algorithm>
 #include <fmt/format.h>
@@ -83,8 +82,8 @@ private:
             Phrase line = phrase();
             line.add(fmt::format("{}:{}", file != nullptr ? file->string(0) : "line", position.line),
                      text::Style::String, origin);
-            const std::string code = spirv::sourceLine(source_, position);
-            reasons_.push_back({Reason::Kind::Source, {}, origin, line << (code.empty() ? "" : ": " + code)});
+
+            reasons_.push_back({Reason::Kind::Source, {}, origin, line});
         }
         reasons_.push_back({Reason::Kind::Instruction, {}, origin, listing_.line(origin)});
     }
@@ -104,21 +103,28 @@ private:
         const StepId made = lifetimes_[value].made;
         addOrigin(instruction.origin);
         if (made && !hasHappened(made)) {
-            return conclude(value, phrase() << value << fmt::format(" does not exist yet: step {} makes it.", made.index + 1), made);
+            return conclude(value,
+                            phrase() << value << fmt::format(" does not exist yet: step {} makes it.", made.index + 1),
+                            made);
         }
         addStep(made);
         if (instruction.op == ir::Op::Phi && made) {
             addStep(walkOf(history_, lifetimes_, value));
         }
-        addStepsWhere([&](const trace::Step& step) {
-            const bool settles = step.kind == StepKind::WalkPlacePhi || step.kind == StepKind::FillSource;
-            const bool handles = step.kind == StepKind::Translate || step.kind == StepKind::KeepVariable ||
-                                 step.kind == StepKind::KeepCall || step.kind == StepKind::PromoteVariable;
-            return step.value == value && (settles || (handles && step.instruction == instruction.origin));
-        }, mostValuesShown);
-        addStepsWhere([&](const trace::Step& step) {
-            return step.other == value && (step.kind == StepKind::RemoveStore || module_[step.value ? step.value : value].replacement == value);
-        }, mostReplacedShown);
+        addStepsWhere(
+            [&](const trace::Step& step) {
+                const bool settles = step.kind == StepKind::WalkPlacePhi || step.kind == StepKind::FillSource;
+                const bool handles = step.kind == StepKind::Translate || step.kind == StepKind::KeepVariable ||
+                                     step.kind == StepKind::KeepCall || step.kind == StepKind::PromoteVariable;
+                return step.value == value && (settles || (handles && step.instruction == instruction.origin));
+            },
+            mostValuesShown);
+        addStepsWhere(
+            [&](const trace::Step& step) {
+                return step.other == value && (step.kind == StepKind::RemoveStore ||
+                                               module_[step.value ? step.value : value].replacement == value);
+            },
+            mostReplacedShown);
         followReplacements(value);
     }
 
@@ -130,7 +136,7 @@ private:
         Phrase now = phrase();
         if (module_.isPresent(last)) {
             if (last != value) {
-                now << value << " is gone, and in its place is ";
+                now << "It is gone, and in its place is ";
             }
             const bool isConstant = module_[last].flags.global && !module_[last].name;
             now << (isConstant ? ir::printOperand(module_, last) : ir::printInstruction(module_, last));
@@ -140,7 +146,29 @@ private:
             return conclude(last, now);
         }
         addStep(module_[last].block ? removalOf(module_[last].block) : lifetimes_[last].removed, Reason::Kind::Removal);
-        conclude(value, now << value << " is gone, and nothing is in its place.");
+        now << "It is gone";
+        conclude(value, module_[value].op == ir::Op::Variable ? now << versionsOf(value)
+                                                              : now << ", and nothing is in its place.");
+    }
+
+    /// What is left of a promoted variable: the values that bear its name.
+    text::StyledText versionsOf(ir::ValueId variable) const {
+        const std::string_view name = module_.names[module_.names[module_[variable].name].symbol];
+        const spirv::FunctionId function = functionOf(translation_, variable);
+        Phrase list = phrase();
+        std::size_t count = 0;
+        for (ir::ValueId value(0); value.index < module_.valueCount(); ++value.index) {
+            const ir::NameId own = module_[value].name;
+            if (!own || module_.names[own].kind != ir::NameKind::Version || !module_.isPresent(value)) {
+                continue;
+            }
+            const std::string_view path = module_.names[module_.names[own].symbol];
+            const bool isPart = path.starts_with(name) && path.find_first_of(".[", name.size()) == name.size();
+            if ((path == name || isPart) && functionOf(translation_, value) == function && count++ < mostValuesShown) {
+                list << (count == 1 ? ". Its values are " : ", ") << value;
+            }
+        }
+        return list << (count > mostValuesShown ? fmt::format(" and {} more.", count - mostValuesShown) : ".");
     }
 
     void explain(ir::NodeId id) {
@@ -152,7 +180,8 @@ private:
             addOrigin(history_[made].instruction);
         }
         if (made && !hasHappened(made)) {
-            return conclude(id, phrase() << id << fmt::format(" does not exist yet: step {} makes it.", made.index + 1), made);
+            return conclude(id, phrase() << id << fmt::format(" does not exist yet: step {} makes it.", made.index + 1),
+                            made);
         }
         if (node.from.construct) {
             addStep(translation_.tree[node.from.construct].step);
@@ -167,12 +196,14 @@ private:
             addStep(removalOf(id), Reason::Kind::Removal);
             return conclude(id, now << " is gone.");
         }
-        const std::string role = node.kind == ir::NodeKind::Block ? ir::blockRole(module_, id) : ir::constructReason(module_, id);
+        const std::string role =
+            node.kind == ir::NodeKind::Block ? ir::blockRole(module_, id) : ir::constructReason(module_, id);
         now << (role.empty() ? "" : " (" + role + ")");
         if (node.from.ends) {
             now << " ends " << node.from.ends << ".";
         } else if (node.kind == ir::NodeKind::Block) {
-            now << " is in no SPIR-V block. Translation made it, since each list starts and ends with a block and each construct stands between two.";
+            now << " is in no SPIR-V block. Translation made it, since each list starts and ends with a block and each "
+                   "construct stands between two.";
         } else {
             now << (node.from.purpose == ir::Purpose::Written ? " is the module's own." : " was made by translation.");
         }
@@ -193,10 +224,12 @@ private:
             addOrigin(node.kind == cf::NodeKind::Block || !header.merge ? header.first : header.merge);
         }
         addStep(node.step);
-        addStepsWhere([&](const trace::Step& step) {
-            return step.construct == id && step.kind != StepKind::CloseConstruct && step.kind != StepKind::Jump &&
-                   step.kind != StepKind::ClassifyBranch;
-        }, mostValuesShown);
+        addStepsWhere(
+            [&](const trace::Step& step) {
+                return step.construct == id && step.kind != StepKind::CloseConstruct && step.kind != StepKind::Jump &&
+                       step.kind != StepKind::ClassifyBranch;
+            },
+            mostValuesShown);
     }
 
     void explain(spirv::InstructionId id) {
@@ -204,8 +237,10 @@ private:
         const spirv::BlockId block = source_.blockOf(id);
         ir::ValueId result;
         addStepsWhere([&](const trace::Step& step) {
-            const bool isItsOwn = step.instruction == id && (step.kind <= StepKind::PassExitOn || step.kind == StepKind::RemoveStore);
-            const bool gives = step.kind == StepKind::Translate || step.kind == StepKind::Carry || step.kind == StepKind::EmptyPhi;
+            const bool isItsOwn =
+                step.instruction == id && (step.kind <= StepKind::PassExitOn || step.kind == StepKind::RemoveStore);
+            const bool gives =
+                step.kind == StepKind::Translate || step.kind == StepKind::Carry || step.kind == StepKind::EmptyPhi;
             result = isItsOwn && gives && step.value ? step.value : result;
             return (isItsOwn && step.kind != StepKind::ExpandPart && step.kind != StepKind::CloseConstruct) ||
                    (step.kind == StepKind::SkipUnreachable && step.detail == block.index);
@@ -254,8 +289,9 @@ std::vector<text::Ref> findByName(const Translation& translation, const spirv::L
     };
     const auto offerSpirv = [&](std::string_view spelt) {
         for (spirv::Id id = 1; id < translation.spirv->idBound(); ++id) {
-            if (translation.spirv->definition(id) && (listing.idName(id) == spelt || listing.idName(id, spirv::IdSpelling::Numbers) == spelt ||
-                                                      spirv::demangle(translation.spirv->name(id)) == spelt.substr(1))) {
+            if (translation.spirv->definition(id) &&
+                (listing.idName(id) == spelt || listing.idName(id, spirv::IdSpelling::Numbers) == spelt ||
+                 spirv::demangle(translation.spirv->name(id)) == spelt.substr(1))) {
                 offer(translation.spirv->definition(id));
             }
         }
@@ -263,14 +299,13 @@ std::vector<text::Ref> findByName(const Translation& translation, const spirv::L
     if (name.empty() || name == "%") {
         return found;
     }
-    if (name.starts_with('%')) {
-        offerSpirv(name);
-    }
+    offerSpirv(name.starts_with('%') ? std::string(name) : fmt::format("%{}", name));
     if (!found.empty()) {
         return found;
     }
     for (ir::ValueId value(0); value.index < module.valueCount(); ++value.index) {
-        const bool isAnonymous = module[value].flags.global ? !module[value].name : module.typeOf(value).kind == ir::TypeKind::Void;
+        const bool isAnonymous =
+            module[value].flags.global ? !module[value].name : module.typeOf(value).kind == ir::TypeKind::Void;
         if (!isAnonymous && ir::valueName(module, value) == name) {
             offer(value);
         }
@@ -280,9 +315,7 @@ std::vector<text::Ref> findByName(const Translation& translation, const spirv::L
             offer(node);
         }
     }
-    if (found.empty() && !name.starts_with('%')) {
-        offerSpirv(fmt::format("%{}", name));
-    }
+
     return found;
 }
 

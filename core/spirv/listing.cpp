@@ -3,6 +3,7 @@
 #include "core/spirv/tools.h"
 
 #include <algorithm>
+#include <bit>
 #include <cctype>
 #include <fmt/format.h>
 
@@ -120,7 +121,10 @@ std::string Listing::suggestName(InstructionId id) const {
     case Op::OpConstantTrue: return "true";
     case Op::OpConstantFalse: return "false";
     case Op::OpConstant: {
-        std::string literal = operandTexts(id).front();
+        const Instruction* type = module_->find(instruction.type());
+        const bool isFloat = type != nullptr && type->opcode() == Op::OpTypeFloat && type->operand(0) == 32;
+        // The disassembler's nine digits would make 0.9 into 0.899999976.
+        std::string literal = isFloat ? fmt::format("{}", std::bit_cast<float>(first)) : operandTexts(id).front();
         std::ranges::replace(literal, '-', 'n');
         return fmt::format("{}_{}", nameOf(instruction.type()), literal);
     }

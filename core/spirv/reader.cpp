@@ -122,7 +122,8 @@ void Reader::indexDecoration(InstructionId id) {
     const auto operands = instruction.operands();
     // Through groups a target may get a decoration twice, which would be invalid once they are spread.
     const auto add = [&](Id target, const Decoration& decoration) {
-        const Decoration* known = hasGroups_ ? module_.findDecoration(target, decoration.kind, decoration.member) : nullptr;
+        const Decoration* known =
+            hasGroups_ ? module_.findDecoration(target, decoration.kind, decoration.member) : nullptr;
         if (known == nullptr || !std::ranges::equal(known->operands, decoration.operands)) {
             module_.decorations_[target].push_back(decoration);
         }
@@ -141,17 +142,13 @@ void Reader::indexDecoration(InstructionId id) {
     case Op::OpDecorate:
     case Op::OpDecorateId:
     case Op::OpDecorateString:
-        add(operands[0], 
-            {static_cast<spv::Decoration>(operands[1]), Decoration::noMember, operands.subspan(2), id});
+        add(operands[0], {static_cast<spv::Decoration>(operands[1]), Decoration::noMember, operands.subspan(2), id});
         break;
     case Op::OpMemberDecorate:
     case Op::OpMemberDecorateString:
-        add(operands[0], 
-            {static_cast<spv::Decoration>(operands[2]), operands[1], operands.subspan(3), id});
+        add(operands[0], {static_cast<spv::Decoration>(operands[2]), operands[1], operands.subspan(3), id});
         break;
-    case Op::OpDecorationGroup:
-        hasGroups_ = true;
-        break;
+    case Op::OpDecorationGroup: hasGroups_ = true; break;
     case Op::OpGroupDecorate:
     case Op::OpGroupMemberDecorate: {
         const bool members = instruction.opcode() == Op::OpGroupMemberDecorate;

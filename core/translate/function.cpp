@@ -201,11 +201,11 @@ private:
         ir::NodeId test;
         if (tree_.nextSibling(id)) {
             const ValueId selector = unresolved_.selectors[tree_[tree_[id].parent].block].phi;
-            test = nesting_.beginIf(
-                builder_.infer(Op::IEqual, {selector, builder_.index(tree_[id].row)}),
-                {.purpose = Purpose::Entry,
-                 .construct = id,
-                 .detail = builder_.names().symbol(context_.nameOf(source_[tree_[id].block].label))});
+            test =
+                nesting_.beginIf(builder_.infer(Op::IEqual, {selector, builder_.index(tree_[id].row)}),
+                                 {.purpose = Purpose::Entry,
+                                  .construct = id,
+                                  .detail = builder_.names().symbol(context_.nameOf(source_[tree_[id].block].label))});
         }
         record(StepKind::OpenConstruct, id, test);
         pushList(id);
