@@ -38,7 +38,7 @@ FileMenu::FileMenu(Document& document, QWidget* window) : QMenu(tr("&File"), win
     export_ = addMenu(tr("&Export"));
     addCommand(*export_, "exportDump", tr("Annotated &dump of this step…"), Qt::CTRL | Qt::Key_D,
                [this] { chooseExport(ExportKind::Dump); });
-    addCommand(*export_, "exportSpirv", tr("Emitted &SPIR-V…"), QKeySequence::Save,
+    addCommand(*export_, "exportSpirv", tr("Emitted &SPIR-V…"), Qt::CTRL | Qt::SHIFT | Qt::Key_E,
                [this] { chooseExport(ExportKind::Spirv); });
     addSeparator();
     addCommand(*this, "quit", tr("&Quit"), Qt::CTRL | Qt::Key_Q, [window] { window->close(); });

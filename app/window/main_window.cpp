@@ -5,6 +5,8 @@
 #include "app/window/commands.h"
 #include "app/window/file_menu.h"
 #include "app/window/function_picker.h"
+#include "app/window/go_menu.h"
+#include "app/window/listing_menu.h"
 #include "app/window/pane.h"
 #include "app/window/panes.h"
 #include "app/window/pass_editor.h"
@@ -13,6 +15,7 @@
 #include "app/window/step_menu.h"
 #include "core/passes/passes.h"
 #include "views/common/styled_painter.h"
+#include "views/lines/line_view.h"
 #include "views/listing/listing_model.h"
 #include "views/phi/phi_model.h"
 #include "views/preview/preview_pane.h"
@@ -54,17 +57,19 @@ MainWindow::MainWindow() : player_(document_.workspace()) {
     status_ = new StatusBar(document_, this);
     banner_ = new Banner;
     fileMenu_ = new FileMenu(document_, this);
+    goMenu_ = new GoMenu(workspace, *panes_, this);
     stepMenu_ = new StepMenu(workspace, player_, this);
     functions_ = new FunctionPicker(workspace);
-    search_ = new SearchBox(*panes_);
+    search_ = new SearchBox(workspace, *panes_);
     passEditor_ = new PassEditor(document_, this);
 
     setWindowIcon(QIcon(":/icons/phiscope.svg"));
     setAcceptDrops(true);
+    setContentsMargins(5, 0, 5, 0);
     setContextMenuPolicy(Qt::NoContextMenu);
     setStatusBar(status_);
     menuBar()->addMenu(fileMenu_);
-    addFindMenu();
+    addGoMenu();
     menuBar()->addMenu(stepMenu_);
     addPassesMenu();
     addViewMenu();
@@ -78,6 +83,9 @@ MainWindow::MainWindow() : player_(document_.workspace()) {
     connect(fileMenu_, &FileMenu::exported, this, [this](const QString& error) { banner_->say(error); });
     connect(&workspace, &views::Workspace::diagnosticsChanged, this, &MainWindow::showDiagnostics);
     connect(banner_, &Banner::placeWanted, this, &MainWindow::goToFirstDiagnostic);
+    connect(stepMenu_, &StepMenu::breakpointWanted, &(*panes_)["breakpoints"], &Pane::focus);
+    connect(&player_, &views::Player::missedCursor, this,
+            [this] { status_->remark(tr("No step that way touches the selection")); });
     connect(stepMenu_, &StepMenu::replayWanted, &panes_->phis(), &views::PhiModel::replay);
     connect(&panes_->phis(), &views::PhiModel::replayWanted, &player_, &views::Player::replay);
     connect(&panes_->preview(), &views::PreviewPane::deviceChanged, status_, &StatusBar::showDevice);
@@ -100,8 +108,12 @@ MainWindow::~MainWindow() {
     qDeleteAll(panes);
 }
 
-void MainWindow::addFindMenu() {
-    QMenu& menu = *menuBar()->addMenu(tr("&Go"));
+void MainWindow::addGoMenu() {
+    QMenu& menu = *goMenu_;
+    menuBar()->addMenu(goMenu_);
+    for (const views::LineView* view : findChildren<views::LineView*>()) {
+        connect(view, &views::LineView::menuWanted, goMenu_, &GoMenu::popUpFor);
+    }
     addCommand(menu, "find", tr("&Search"), QKeySequence::Find, [this] {
         search_->setFocus();
         search_->selectAll();
@@ -150,22 +162,16 @@ void MainWindow::addViewMenu() {
     int number = 0;
     for (Pane* pane : panes_->all()) {
         const QKeySequence key = ++number <= 10 ? QKeySequence(QString("Alt+%1").arg(number % 10)) : QKeySequence();
-        addCommand(menu, "show_" + pane->objectName(), pane->windowTitle(), key, [pane] {
-            pane->bringForward();
-            pane->activateWindow();
-            pane->content()->setFocus();
-        });
+        addCommand(menu, "show_" + pane->objectName(), pane->windowTitle(), key, [pane] { pane->focus(); });
         shown->addAction(pane->toggleViewAction());
     }
     menu.addSeparator();
     menu.addMenu(shown);
     addCommand(menu, "resetLayout", tr("&Reset the layout"), {}, [this] { panes_->arrange(); });
     menu.addSeparator();
-    QAction* numbers = addCommand(menu, "rawIds", tr("SPIR-V ids as &numbers"), Qt::CTRL | Qt::Key_N, [] {});
-    numbers->setCheckable(true);
-    connect(numbers, &QAction::toggled, this, [this](bool isOn) {
-        panes_->listing().setSpelling(isOn ? spirv::IdSpelling::Numbers : spirv::IdSpelling::Names);
-    });
+    auto* listing = new ListingMenu(document_, panes_->listing(), this);
+    menu.addMenu(listing);
+    (*panes_)["listing"].addTool(listing->makeButton());
     addCommand(menu, "dark", tr("&Dark theme"), Qt::CTRL | Qt::Key_T, [this] {
         const auto other =
             document_.workspace().scheme() == report::Scheme::Dark ? report::Scheme::Light : report::Scheme::Dark;
@@ -208,6 +214,7 @@ void MainWindow::addBars() {
     commands.addSeparator();
     stepMenu_->addButtonsTo(commands);
     commands.addSeparator();
+    goMenu_->addButtonsTo(commands);
     commands.addWidget(functions_);
     addButton(commands, findChild<QAction*>("passes"), true)->setObjectName("passesButton");
     auto* spring = new QWidget;
@@ -289,8 +296,7 @@ void MainWindow::escape() {
     } else if (player_.isPlaying()) {
         player_.pause();
     } else if (search_->hasFocus()) {
-        search_->clear();
-        (*panes_)["listing"].content()->setFocus();
+        search_->leave();
     } else if (document_.workspace().selection() != text::Ref()) {
         document_.workspace().select({});
     } else {
@@ -310,6 +316,12 @@ void MainWindow::closeEvent(QCloseEvent* event) {
     settings.setValue("geometry", saveGeometry());
     settings.setValue("layout", saveState(panes_->layoutVersion()));
     QMainWindow::closeEvent(event);
+}
+
+void MainWindow::mousePressEvent(QMouseEvent* event) {
+    if (event->button() == Qt::BackButton || event->button() == Qt::ForwardButton) {
+        goMenu_->findChild<QAction*>(event->button() == Qt::BackButton ? "back" : "forward")->trigger();
+    }
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {

@@ -10,6 +10,7 @@ namespace phiscope::app {
 class Banner;
 class FileMenu;
 class FunctionPicker;
+class GoMenu;
 class Panes;
 class PassEditor;
 class SearchBox;
@@ -32,9 +33,10 @@ protected:
     void closeEvent(QCloseEvent* event) override;
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
 
 private:
-    void addFindMenu();
+    void addGoMenu();
     void addPassesMenu();
     void addViewMenu();
     void addMenusOfPanes();
@@ -53,6 +55,7 @@ private:
     StatusBar* status_;
     Banner* banner_;
     FileMenu* fileMenu_;
+    GoMenu* goMenu_;
     StepMenu* stepMenu_;
     FunctionPicker* functions_;
     SearchBox* search_;

@@ -52,6 +52,16 @@ void Pane::bringForward() {
     content_->show();
 }
 
+void Pane::focus() {
+    bringForward();
+    activateWindow();
+    content_->setFocus();
+}
+
+void Pane::addTool(QWidget* tool) {
+    titleBarWidget()->layout()->addWidget(tool);
+}
+
 void Pane::showTabs(const std::vector<Pane*>& panes) {
     const QList<QDockWidget*> others = window_->tabifiedDockWidgets(this);
     std::vector<Pane*> stack;
@@ -71,10 +81,7 @@ void Pane::showTabs(const std::vector<Pane*>& panes) {
         tab->setChecked(pane == this);
         // Its own tab is the handle that it is dragged by.
         tab->setAttribute(Qt::WA_TransparentForMouseEvents, pane == this);
-        connect(tab, &QToolButton::clicked, pane, [pane] {
-            pane->bringForward();
-            pane->content()->setFocus();
-        });
+        connect(tab, &QToolButton::clicked, pane, &Pane::focus);
         tabRow_->addWidget(tab);
     }
 }

@@ -20,6 +20,10 @@ public:
     bool opensOnDemand() const { return opensOnDemand_; }
     /// Opens it if it was closed, and brings it in front of its stack.
     void bringForward();
+    /// Also gives its content the keyboard.
+    void focus();
+    /// Puts a small control at the right of the title.
+    void addTool(QWidget* tool);
     /// `panes` is all of the window's, in the order that tabs take.
     void showTabs(const std::vector<Pane*>& panes);
 

@@ -13,7 +13,10 @@
 #include "views/preview/preview_pane.h"
 #include "views/source/source_model.h"
 #include "views/ssa/ssa_model.h"
+#include "views/steps/breakpoints_view.h"
+#include "views/steps/steps_view.h"
 #include "views/tree/tree_model.h"
+#include "views/uses/uses_model.h"
 
 #include <QMainWindow>
 
@@ -25,13 +28,15 @@ using namespace views;
 
 Panes::Panes(Workspace& workspace, QMainWindow* window)
     : QObject(window), window_(window), listing_(new ListingModel(workspace)), source_(new SourceModel(workspace)),
-      phis_(new PhiModel(workspace)), preview_(new PreviewPane(workspace, std::make_unique<WorkerGpuQueue>())) {
+      phis_(new PhiModel(workspace)), uses_(new UsesModel(workspace)),
+      preview_(new PreviewPane(workspace, std::make_unique<WorkerGpuQueue>())) {
     using enum Stack;
     using enum Opens;
     auto* graphWorker = new worker::Client(this);
     add("listing", tr("SPIR-V"), new LineView(listing_), TopLeft);
     add("source", tr("Source"), new LineView(source_), TopLeft);
     add("tree", tr("Control flow"), new LineView(new TreeModel(workspace)), BottomLeft);
+    add("steps", tr("Steps"), new StepsView(workspace), BottomLeft);
     add("graph", tr("Graph"), new GraphPane(workspace, worker::pictureService(*graphWorker)), Middle);
     add("ssa", tr("SSA text"), new LineView(new SsaModel(workspace)), Middle);
     add("changes", tr("Changes"), new ChangesView(workspace), Middle);
@@ -39,6 +44,8 @@ Panes::Panes(Workspace& workspace, QMainWindow* window)
     add("machine", tr("Machine"), new MachinePane(workspace, std::make_unique<WorkerGpuQueue>()), TopRight);
     add("phis", tr("Phi walk"), new LineView(phis_), BottomRight);
     add("inspector", tr("Inspector"), new LineView(new InspectorModel(workspace)), BottomRight);
+    add("uses", tr("Uses"), new LineView(uses_), BottomRight, OnDemand);
+    add("breakpoints", tr("Breakpoints"), new BreakpointsView(workspace), BottomRight, OnDemand);
     add("inputs", tr("Inputs"), preview_->inputsPanel(), BottomRight, OnDemand);
 
     preview_->setShaderLoader(loadVertexShader);
@@ -114,14 +121,6 @@ Pane& Panes::operator[](const QString& name) const {
 
 Pane& Panes::around(const QWidget* content) const {
     return **std::ranges::find_if(all_, [&](const Pane* pane) { return pane->isAncestorOf(content); });
-}
-
-std::vector<LineView*> Panes::texts() const {
-    std::vector<LineView*> found;
-    for (const Pane* pane : all_) {
-        std::ranges::copy(pane->findChildren<LineView*>(), std::back_inserter(found));
-    }
-    return found;
 }
 
 } // namespace phiscope::app

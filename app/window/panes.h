@@ -8,11 +8,11 @@
 class QMainWindow;
 
 namespace phiscope::views {
-class LineView;
 class ListingModel;
 class PhiModel;
 class PreviewPane;
 class SourceModel;
+class UsesModel;
 class Workspace;
 } // namespace phiscope::views
 
@@ -37,12 +37,11 @@ public:
     const std::vector<Pane*>& all() const { return all_; }
     Pane& operator[](const QString& name) const;
     Pane& around(const QWidget* content) const;
-    /// Those that a search goes through.
-    std::vector<views::LineView*> texts() const;
 
     views::ListingModel& listing() const { return *listing_; }
     views::SourceModel& source() const { return *source_; }
     views::PhiModel& phis() const { return *phis_; }
+    views::UsesModel& uses() const { return *uses_; }
     views::PreviewPane& preview() const { return *preview_; }
 
 private:
@@ -59,6 +58,7 @@ private:
     views::ListingModel* listing_;
     views::SourceModel* source_;
     views::PhiModel* phis_;
+    views::UsesModel* uses_;
     views::PreviewPane* preview_;
     std::vector<Pane*> all_;
     std::array<std::vector<Pane*>, 5> stacks_;

@@ -17,7 +17,8 @@ namespace phiscope::app {
 
 StatusBar::StatusBar(Document& document, QWidget* parent)
     : QStatusBar(parent), document_(document), progress_(new QWidget), activity_(new QLabel), bar_(new QProgressBar),
-      validity_(new QToolButton), environments_(new QMenu(tr("&Validate for"), this)), device_(new QLabel) {
+      validity_(new QToolButton), environments_(new QMenu(tr("&Validate for"), this)), device_(new QLabel),
+      remark_(new QLabel) {
     setSizeGripEnabled(false);
     for (QLabel* label : {activity_, device_}) {
         label->setTextFormat(Qt::PlainText);
@@ -42,10 +43,15 @@ StatusBar::StatusBar(Document& document, QWidget* parent)
     listEnvironments();
 
     addPermanentWidget(new views::StepSentence(document.workspace()), 1);
+    addPermanentWidget(remark_);
     addPermanentWidget(progress_);
     addPermanentWidget(validity_);
     addPermanentWidget(device_);
     progress_->hide();
+    remark_->setObjectName("remark");
+    remark_->hide();
+    remarkTimer_.setSingleShot(true);
+    connect(&remarkTimer_, &QTimer::timeout, remark_, &QLabel::hide);
     showValidity();
 
     connect(cancel, &QToolButton::clicked, &document, &Document::cancel);
@@ -97,6 +103,12 @@ void StatusBar::showValidity() {
                      validity == Validity::Valid     ? "valid"
                      : validity == Validity::Invalid ? "invalid"
                                                      : "");
+}
+
+void StatusBar::remark(const QString& text) {
+    remark_->setText(text);
+    remark_->show();
+    remarkTimer_.start(std::chrono::seconds(4));
 }
 
 void StatusBar::showDevice(const QString& name) {

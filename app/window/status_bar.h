@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QStatusBar>
+#include <QTimer>
 
 class QLabel;
 class QMenu;
@@ -21,6 +22,8 @@ public:
     /// The environments that a module can be judged in.
     QMenu* environmentMenu() const { return environments_; }
     void showDevice(const QString& name);
+    /// Says for a few seconds why a command did nothing.
+    void remark(const QString& text);
 
 private:
     void listEnvironments();
@@ -34,6 +37,8 @@ private:
     QToolButton* validity_;
     QMenu* environments_;
     QLabel* device_;
+    QLabel* remark_;
+    QTimer remarkTimer_;
 };
 
 } // namespace phiscope::app

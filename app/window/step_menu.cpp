@@ -1,6 +1,7 @@
 #include "app/window/step_menu.h"
 
 #include "app/window/commands.h"
+#include "views/common/breakpoints.h"
 #include "views/common/theme.h"
 #include "views/common/workspace.h"
 
@@ -36,10 +37,14 @@ StepMenu::StepMenu(views::Workspace& workspace, views::Player& player, QWidget* 
     addMove("nextPhase", tr("End of this phase"), Qt::CTRL | Qt::Key_PageDown, Stride::Phase, Forward);
     addMove("previousPhase", tr("End of the phase before"), Qt::CTRL | Qt::Key_PageUp, Stride::Phase, Backward);
     addSeparator();
+    addStops();
+    addSeparator();
     addOptions();
 
     connect(&workspace, &views::Workspace::translationChanged, this, &StepMenu::updateActions);
     connect(&workspace, &views::Workspace::stepChanged, this, &StepMenu::updateActions);
+    connect(&workspace, &views::Workspace::selectionChanged, this, &StepMenu::updateActions);
+    connect(&workspace.breakpoints(), &views::Breakpoints::changed, this, &StepMenu::updateActions);
     connect(&workspace, &views::Workspace::paletteChanged, this, &StepMenu::updatePlay);
     connect(&player, &views::Player::playingChanged, this, &StepMenu::updatePlay);
     updateActions();
@@ -49,7 +54,21 @@ void StepMenu::addMove(const QString& name, const QString& text, const QKeySeque
                        trace::Direction direction) {
     QAction* action =
         addCommand(*this, name, text, key, [this, stride, direction] { player_.move(stride, direction); });
-    moves_.emplace_back(action, direction);
+    moves_.push_back({action, stride, direction});
+}
+
+void StepMenu::addStops() {
+    addMove("continue", tr("&Continue to a breakpoint"), Qt::CTRL | Qt::Key_Down, Stride::Continue, Forward);
+    addMove("continueBack", tr("Continue backwards"), Qt::CTRL | Qt::Key_Up, Stride::Continue, Backward);
+    addMove("runToCursor", tr("Run &to the selection"), Qt::CTRL | Qt::SHIFT | Qt::Key_Down, Stride::Cursor, Forward);
+    addMove("backToCursor", tr("Run back to the selection"), Qt::CTRL | Qt::SHIFT | Qt::Key_Up, Stride::Cursor,
+            Backward);
+    toggle_ = addCommand(*this, "toggleBreakpoint", tr("Set or remove a &breakpoint"), Qt::Key_F2,
+                         [this] { workspace_.breakpoints().toggle(workspace_.selection()); });
+    addCommand(*this, "addBreakpoint", tr("Stop &when it touches…"), Qt::CTRL | Qt::Key_B,
+               [this] { emit breakpointWanted(); });
+    clear_ = addCommand(*this, "clearBreakpoints", tr("Remove &all breakpoints"), {},
+                        [this] { workspace_.breakpoints().clear(); });
 }
 
 void StepMenu::addOptions() {
@@ -83,6 +102,8 @@ void StepMenu::addButtonsTo(QToolBar& bar) const {
     add("into");
     add("over");
     add("out");
+    add("continueBack");
+    add("continue");
     add("phi", true);
     add("everyStep", true);
 }
@@ -90,10 +111,16 @@ void StepMenu::addButtonsTo(QToolBar& bar) const {
 void StepMenu::updateActions() {
     const bool hasSteps = workspace_.hasTranslation();
     play_->setEnabled(hasSteps);
-    for (const auto& [action, direction] : moves_) {
-        const bool startsOver = action->objectName() == "phi";
+    const bool hasCursor = workspace_.selection() != text::Ref();
+    const bool hasStops = !workspace_.breakpoints().steps().empty();
+    toggle_->setEnabled(hasSteps && hasCursor);
+    clear_->setEnabled(!workspace_.breakpoints().all().empty());
+    for (const auto& [action, stride, direction] : moves_) {
+        const bool startsOver =
+            direction == Forward && (stride == Stride::Phi || stride == Stride::Cursor || stride == Stride::Continue);
+        const bool hasGoal = stride == Stride::Cursor ? hasCursor : stride != Stride::Continue || hasStops;
         const auto end = hasSteps && direction == Forward ? workspace_.history().lastStep() : trace::StepId(0);
-        action->setEnabled(hasSteps && (startsOver || workspace_.step() != end));
+        action->setEnabled(hasSteps && hasGoal && (startsOver || workspace_.step() != end));
     }
 }
 

@@ -20,10 +20,18 @@ public:
 
 signals:
     void replayWanted();
+    void breakpointWanted();
 
 private:
+    struct Move {
+        QAction* action;
+        views::Stride stride;
+        trace::Direction direction;
+    };
+
     void addMove(const QString& name, const QString& text, const QKeySequence& key, views::Stride stride,
                  trace::Direction direction);
+    void addStops();
     void addOptions();
     void updateActions();
     void updatePlay();
@@ -31,7 +39,9 @@ private:
     views::Workspace& workspace_;
     views::Player& player_;
     QAction* play_;
-    std::vector<std::pair<QAction*, trace::Direction>> moves_;
+    QAction* toggle_ = nullptr;
+    QAction* clear_ = nullptr;
+    std::vector<Move> moves_;
 };
 
 } // namespace phiscope::app

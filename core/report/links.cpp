@@ -269,6 +269,45 @@ spirv::FunctionId functionOf(const Translation& translation, const text::Ref& re
     return {};
 }
 
+std::vector<text::Ref> usesOf(const spirv::Module& module, spirv::InstructionId definition) {
+    const spirv::Id id = module[definition].result();
+    std::vector<text::Ref> uses;
+    for (spirv::InstructionId user(0); id != 0 && user.index < module.instructions().size(); ++user.index) {
+        const std::span<const spirv::Word> operands = module[user].operands();
+        bool isUser = module[user].type() == id;
+        for (std::size_t at = 0; !isUser && at < operands.size(); ++at) {
+            isUser = operands[at] == id && module[user].operandKinds()[at] == spirv::WordKind::Id;
+        }
+        if (isUser) {
+            uses.emplace_back(user);
+        }
+    }
+    return uses;
+}
+
+std::vector<text::Ref> usesOf(const ir::Module& module, const Relatives& values, ir::NodeId within) {
+    std::vector<bool> isWanted(module.valueCount());
+    for (const text::Ref& ref : values.all()) {
+        if (const auto* value = std::get_if<ir::ValueId>(&ref)) {
+            isWanted[value->index] = true;
+        }
+    }
+    const auto isOne = [&](ir::ValueId value) { return value && isWanted[value.index]; };
+    std::vector<text::Ref> uses;
+    for (ir::NodeId node = within; node && module.isPresent(within); node = module.nextInOrder(node, within)) {
+        if (isOne(module.condition(node))) {
+            uses.emplace_back(node);
+        }
+        for (const ir::ValueId user : module.instructions(node)) {
+            const ir::Module::Operands operands = module.operands(user);
+            if (std::any_of(operands.begin(), operands.end(), isOne)) {
+                uses.emplace_back(user);
+            }
+        }
+    }
+    return uses;
+}
+
 std::vector<text::Ref> subjectsOf(const trace::Step& step) {
     std::vector<text::Ref> subjects;
     const auto add = [&](auto id) {

@@ -55,6 +55,12 @@ private:
 /// and has no origin.
 spirv::FunctionId functionOf(const Translation& translation, const text::Ref& ref);
 
+/// The instructions that name an instruction's result, as an operand or as their type.
+std::vector<text::Ref> usesOf(const spirv::Module& module, spirv::InstructionId definition);
+
+/// The instructions and constructs under a node that use any of some values at the current step, in program order.
+std::vector<text::Ref> usesOf(const ir::Module& module, const Relatives& values, ir::NodeId within);
+
 /// What a step concerns, the most specific first.
 std::vector<text::Ref> subjectsOf(const trace::Step& step);
 

@@ -11,11 +11,15 @@ bool isProse(text::Style style) {
     return style == text::Style::Plain || style == text::Style::Comment || style == text::Style::Error;
 }
 
-/// An OpSource holds a whole file in one string, of which a line shows the start.
 QString shown(std::string_view piece) {
-    constexpr std::size_t longest = 1000;
+    constexpr std::size_t longest = StyledPainter::longestPiece;
     const QString text = toQString(piece.substr(0, longest)).replace(u'\n', u'↵').replace(u'\t', u' ');
     return piece.size() > longest ? text + u'…' : text;
+}
+
+qreal pitchOf(const QFontMetricsF& metrics) {
+    const qreal narrow = metrics.horizontalAdvance(u'i');
+    return narrow == metrics.horizontalAdvance(u'W') ? narrow : 0;
 }
 
 } // namespace
@@ -23,10 +27,21 @@ QString shown(std::string_view piece) {
 StyledPainter::StyledPainter(const Workspace& workspace, const QFont& font) : StyledPainter(workspace, font, font) {}
 
 StyledPainter::StyledPainter(const Workspace& workspace, const QFont& prose, const QFont& code)
-    : workspace_(&workspace), proseFont_(prose), proseMetrics_(prose), font_(code), metrics_(code) {}
+    : workspace_(&workspace), proseFont_(prose), proseMetrics_(prose), font_(code), metrics_(code),
+      prosePitch_(pitchOf(proseMetrics_)), pitch_(pitchOf(metrics_)) {}
 
-qreal StyledPainter::advanceOf(const QString& piece, text::Style style) const {
-    return (isProse(style) ? proseMetrics_ : metrics_).horizontalAdvance(piece);
+qreal StyledPainter::advanceOf(std::string_view piece, text::Style style) const {
+    // Shaping a piece costs as much as painting it, and code needs none.
+    const qreal pitch = isProse(style) ? prosePitch_ : pitch_;
+    if (pitch > 0 && piece.size() <= longestPiece &&
+        std::ranges::all_of(piece, [](char each) { return each >= ' ' && each <= '~'; })) {
+        return pitch * static_cast<qreal>(piece.size());
+    }
+    return (isProse(style) ? proseMetrics_ : metrics_).horizontalAdvance(shown(piece));
+}
+
+qreal StyledPainter::baseline(const QRectF& box) const {
+    return qRound(box.center().y() + (metrics_.ascent() - metrics_.descent()) / 2);
 }
 
 qreal StyledPainter::width(const text::StyledText& line) const {
@@ -37,7 +52,7 @@ qreal StyledPainter::offsetOf(const text::StyledText& line, std::size_t byte) co
     qreal total = 0;
     for (const text::Span& span : line.spans()) {
         if (span.begin < byte) {
-            total += advanceOf(shown(line.textOf(span).substr(0, byte - span.begin)), span.style);
+            total += advanceOf(line.textOf(span).substr(0, byte - span.begin), span.style);
         }
     }
     return total;
@@ -45,7 +60,7 @@ qreal StyledPainter::offsetOf(const text::StyledText& line, std::size_t byte) co
 
 void StyledPainter::paint(QPainter& painter, const QRectF& box, const text::StyledText& line) const {
     const report::Palette& palette = workspace_->palette();
-    const qreal baseline = qRound(box.center().y() + (metrics_.ascent() - metrics_.descent()) / 2);
+    const qreal baseline = this->baseline(box);
     const qreal ellipsis = metrics_.horizontalAdvance(u'…');
     painter.save();
     painter.setRenderHint(QPainter::Antialiasing);
@@ -53,12 +68,12 @@ void StyledPainter::paint(QPainter& painter, const QRectF& box, const text::Styl
     for (const text::Span& span : line.spans()) {
         painter.setFont(isProse(span.style) ? proseFont_ : font_);
         QString piece = shown(line.textOf(span));
-        qreal advance = advanceOf(piece, span.style);
+        qreal advance = advanceOf(line.textOf(span), span.style);
         const qreal room = box.right() + 0.5 - x;
         const bool isCut = advance > room || (advance + ellipsis > room && width(line) > box.width() + 0.5);
         if (isCut) {
             piece = QFontMetricsF(painter.font()).elidedText(piece + u"……", Qt::ElideRight, room);
-            advance = advanceOf(piece, span.style);
+            advance = advanceOf(piece.toStdString(), span.style);
         }
         if (span.ref != text::Ref() && span.ref == workspace_->selection()) {
             painter.setPen(blend(palette.selectedFill, palette.accent, 0.45F));
@@ -68,7 +83,9 @@ void StyledPainter::paint(QPainter& painter, const QRectF& box, const text::Styl
                 QRectF(qRound(x) - 1.5, top - 0.5, qRound(advance) + 3, qRound(metrics_.height()) + 1), 3, 3);
         }
         painter.setPen(toColor(palette.ink(span.style)));
-        painter.drawText(QPointF(x, baseline), piece);
+        if (piece != u" ") {
+            painter.drawText(QPointF(x, baseline), piece);
+        }
         if (span.style == text::Style::Carried) {
             painter.setPen(QPen(toColor(palette.ink(span.style)), 1, Qt::DotLine));
             painter.drawLine(QLineF(x, baseline + 2.5, x + advance, baseline + 2.5));
@@ -83,7 +100,7 @@ void StyledPainter::paint(QPainter& painter, const QRectF& box, const text::Styl
 
 text::Ref StyledPainter::refAt(const text::StyledText& line, qreal x) const {
     for (const text::Span& span : line.spans()) {
-        const qreal advance = advanceOf(shown(line.textOf(span)), span.style);
+        const qreal advance = advanceOf(line.textOf(span), span.style);
         if (x >= 0 && x < advance) {
             return span.ref;
         }

@@ -22,11 +22,16 @@ inline text::StyledText styled(std::string_view piece, text::Style style = text:
 /// Paints lines of styled text in the workspace's palette, and marks each mention of the selection.
 class StyledPainter {
 public:
+    /// An OpSource holds a whole file in one string, of which a line shows so many bytes.
+    static constexpr int longestPiece = 1000;
+
     explicit StyledPainter(const Workspace& workspace, const QFont& font = codeFont());
     /// For sentences, whose names alone are set as code.
     StyledPainter(const Workspace& workspace, const QFont& prose, const QFont& code);
 
     const QFontMetricsF& metrics() const { return metrics_; }
+    /// Of a line that is painted in a box.
+    qreal baseline(const QRectF& box) const;
     qreal width(const text::StyledText& line) const;
     /// From the left of the box, at its middle height. A line that is too long ends in an ellipsis.
     void paint(QPainter& painter, const QRectF& box, const text::StyledText& line) const;
@@ -38,13 +43,16 @@ public:
     std::vector<text::StyledText> wrap(const text::StyledText& line, qreal width) const;
 
 private:
-    qreal advanceOf(const QString& piece, text::Style style) const;
+    qreal advanceOf(std::string_view piece, text::Style style) const;
 
     const Workspace* workspace_;
     QFont proseFont_;
     QFontMetricsF proseMetrics_;
     QFont font_;
     QFontMetricsF metrics_;
+    /// The advance of every ASCII character in each font, or zero where they differ.
+    qreal prosePitch_;
+    qreal pitch_;
 };
 
 /// The background of a row that stands for `ref`: blue for the selection, paler for a relative, and amber with a bar

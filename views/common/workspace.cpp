@@ -1,5 +1,7 @@
 #include "views/common/workspace.h"
 
+#include "views/common/breakpoints.h"
+
 #include <algorithm>
 
 namespace phiscope::views {
@@ -27,17 +29,25 @@ spirv::FunctionId functionToOpenAt(const spirv::Module& module) {
     return wraps ? callees[0] : entry;
 }
 
+bool isAboutPhi(const trace::Step& step) {
+    return step.kind == trace::StepKind::WalkPlacePhi || step.kind == trace::StepKind::ResolvePhi;
+}
+
 } // namespace
 
 Translated::Translated(Translation finished)
     : translation(std::move(finished)), finishedIr(translation.ir), lifetimes(translation.history, finishedIr),
-      links(translation) {}
+      links(translation), liveness(finishedIr), divergence(finishedIr),
+      decisions(report::stepsWhere(translation.history, &trace::Step::isDecision)),
+      phiSteps(report::stepsWhere(translation.history, isAboutPhi)) {}
 
 ir::Module Translated::irAt(trace::StepId step) const {
     ir::Module module = finishedIr;
     translation.history.seek(module, translation.history.lastStep(), step);
     return module;
 }
+
+Workspace::Workspace(QObject* parent) : QObject(parent), breakpoints_(new Breakpoints(*this)) {}
 
 void Workspace::setModule(std::shared_ptr<const spirv::Module> module, std::shared_ptr<const spirv::Listing> listing) {
     // What the views still point into must outlive the signals.
@@ -86,6 +96,13 @@ void Workspace::seek(trace::StepId step) {
     emit stepChanged();
 }
 
+void Workspace::jumpTo(trace::StepId step) {
+    if (translated_ && step && step != this->step()) {
+        emit aboutToJump();
+        seek(step);
+    }
+}
+
 ir::NodeId Workspace::functionNode() const {
     const bool exists = translated_ && function_.index < ir().functions().size();
     return exists ? ir().functions()[function_.index].node : ir::NodeId();
@@ -105,6 +122,7 @@ void Workspace::selectTogether(std::vector<text::Ref> refs) {
     if (refs == selected_) {
         return;
     }
+    emit aboutToJump();
     selected_ = std::move(refs);
     findRelatives();
     const auto* instruction = std::get_if<spirv::InstructionId>(&selection_);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/analysis/divergence.h"
+#include "core/analysis/liveness.h"
 #include "core/report/links.h"
 #include "core/report/palette.h"
 #include "core/spirv/listing.h"
@@ -8,6 +10,8 @@
 #include <QObject>
 
 namespace phiscope::views {
+
+class Breakpoints;
 
 /// A translation with history and what is worked out from it once. Making one takes long, so any thread may do it.
 struct Translated {
@@ -21,6 +25,12 @@ struct Translated {
     const ir::Module finishedIr;
     const trace::Lifetimes lifetimes;
     const report::Links links;
+    // Of the finished IR.
+    const analysis::Liveness liveness;
+    const analysis::Divergence divergence;
+    const std::vector<trace::StepId> decisions;
+    /// Those that place a phi or start to resolve one.
+    const std::vector<trace::StepId> phiSteps;
 };
 
 /// All that the views share: one shader, one current step, one current function and one selection.
@@ -29,7 +39,7 @@ class Workspace : public QObject {
     Q_OBJECT
 
 public:
-    using QObject::QObject;
+    explicit Workspace(QObject* parent = nullptr);
 
     /// Drops the translation, the selection and the diagnostics. Both may be null; a listing is made if none is given.
     void setModule(std::shared_ptr<const spirv::Module> module, std::shared_ptr<const spirv::Listing> listing = {});
@@ -59,6 +69,11 @@ public:
     trace::StepId step() const { return translated_ ? translation().current : trace::StepId(); }
     /// Also goes to the function that the step works on. None is ignored.
     void seek(trace::StepId step);
+    /// A seek that Back undoes, as following a link is.
+    void jumpTo(trace::StepId step);
+    /// Whether no later step edits the IR, so that what is known of the finished IR holds for it.
+    bool isIrFinished() const { return translated_ && history()[step()].editsEnd == history().edits.size(); }
+    Breakpoints& breakpoints() const { return *breakpoints_; }
     /// What the current step concerns.
     const report::Relatives& stepSubjects() const { return stepSubjects_; }
 
@@ -86,6 +101,8 @@ signals:
     /// The IR, the step's subjects and the selection's relatives may all have changed.
     void stepChanged();
     void selectionChanged();
+    /// The selection is about to change, or `jumpTo` to seek.
+    void aboutToJump();
     void diagnosticsChanged();
     void paletteChanged();
 
@@ -103,6 +120,7 @@ private:
     std::vector<text::Ref> selected_;
     report::Relatives relatives_;
     report::Relatives stepSubjects_;
+    Breakpoints* breakpoints_;
 };
 
 } // namespace phiscope::views

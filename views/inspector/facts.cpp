@@ -2,8 +2,8 @@
 
 #include "core/ir/printer.h"
 #include "core/report/sentence.h"
-#include "core/report/tree_text.h"
 #include "core/translate/formula.h"
+#include "views/common/print_ref.h"
 #include "views/common/styled_painter.h"
 #include "views/common/workspace.h"
 
@@ -55,6 +55,21 @@ std::string_view helpFor(cf::BranchKind kind) {
     return {};
 }
 
+std::string_view helpFor(analysis::DivergenceReason reason) {
+    using enum analysis::DivergenceReason;
+    switch (reason) {
+    case Input: return "each invocation has its own input";
+    case OwnMemory: return "each invocation has its own copy of this memory";
+    case Operation: return "the operation gives each invocation its own result";
+    case Unknown: return "nothing is known of it here";
+    case Operand: return "it depends on a divergent value";
+    case Join: return "invocations arrive by different edges";
+    case LoopExit: return "invocations leave its loop on different trips";
+    case Jump: return "invocations jump out of it at different times";
+    }
+    return {};
+}
+
 const translator::Formula* formulaOf(const spirv::Module& module, spirv::InstructionId id) {
     const spirv::Instruction& instruction = module[id];
     if (!spirv::isExtInst(instruction.opcode())) {
@@ -62,17 +77,6 @@ const translator::Formula* formulaOf(const spirv::Module& module, spirv::Instruc
     }
     const spirv::Instruction* set = module.find(instruction.operand(0));
     return set && set->string(0) == "GLSL.std.450" ? translator::formulaForGlsl(instruction.operand(1)) : nullptr;
-}
-
-/// A line whose opcode leads to the whole of it, which a store has no name to do.
-StyledText linkedTo(const text::Ref& ref, const StyledText& line) {
-    StyledText linked;
-    for (const text::Span& span : line.spans()) {
-        const bool isOpcode = span.style == Style::Opcode || span.style == Style::Keyword ||
-                              span.style == Style::Phi || span.style == Style::Carried;
-        linked.add(line.textOf(span), span.style, isOpcode ? ref : span.ref);
-    }
-    return linked;
 }
 
 /// Visits the selection.
@@ -146,6 +150,9 @@ public:
             fact("Replaced by", ir::printOperand(module, module.resolve(id)));
         }
         flags(value.flags);
+        if (workspace_.isIrFinished() && value.block && value.type) {
+            backendFacts(id);
+        }
         if (value.origin) {
             if (value.flags.expanded) {
                 formula(value.origin, "Part of");
@@ -154,7 +161,7 @@ public:
             sourceLineOf(value.origin);
         }
         lifetime(workspace_.lifetimes()[id]);
-        list("Used by", usesOf(id));
+        list("Used by", report::usesOf(module, report::Relatives({id}), workspace_.functionNode()));
     }
 
     void operator()(ir::NodeId id) {
@@ -163,36 +170,30 @@ public:
         if (node.kind == ir::NodeKind::Block && !node.from.ends) {
             prose(styled("Translation made this block: no SPIR-V block ends with it."));
         }
+        if (workspace_.isIrFinished() && node.parent &&
+            (node.kind == ir::NodeKind::If || node.kind == ir::NodeKind::Loop)) {
+            divergence(workspace_.translated()->divergence.of(id));
+        }
         list("From", relativesOfForm<spirv::InstructionId, cf::NodeId>());
         lifetime(workspace_.lifetimes()[id]);
     }
 
 private:
-    StyledText print(std::monostate /*nothing*/) const { return {}; }
-    StyledText print(spirv::InstructionId id) const { return workspace_.listing().line(id); }
-    StyledText print(ir::ValueId id) const { return ir::printInstruction(workspace_.ir(), id); }
-    StyledText print(cf::NodeId id) const {
-        return report::printTreeNode(workspace_.translation(), workspace_.listing(), id);
-    }
-    StyledText print(cf::BranchId id) const {
-        return report::printBranch(workspace_.translation(), workspace_.listing(), id);
-    }
-    StyledText print(ir::NodeId id) const {
-        const bool isBlock = workspace_.ir()[id].kind == ir::NodeKind::Block;
-        return ir::printRow(workspace_.ir(), {.kind = isBlock ? ir::RowKind::BlockLabel : ir::RowKind::Open, .node = id});
-    }
+    StyledText print(const text::Ref& ref) const { return printRef(workspace_, ref); }
 
     void heading(std::string_view title) { lines.push_back({.text = styled(title), .tone = Tone::Heading}); }
     void prose(StyledText text) { lines.push_back({.text = std::move(text), .isProse = true, .wraps = true}); }
     void code(StyledText text) { lines.push_back({.text = std::move(text), .wraps = true}); }
-    void fact(std::string_view label, const StyledText& value) { prose(styled(label, Style::Comment).add("  ").add(value)); }
+    void fact(std::string_view label, const StyledText& value) {
+        prose(styled(label, Style::Comment).add("  ").add(value));
+    }
 
     void list(std::string_view title, const std::vector<text::Ref>& refs) {
         if (!refs.empty()) {
             heading(title);
         }
         for (const text::Ref& ref : std::span(refs).first(std::min(refs.size(), longestList))) {
-            code(linkedTo(ref, std::visit([&](auto id) { return print(id); }, ref)));
+            code(linkedTo(ref, print(ref)));
             if (const auto* value = std::get_if<ir::ValueId>(&ref); value && !workspace_.ir().isPresent(*value)) {
                 lines.back().tone = Tone::Faded;
                 lines.back().tip = QObject::tr("Not there at this step");
@@ -267,23 +268,27 @@ private:
         step("Removed", span.removed);
     }
 
-    /// Within the current function.
-    std::vector<text::Ref> usesOf(ir::ValueId id) const {
-        const ir::Module& module = workspace_.ir();
-        const ir::NodeId function = workspace_.functionNode();
-        std::vector<text::Ref> uses;
-        for (ir::NodeId node = function; node; node = module.nextInOrder(node, function)) {
-            if (module.condition(node) == id) {
-                uses.emplace_back(node);
-            }
-            for (const ir::ValueId user : module.instructions(node)) {
-                const ir::Module::Operands operands = module.operands(user);
-                if (std::find(operands.begin(), operands.end(), id) != operands.end()) {
-                    uses.emplace_back(user);
-                }
-            }
+    void divergence(const std::optional<analysis::DivergenceCause>& cause) {
+        StyledText verdict = styled(cause ? helpFor(cause->reason) : "the same in all invocations that run together");
+        if (cause && (cause->value || cause->construct)) {
+            verdict.add(" (")
+                .add(nameRef(workspace_, cause->value ? text::Ref(cause->value) : text::Ref(cause->construct)))
+                .add(")");
         }
-        return uses;
+        fact(cause ? "Divergent" : "Uniform", verdict);
+    }
+
+    void backendFacts(ir::ValueId id) {
+        const ir::Module& module = workspace_.ir();
+        const std::uint32_t registers = analysis::registersFor(module.types, module[id].type);
+        const auto [block, lastUser] = workspace_.translated()->liveness.endOf(id);
+        if (registers == 0 || !block) {
+            return;
+        }
+        divergence(workspace_.translated()->divergence.of(id));
+        StyledText range = styled(fmt::format("{} register{}, up to ", registers, registers == 1 ? "" : "s"));
+        fact("Live", range.add(lastUser ? nameRef(workspace_, lastUser).add(" in ") : styled("the end of "))
+                         .add(nameRef(workspace_, block)));
     }
 
     const Workspace& workspace_;

@@ -6,10 +6,10 @@
 namespace phiscope::views {
 
 InspectorModel::InspectorModel(Workspace& workspace) : LineModel(workspace) {
-    connect(&workspace, &Workspace::stepChanged, this, &InspectorModel::refresh);
-    connect(&workspace, &Workspace::diagnosticsChanged, this, &InspectorModel::refresh);
+    connect(&workspace, &Workspace::stepChanged, this, &InspectorModel::invalidate);
+    connect(&workspace, &Workspace::diagnosticsChanged, this, &InspectorModel::invalidate);
     connect(&workspace, &Workspace::selectionChanged, this, [this] {
-        refresh();
+        invalidate();
         if (lineCount() > 0) {
             emit lineWanted(0);
         }

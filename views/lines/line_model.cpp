@@ -55,6 +55,33 @@ void LineModel::unfoldTo(int index) {
     }
 }
 
+void LineModel::setClosed(std::set<text::Ref> closed) {
+    beginResetModel();
+    closed_ = std::move(closed);
+    findHidden();
+    endResetModel();
+}
+
+void LineModel::setWatched(bool isWatched) {
+    isWatched_ = isWatched;
+    if (isWatched) {
+        freshen();
+    }
+}
+
+void LineModel::freshen() {
+    if (isStale_) {
+        refresh();
+    }
+}
+
+void LineModel::invalidate() {
+    isStale_ = true;
+    if (isWatched_) {
+        refresh();
+    }
+}
+
 int LineModel::findAny(const report::Relatives& relatives) const {
     // Finding can take a pass over the lines, and a variable has as many relatives as it has phis.
     constexpr int triesOfEachForm = 8;
@@ -108,7 +135,7 @@ void LineModel::activate(int index) {
         return span.ref != text::Ref() && span.ref != workspace_.selection();
     });
     if (line.step) {
-        workspace_.seek(line.step);
+        workspace_.jumpTo(line.step);
     } else if (foldAt(index) != Fold::None) {
         toggle(index);
     } else if (link != line.text.spans().end()) {
@@ -118,6 +145,7 @@ void LineModel::activate(int index) {
 
 void LineModel::refresh() {
     beginResetModel();
+    isStale_ = false;
     lineCount_ = rebuild();
     findHidden();
     endResetModel();

@@ -33,6 +33,8 @@ struct Line {
     QString gutter;
     /// From 0 to 1: a bar behind the gutter.
     float meter = 0;
+    /// It lies in the live range of the selected value, which is drawn beside the gutter.
+    bool isInRange = false;
     /// Set against the right edge, where there is room.
     text::StyledText note;
     QString tip;
@@ -60,6 +62,13 @@ public:
     /// For a line that is folded away, the row that holds it.
     int rowOfIndex(int index) const;
     void unfoldTo(int index);
+    /// Closes the folds that stand for these, and opens the others. No ref at all stands for a preamble.
+    void setClosed(std::set<text::Ref> closed);
+    /// While no one looks, `invalidate` leaves the lines as they are.
+    bool isWatched() const { return isWatched_; }
+    void setWatched(bool isWatched);
+    /// Catches up with what happened while no one looked.
+    void freshen();
     /// The line of the closest relative that has one.
     int findAny(const report::Relatives& relatives) const;
 
@@ -69,6 +78,8 @@ public:
     virtual QString placeholder() const = 0;
     /// In characters.
     virtual int gutterWidth() const { return 0; }
+    /// Whether the gutter shows breakpoints, and a click there sets one.
+    virtual bool takesBreakpoints() const { return false; }
     /// Whether each level of depth is drawn as a line down the pane.
     virtual bool hasGuides() const { return false; }
     /// The line to keep in sight while stepping.
@@ -96,6 +107,8 @@ protected:
     virtual bool canFold(int index) const { return lastUnder(index) > index; }
 
     void refresh();
+    /// A refresh that waits until someone looks, for changes that leave the old lines safe to print.
+    void invalidate();
     /// Why a pane that needs a translation has nothing to show, if that is the reason.
     QString whileUntranslated(const QString& whatItShows) const;
 
@@ -111,6 +124,8 @@ private:
 
     Workspace& workspace_;
     int lineCount_ = 0;
+    bool isWatched_ = true;
+    bool isStale_ = false;
     /// By what their first lines stand for, so that they stay closed while stepping.
     std::set<text::Ref> closed_;
     std::vector<Hidden> hidden_;

@@ -1,72 +1,51 @@
 #include "views/lines/line_search.h"
 
-#include "views/common/styled_painter.h"
-#include "views/lines/line_view.h"
+#include "views/lines/searchable.h"
 
 #include <QDeadlineTimer>
 
-#include <algorithm>
-
 namespace phiscope::views {
 
-LineSearch::LineSearch(std::vector<LineView*> panes, QObject* parent) : QObject(parent), panes_(std::move(panes)) {
+LineSearch::LineSearch(QObject* parent) : QObject(parent) {
     connect(&timer_, &QTimer::timeout, this, &LineSearch::searchSlice);
 }
 
-void LineSearch::setText(const QString& text) {
-    text_ = text;
-    for (LineView* pane : panes_) {
-        pane->setHighlight(text);
-    }
-    start(1, 0);
-}
-
-void LineSearch::findNext(trace::Direction direction) {
-    const int stride = direction == trace::Direction::Forward ? 1 : -1;
-    start(stride, stride);
-}
-
-void LineSearch::startIn(const QWidget* pane) {
-    if (const auto at = std::ranges::find(panes_, pane); at != panes_.end()) {
-        home_ = static_cast<std::size_t>(at - panes_.begin());
-    }
-}
-
-void LineSearch::start(int stride, int offset) {
-    timer_.stop();
-    if (text_.isEmpty()) {
+void LineSearch::start(std::vector<Searchable*> panes, const QString& text, trace::Direction direction,
+                       bool passesCursor) {
+    stop();
+    if (text.isEmpty() || panes.empty()) {
         return;
     }
-    const LineView& pane = *panes_[home_];
-    pane_ = home_;
-    stride_ = stride;
-    line_ = pane.cursorLine() != LineModel::none ? pane.cursorLine() + offset : pane.lines().lineOfFunction();
-    panesLeft_ = panes_.size();
+    panes_ = std::move(panes);
+    text_ = text;
+    stride_ = direction == trace::Direction::Forward ? 1 : -1;
+    pane_ = 0;
+    seen_ = 0;
+    const int cursor = panes_.front()->cursorLine();
+    line_ = cursor < 0 ? std::min(stride_, 0) : cursor + (passesCursor ? stride_ : 0);
     timer_.start();
     searchSlice();
 }
 
 void LineSearch::searchSlice() {
-    for (const QDeadlineTimer slice(10); !slice.hasExpired();) {
-        LineView* pane = panes_[pane_];
-        if (line_ >= 0 && line_ < pane->lines().lineCount()) {
-            if (toQString(pane->lines().lineAt(line_).text.text()).contains(text_, Qt::CaseInsensitive)) {
-                timer_.stop();
-                home_ = pane_;
+    const QDeadlineTimer slice(10);
+    for (; pane_ < panes_.size(); ++pane_, seen_ = 0, line_ = std::min(stride_, 0)) {
+        Searchable* pane = panes_[pane_];
+        for (const int count = pane->lineCount(); seen_ < count; ++seen_, line_ += stride_) {
+            if (slice.hasExpired()) {
+                return;
+            }
+            line_ = (line_ % count + count) % count;
+            if (pane->lineText(line_).contains(text_, Qt::CaseInsensitive)) {
+                stop();
                 emit found(pane);
                 pane->goTo(line_);
                 return;
             }
-            line_ += stride_;
-        } else if (panesLeft_-- == 0) {
-            timer_.stop();
-            emit missed();
-            return;
-        } else {
-            pane_ = (pane_ + (stride_ > 0 ? 1 : panes_.size() - 1)) % panes_.size();
-            line_ = stride_ > 0 ? 0 : panes_[pane_]->lines().lineCount() - 1;
         }
     }
+    stop();
+    emit missed();
 }
 
 } // namespace phiscope::views

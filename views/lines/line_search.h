@@ -8,38 +8,36 @@
 
 namespace phiscope::views {
 
-class LineView;
+class Searchable;
 
-/// Looks for text in several panes, one after the other and round again, a slice at a time.
+/// Looks for text a slice of time at a time. It goes round one pane, and tries the others only if that has no match.
 class LineSearch : public QObject {
     Q_OBJECT
 
 public:
-    explicit LineSearch(std::vector<LineView*> panes, QObject* parent = nullptr);
+    explicit LineSearch(QObject* parent = nullptr);
 
-    /// Goes to the first match from the cursor on, its own line included.
-    void setText(const QString& text);
-    void findNext(trace::Direction direction);
-    /// Has the next search begin in a pane, if it is one of those that are searched.
-    void startIn(const QWidget* pane);
+    /// `panes` in the order to try them. With `passesCursor`, a match on the cursor's own line comes last.
+    void start(std::vector<Searchable*> panes, const QString& text, trace::Direction direction, bool passesCursor);
+    void stop() { timer_.stop(); }
+    bool isRunning() const { return timer_.isActive(); }
 
 signals:
-    void found(phiscope::views::LineView* pane);
+    /// Sent before the pane goes to the match.
+    void found(phiscope::views::Searchable* pane);
     void missed();
 
 private:
-    void start(int stride, int offset);
     void searchSlice();
 
-    std::vector<LineView*> panes_;
+    std::vector<Searchable*> panes_;
     QString text_;
     QTimer timer_;
-    /// The pane of the last match.
-    std::size_t home_ = 0;
     std::size_t pane_ = 0;
-    int line_ = 0;
     int stride_ = 1;
-    std::size_t panesLeft_ = 0;
+    int line_ = 0;
+    /// How many lines of this pane have been looked at.
+    int seen_ = 0;
 };
 
 } // namespace phiscope::views

@@ -1,9 +1,11 @@
 #include "views/lines/line_view.h"
 
+#include "views/common/breakpoints.h"
 #include "views/common/workspace.h"
-#include "views/lines/line_delegate.h"
+#include "views/lines/line_painter.h"
 
-#include <QHeaderView>
+#include <QApplication>
+#include <QClipboard>
 #include <QKeyEvent>
 #include <QPainter>
 #include <QScopedValueRollback>
@@ -13,41 +15,49 @@
 namespace phiscope::views {
 
 LineView::LineView(LineModel* model, QWidget* parent)
-    : QTableView(parent), lines_(model), delegate_(new LineDelegate(*model, viewport())) {
+    : QAbstractItemView(parent), lines_(model), painter_(std::make_unique<LinePainter>(*model, viewport())) {
     model->setParent(this);
-    horizontalHeader()->hide();
-    verticalHeader()->hide();
-    verticalHeader()->setMinimumSectionSize(1);
-    verticalHeader()->setDefaultSectionSize(delegate_->lineHeight());
     setFrameShape(QFrame::NoFrame);
-    setShowGrid(false);
     setSelectionMode(NoSelection);
-    setVerticalScrollMode(ScrollPerItem);
-    setHorizontalScrollMode(ScrollPerPixel);
-    setTabKeyNavigation(false);
     setAutoScroll(false);
     setMouseTracking(true);
-    setItemDelegate(delegate_);
     setModel(model);
 
     const Workspace* workspace = &model->workspace();
-    connect(model, &LineModel::modelReset, this, &LineView::afterReset);
+    connect(model, &LineModel::modelReset, this, [this] {
+        updateGeometries();
+        placeCursor(cursor_ < lines_->lineCount() ? cursor_ : LineModel::none);
+    });
     connect(model, &LineModel::lineWanted, this, [this](int index) {
         lines_->unfoldTo(index);
         placeCursor(index);
-        reveal(index);
+        follow(Lead::Cursor);
     });
-    connect(workspace, &Workspace::functionChanged, this, &LineView::showFunction);
-    connect(workspace, &Workspace::selectionChanged, this, &LineView::followSelection);
-    connect(workspace, &Workspace::stepChanged, this, [this] { reveal(lines_->lineOfStep()); });
+    connect(workspace, &Workspace::functionChanged, this, [this] { follow(Lead::Function); });
+    connect(workspace, &Workspace::selectionChanged, this, [this] { follow(Lead::Selection); });
+    connect(workspace, &Workspace::stepChanged, this, [this] { follow(Lead::Step); });
     connect(workspace, &Workspace::paletteChanged, viewport(), qOverload<>(&QWidget::update));
+    connect(&workspace->breakpoints(), &Breakpoints::changed, viewport(), qOverload<>(&QWidget::update));
     connect(workspace, &Workspace::translationChanged, this, [this, workspace] {
+        // A view that has never been shown has had no hide event.
+        lines_->setWatched(isVisible() || !window()->isVisible());
         if (!workspace->hasTranslation()) {
             cursor_ = LineModel::none;
-            showFunction();
+            follow(Lead::Function);
         }
     });
-    showFunction();
+    follow(Lead::Function);
+}
+
+LineView::~LineView() = default;
+
+int LineView::lineCount() {
+    lines_->freshen();
+    return lines_->lineCount();
+}
+
+QString LineView::lineText(int index) const {
+    return toQString(lines_->lineAt(index).text.text());
 }
 
 void LineView::goTo(int index) {
@@ -56,62 +66,130 @@ void LineView::goTo(int index) {
     choose(index);
 }
 
+void LineView::setHighlight(const QString& text) {
+    painter_->setHighlight(text);
+    viewport()->update();
+}
+
 QPoint LineView::bringIntoSight(int index, const QString& text) {
     lines_->unfoldTo(index);
     reveal(index);
-    const QPoint within = delegate_->positionOf(lines_->lineAt(index), text);
+    const Line line = lines_->lineAt(index);
+    const QPoint within = painter_->positionOf(line, text);
+    widest_ = std::max(widest_, painter_->widthOf(line));
+    updateGeometries();
     horizontalScrollBar()->setValue(within.x() < viewport()->width() ? 0 : within.x() - viewport()->width() / 2);
     return visualRect(lines_->index(lines_->rowOfIndex(index))).topLeft() + within;
 }
 
 bool LineView::isInSight(int index) const {
-    const int row = lines_->rowOfIndex(index);
-    const int top = rowViewportPosition(row);
-    return top >= 0 && top + rowHeight(row) <= viewport()->height();
+    const QRect row = visualRect(lines_->index(lines_->rowOfIndex(index)));
+    return row.isValid() && (row.bottom() < viewport()->height() || row.top() == 0);
 }
 
-void LineView::setHighlight(const QString& text) {
-    delegate_->setHighlight(text);
-    viewport()->update();
+QPoint LineView::menuPosition() const {
+    const QRect row = visualRect(currentIndex());
+    return viewport()->mapToGlobal(QPoint(viewport()->width() / 4, row.isValid() ? row.bottom() : 0));
 }
 
-void LineView::afterReset() {
-    const int top = verticalScrollBar()->value();
-    executeDelayedItemsLayout();
-    updateGeometries();
-    verticalScrollBar()->setValue(top);
-    placeCursor(cursor_ < lines_->lineCount() ? cursor_ : LineModel::none);
-    fitVisibleRows();
+int LineView::topRow() const {
+    return verticalScrollBar()->value();
 }
 
-void LineView::showFunction() {
-    if (const int index = lines_->lineOfFunction(); !isChoosing_ && index != LineModel::none) {
-        verticalScrollBar()->setValue(lines_->rowOfIndex(index));
-        horizontalScrollBar()->setValue(0);
+int LineView::horizontalOffset() const {
+    return horizontalScrollBar()->value();
+}
+
+int LineView::heightOf(int row) const {
+    return painter_->heightOf(lines_->lineAt(lines_->indexOfRow(row)));
+}
+
+int LineView::topRowAbove(int row, int height) const {
+    int top = row;
+    for (height -= heightOf(row); top > 0; --top) {
+        height -= heightOf(top - 1);
+        if (height < 0) {
+            break;
+        }
+    }
+    return top;
+}
+
+QRect LineView::visualRect(const QModelIndex& row) const {
+    if (!row.isValid() || row.row() < topRow() ||
+        row.row() - topRow() > viewport()->height() / painter_->lineHeight()) {
+        return {};
+    }
+    int top = 0;
+    for (int above = topRow(); above < row.row(); ++above) {
+        top += heightOf(above);
+    }
+    return {-horizontalOffset(), top, horizontalOffset() + viewport()->width(), heightOf(row.row())};
+}
+
+QModelIndex LineView::indexAt(const QPoint& position) const {
+    int bottom = 0;
+    for (int row = topRow(); viewport()->rect().contains(position) && row < lines_->rowCount(); ++row) {
+        bottom += heightOf(row);
+        if (position.y() < bottom) {
+            return lines_->index(row);
+        }
+    }
+    return {};
+}
+
+void LineView::scrollTo(const QModelIndex& row, ScrollHint hint) {
+    if (row.isValid()) {
+        const int highest = topRowAbove(row.row(), viewport()->height() / (hint == PositionAtCenter ? 2 : 1));
+        verticalScrollBar()->setValue(hint == EnsureVisible   ? std::clamp(topRow(), highest, row.row())
+                                      : hint == PositionAtTop ? row.row()
+                                                              : highest);
     }
 }
 
-void LineView::followSelection() {
+void LineView::updateGeometries() {
+    const int rows = lines_->rowCount();
+    verticalScrollBar()->setPageStep(viewport()->height() / painter_->lineHeight());
+    verticalScrollBar()->setRange(0, rows == 0 ? 0 : topRowAbove(rows - 1, viewport()->height()));
+    horizontalScrollBar()->setSingleStep(painter_->lineHeight());
+    horizontalScrollBar()->setPageStep(viewport()->width());
+    horizontalScrollBar()->setRange(0, rows == 0 ? 0 : std::max(widest_ - viewport()->width(), 0));
     viewport()->update();
-    const int index = isChoosing_ ? LineModel::none : lines_->findAny(lines_->workspace().relatives());
-    if (index != LineModel::none) {
-        lines_->unfoldTo(index);
-        placeCursor(index);
-        reveal(index);
+}
+
+void LineView::follow(Lead lead) {
+    viewport()->update();
+    if (isChoosing_) {
+        return;
+    }
+    if (!lines_->isWatched()) {
+        due_ = lead;
+        return;
+    }
+    switch (lead) {
+    case Lead::Nothing: break;
+    case Lead::Function:
+        widest_ = 0;
+        updateGeometries();
+        if (const int index = lines_->lineOfFunction(); index != LineModel::none) {
+            verticalScrollBar()->setValue(lines_->rowOfIndex(index));
+        }
+        break;
+    case Lead::Selection:
+        if (const int index = lines_->findAny(lines_->workspace().relatives()); index != LineModel::none) {
+            lines_->unfoldTo(index);
+            placeCursor(index);
+            reveal(index);
+        }
+        break;
+    case Lead::Step: reveal(lines_->lineOfStep()); break;
+    case Lead::Cursor: reveal(cursor_); break;
     }
 }
 
 void LineView::reveal(int index) {
-    viewport()->update();
-    if (index == LineModel::none || isInSight(index)) {
-        return;
-    }
-    const int row = lines_->rowOfIndex(index);
-    QScrollBar& bar = *verticalScrollBar();
-    bar.setValue(row - viewport()->height() / delegate_->lineHeight() / 3);
-    // Rows that wrap learn their height only as they come into sight.
-    while (!isInSight(index) && bar.value() < std::min(row, bar.maximum())) {
-        bar.setValue(bar.value() + 1);
+    if (index != LineModel::none && !isInSight(index)) {
+        scrollTo(lines_->index(lines_->rowOfIndex(index)), PositionAtCenter);
     }
 }
 
@@ -119,6 +197,9 @@ void LineView::placeCursor(int index) {
     cursor_ = index;
     const QModelIndex row = index == LineModel::none ? QModelIndex() : lines_->index(lines_->rowOfIndex(index));
     selectionModel()->setCurrentIndex(row, QItemSelectionModel::NoUpdate);
+    if (hasFocus()) {
+        setAccessibleDescription(row.data().toString());
+    }
 }
 
 void LineView::choose(int index) {
@@ -127,71 +208,78 @@ void LineView::choose(int index) {
     lines_->select(index);
 }
 
-void LineView::fitVisibleRows() {
-    if (isFitting_) {
-        return;
-    }
-    const QScopedValueRollback fitting(isFitting_, true);
-    // What is scrolled to must stay reachable, even where the lines in sight are shorter.
-    int width = viewport()->width() + horizontalScrollBar()->value();
-    int bottom = 0;
-    for (int row = verticalScrollBar()->value(); row < lines_->rowCount() && bottom < viewport()->height(); ++row) {
-        const QSize size = delegate_->sizeOf(lines_->lineAt(lines_->indexOfRow(row)));
-        setRowHeight(row, size.height());
-        width = std::max(width, size.width());
-        bottom += size.height();
-    }
-    setColumnWidth(0, width);
-    updateGeometries();
-}
-
-void LineView::paintEvent(QPaintEvent* event) {
-    if (lines_->lineCount() > 0) {
-        QTableView::paintEvent(event);
-        return;
-    }
+void LineView::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(viewport());
-    paintPlaceholder(painter, viewport()->rect(), lines_->workspace(), lines_->placeholder());
+    if (lines_->lineCount() == 0) {
+        paintPlaceholder(painter, viewport()->rect(), lines_->workspace(), lines_->placeholder());
+        return;
+    }
+    const bool showsCursor = hasFocus() && window()->testAttribute(Qt::WA_KeyboardFocusChange);
+    const int widestBefore = widest_;
+    for (int row = topRow(), top = 0; row < lines_->rowCount() && top < viewport()->height(); ++row) {
+        const int index = lines_->indexOfRow(row);
+        const Line line = lines_->lineAt(index);
+        const QRect area(-horizontalOffset(), top, horizontalOffset() + viewport()->width(), painter_->heightOf(line));
+        painter_->paint(painter, area, line, lines_->foldAt(index), showsCursor && row == currentIndex().row());
+        widest_ = std::max(widest_, painter_->widthOf(line));
+        top += area.height();
+    }
+    if (widest_ > std::max(widestBefore, viewport()->width())) {
+        horizontalScrollBar()->setMaximum(widest_ - viewport()->width());
+    }
 }
 
-void LineView::resizeEvent(QResizeEvent* event) {
-    QTableView::resizeEvent(event);
-    fitVisibleRows();
+void LineView::showEvent(QShowEvent* /*event*/) {
+    lines_->setWatched(true);
+    const Lead lead = std::exchange(due_, Lead::Nothing);
+    if (lead == Lead::Selection || lead == Lead::Step) {
+        // The function may have changed before that, and neither need have a line here.
+        follow(Lead::Function);
+    }
+    follow(lead);
 }
 
-void LineView::scrollContentsBy(int dx, int dy) {
-    QTableView::scrollContentsBy(dx, dy);
-    fitVisibleRows();
-    viewport()->update();
+void LineView::hideEvent(QHideEvent* /*event*/) {
+    lines_->setWatched(false);
+}
+
+void LineView::stepCursor(int rows) {
+    if (lines_->rowCount() > 0) {
+        const int from = currentIndex().isValid() ? currentIndex().row() : topRow() - (rows == 1 ? 1 : 0);
+        const int row = std::clamp(from + rows, 0, lines_->rowCount() - 1);
+        scrollTo(lines_->index(row), EnsureVisible);
+        choose(lines_->indexOfRow(row));
+    }
+}
+
+void LineView::foldOrScroll(bool toLeft) {
+    if (cursor_ != LineModel::none && lines_->foldAt(cursor_) == (toLeft ? Fold::Open : Fold::Closed)) {
+        lines_->toggle(cursor_);
+    } else {
+        horizontalScrollBar()->triggerAction(toLeft ? QScrollBar::SliderSingleStepSub
+                                                    : QScrollBar::SliderSingleStepAdd);
+    }
 }
 
 void LineView::keyPressEvent(QKeyEvent* event) {
     window()->setAttribute(Qt::WA_KeyboardFocusChange);
-    const int before = currentIndex().row();
-    const int index = before < 0 ? LineModel::none : lines_->indexOfRow(before);
+    viewport()->update();
     const int key = event->key();
-    if (index == LineModel::none) {
-        QTableView::keyPressEvent(event);
-    } else if (key == Qt::Key_Return || key == Qt::Key_Enter) {
-        lines_->activate(index);
-        return;
-    } else if (key == Qt::Key_Left || key == Qt::Key_Right) {
-        if (lines_->foldAt(index) == (key == Qt::Key_Left ? Fold::Open : Fold::Closed)) {
-            lines_->toggle(index);
-        } else {
-            horizontalScrollBar()->setValue(horizontalScrollBar()->value() + (key == Qt::Key_Left ? -40 : 40));
-        }
-        return;
+    const bool hasCursor = cursor_ != LineModel::none;
+    if (key == Qt::Key_Up || key == Qt::Key_Down) {
+        stepCursor(key == Qt::Key_Up ? -1 : 1);
+    } else if (key == Qt::Key_PageUp || key == Qt::Key_PageDown) {
+        stepCursor(verticalScrollBar()->pageStep() * (key == Qt::Key_PageUp ? -1 : 1));
     } else if (key == Qt::Key_Home || key == Qt::Key_End) {
-        setCurrentIndex(lines_->index(key == Qt::Key_Home ? 0 : lines_->rowCount() - 1));
+        stepCursor(lines_->rowCount() * (key == Qt::Key_Home ? -1 : 1));
+    } else if (key == Qt::Key_Left || key == Qt::Key_Right) {
+        foldOrScroll(key == Qt::Key_Left);
+    } else if (hasCursor && (key == Qt::Key_Return || key == Qt::Key_Enter)) {
+        lines_->activate(cursor_);
+    } else if (hasCursor && event->matches(QKeySequence::Copy)) {
+        QApplication::clipboard()->setText(lineText(cursor_));
     } else {
-        QTableView::keyPressEvent(event);
-    }
-    if (const QModelIndex now = currentIndex(); now.isValid() && now.row() != before) {
-        const int left = horizontalScrollBar()->value();
-        scrollTo(now);
-        horizontalScrollBar()->setValue(left);
-        choose(lines_->indexOfRow(now.row()));
+        event->ignore();
     }
 }
 
@@ -203,20 +291,23 @@ LineView::Hit LineView::hitAt(QPoint position) const {
     const int index = lines_->indexOfRow(row.row());
     const Line line = lines_->lineAt(index);
     const QPoint within = position - visualRect(row).topLeft();
-    const bool isOnMark = lines_->foldAt(index) != Fold::None && delegate_->isOnFoldMark(line, within);
-    return {index, line, delegate_->linkAt(line, within), isOnMark};
+    const bool isOnMark = lines_->foldAt(index) != Fold::None && painter_->isOnFoldMark(line, within);
+    return {index, line, painter_->linkAt(line, within), isOnMark, within.x() < painter_->gutterRight()};
 }
 
 void LineView::mousePressEvent(QMouseEvent* event) {
     window()->setAttribute(Qt::WA_KeyboardFocusChange, false);
-    const Hit hit = hitAt(event->pos());
-    if (hit.index == LineModel::none || event->button() != Qt::LeftButton) {
+    const Hit hit = event->button() == Qt::LeftButton ? hitAt(event->pos()) : Hit();
+    if (hit.index == LineModel::none) {
+        event->ignore();
         return;
     }
     const bool standsForNothing = hit.line.ref == text::Ref();
     placeCursor(hit.index);
     if (hit.isOnFoldMark) {
         lines_->toggle(hit.index);
+    } else if (hit.isOnGutter && lines_->takesBreakpoints() && !standsForNothing) {
+        lines_->workspace().breakpoints().toggle(hit.line.ref);
     } else if (hit.link != text::Ref() && (standsForNothing || event->modifiers().testFlag(Qt::ControlModifier))) {
         lines_->workspace().select(hit.link);
     } else if (standsForNothing && (hit.line.tone == Tone::Command || lines_->foldAt(hit.index) != Fold::None)) {
@@ -228,7 +319,7 @@ void LineView::mousePressEvent(QMouseEvent* event) {
 
 void LineView::mouseDoubleClickEvent(QMouseEvent* event) {
     const Hit hit = hitAt(event->pos());
-    if (hit.index == LineModel::none || hit.isOnFoldMark) {
+    if (hit.index == LineModel::none || hit.isOnFoldMark || hit.isOnGutter) {
         mousePressEvent(event);
     } else if (hit.line.step) {
         lines_->activate(hit.index);
@@ -240,18 +331,30 @@ void LineView::mouseDoubleClickEvent(QMouseEvent* event) {
 void LineView::mouseMoveEvent(QMouseEvent* event) {
     const Hit hit = hitAt(event->pos());
     const bool followsLinks = hit.line.ref == text::Ref() || event->modifiers().testFlag(Qt::ControlModifier);
-    const bool acts = hit.isOnFoldMark || hit.line.tone == Tone::Command || (followsLinks && hit.link != text::Ref());
+    const bool acts = hit.isOnFoldMark || hit.line.tone == Tone::Command || (followsLinks && hit.link != text::Ref()) ||
+                      (hit.isOnGutter && lines_->takesBreakpoints());
     viewport()->setCursor(acts ? Qt::PointingHandCursor : Qt::ArrowCursor);
+}
+
+void LineView::contextMenuEvent(QContextMenuEvent* event) {
+    if (event->reason() != QContextMenuEvent::Mouse) {
+        emit menuWanted(menuPosition(), {});
+    } else if (const Hit hit = hitAt(event->pos()); hit.index != LineModel::none) {
+        if (hit.line.ref != text::Ref()) {
+            choose(hit.index);
+        }
+        emit menuWanted(event->globalPos(), hit.link);
+    }
 }
 
 bool LineView::viewportEvent(QEvent* event) {
     if (event->type() != QEvent::ToolTip) {
-        return QTableView::viewportEvent(event);
+        return QAbstractItemView::viewportEvent(event);
     }
     constexpr qsizetype longest = 2000;
     const auto* help = static_cast<QHelpEvent*>(event);
     const Hit hit = hitAt(help->pos());
-    const bool isCut = hit.index != LineModel::none && delegate_->sizeOf(hit.line).width() > viewport()->width();
+    const bool isCut = !hit.isOnGutter && painter_->widthOf(hit.line) > viewport()->width();
     const QString tip = isCut ? toQString(hit.line.text.text()).left(longest) : hit.line.tip;
     QToolTip::showText(help->globalPos(), plainToolTip(tip), viewport());
     return true;

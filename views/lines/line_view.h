@@ -1,65 +1,101 @@
 #pragma once
 
 #include "views/lines/line_model.h"
+#include "views/lines/searchable.h"
 
-#include <QTableView>
+#include <QAbstractItemView>
+
+#include <memory>
 
 namespace phiscope::views {
 
-class LineDelegate;
+class LinePainter;
 
 /// Shows a LineModel, and keeps the selection and the current step in sight.
-/// It is a table of one column, since only that view does no work for rows that are out of sight.
-class LineView : public QTableView {
+/// Qt's own item views keep a record for each row. This one does work only for the rows in sight.
+class LineView : public QAbstractItemView, public Searchable {
     Q_OBJECT
 
 public:
     /// Takes the model over.
     explicit LineView(LineModel* model, QWidget* parent = nullptr);
+    ~LineView() override;
 
     LineModel& lines() const { return *lines_; }
-    /// The line that the keyboard is at, or `LineModel::none`.
-    int cursorLine() const { return cursor_; }
-    /// Unfolds to a line, brings it into sight and selects it.
-    void goTo(int index);
     /// Unfolds and scrolls to some text of a line, and returns a point on its start, in the viewport.
     QPoint bringIntoSight(int index, const QString& text);
     bool isInSight(int index) const;
-    void setHighlight(const QString& text);
+    /// Where a menu about the cursor's line belongs, on the screen.
+    QPoint menuPosition() const;
+
+    QWidget* widget() override { return this; }
+    int lineCount() override;
+    QString lineText(int index) const override;
+    /// The line that the keyboard is at, or `LineModel::none`.
+    int cursorLine() const override { return cursor_; }
+    void goTo(int index) override;
+    void setHighlight(const QString& text) override;
+
+    QRect visualRect(const QModelIndex& row) const override;
+    void scrollTo(const QModelIndex& row, ScrollHint hint) override;
+    QModelIndex indexAt(const QPoint& position) const override;
+
+signals:
+    /// The line under the pointer is selected by then. `link` is what the name under the pointer refers to.
+    void menuWanted(QPoint onScreen, const phiscope::text::Ref& link);
 
 protected:
+    QModelIndex moveCursor(CursorAction /*action*/, Qt::KeyboardModifiers /*keys*/) override { return {}; }
+    int horizontalOffset() const override;
+    int verticalOffset() const override { return 0; }
+    bool isIndexHidden(const QModelIndex& /*row*/) const override { return false; }
+    void setSelection(const QRect& /*area*/, QItemSelectionModel::SelectionFlags /*command*/) override {}
+    QRegion visualRegionForSelection(const QItemSelection& /*rows*/) const override { return {}; }
+    void updateGeometries() override;
+
     void paintEvent(QPaintEvent* event) override;
-    void resizeEvent(QResizeEvent* event) override;
-    void scrollContentsBy(int dx, int dy) override;
+    void showEvent(QShowEvent* event) override;
+    void hideEvent(QHideEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
     void mouseDoubleClickEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* /*event*/) override {}
+    void contextMenuEvent(QContextMenuEvent* event) override;
     bool viewportEvent(QEvent* event) override;
 
 private:
+    /// What the view keeps in sight. A hidden view notes the newest, and goes there when it is shown.
+    enum class Lead : std::uint8_t { Nothing, Function, Selection, Step, Cursor };
+
     /// What lies under the pointer.
     struct Hit {
         int index = LineModel::none;
         Line line;
         text::Ref link;
         bool isOnFoldMark = false;
+        bool isOnGutter = false;
     };
 
     Hit hitAt(QPoint position) const;
-    void afterReset();
-    void showFunction();
-    void followSelection();
+    int topRow() const;
+    int heightOf(int row) const;
+    /// The top row when `row` ends at most `height` pixels down.
+    int topRowAbove(int row, int height) const;
+    void follow(Lead lead);
     void reveal(int index);
     void placeCursor(int index);
     void choose(int index);
-    void fitVisibleRows();
+    void stepCursor(int rows);
+    void foldOrScroll(bool toLeft);
 
     LineModel* lines_;
-    LineDelegate* delegate_;
+    std::unique_ptr<LinePainter> painter_;
     int cursor_ = LineModel::none;
+    /// Of the lines of this function that have been in sight. It only grows, so the scroll bar does not flicker.
+    int widest_ = 0;
+    Lead due_ = Lead::Nothing;
     bool isChoosing_ = false;
-    bool isFitting_ = false;
 };
 
 } // namespace phiscope::views

@@ -15,6 +15,10 @@ std::uint32_t preambleLength(const spirv::Module& module) {
     return module.functions().empty() ? 0 : module.functions().front().first.index;
 }
 
+bool isPosition(spv::Op opcode) {
+    return opcode == spv::Op::OpLine || opcode == spv::Op::OpNoLine;
+}
+
 } // namespace
 
 ListingModel::ListingModel(Workspace& workspace) : LineModel(workspace) {
@@ -22,9 +26,35 @@ ListingModel::ListingModel(Workspace& workspace) : LineModel(workspace) {
     refresh();
 }
 
-void ListingModel::setSpelling(spirv::IdSpelling spelling) {
+void ListingModel::setSpelling(Spelling spelling) {
     spelling_ = spelling;
     refresh();
+}
+
+void ListingModel::setShowsPositions(bool shows) {
+    showsPositions_ = shows;
+    refresh();
+    if (lineCount() > 0) {
+        const int selected = findAny(workspace().relatives());
+        emit lineWanted(selected != none ? selected : lineOfFunction());
+    }
+}
+
+void ListingModel::foldConstructs() {
+    if (!workspace().function()) {
+        return;
+    }
+    const spirv::Module& module = *workspace().module();
+    const spirv::Function& function = module[workspace().function()];
+    std::set<text::Ref> closed = {text::Ref()};
+    for (const spirv::Block& block :
+         module.blocks().subspan(function.blockCount > 0 ? function.firstBlock.index : 0, function.blockCount)) {
+        if (block.merge) {
+            closed.emplace(block.merge);
+        }
+    }
+    setClosed(std::move(closed));
+    emit lineWanted(lineOfFunction());
 }
 
 void ListingModel::showEndOfParse() {
@@ -39,9 +69,15 @@ int ListingModel::rebuild() {
     if (module == nullptr) {
         return 0;
     }
+    kept_.clear();
+    for (spirv::InstructionId id(0); !showsPositions_ && id.index < module->instructions().size(); ++id.index) {
+        if (!isPosition((*module)[id].opcode())) {
+            kept_.push_back(id);
+        }
+    }
     for (const Diagnostic& diagnostic : workspace().diagnostics()) {
         if (diagnostic.instruction && diagnostic.instruction.index < module->instructions().size()) {
-            messages_.pin(static_cast<int>(diagnostic.instruction.index) + 1, diagnostic);
+            messages_.pin(itemOf(diagnostic.instruction), diagnostic);
         }
     }
     for (const Diagnostic& problem : module->problems()) {
@@ -49,24 +85,31 @@ int ListingModel::rebuild() {
             messages_.pin(instructionCount(), problem);
         }
     }
-    const std::uint32_t lastLine = instructionCount() == 0 ? 0 : module->lineOf(spirv::InstructionId(instructionCount() - 1));
+    const std::uint32_t lastLine =
+        instructionCount() == 0 ? 0 : module->lineOf(spirv::InstructionId(module->instructions().size() - 1));
     gutterWidth_ = static_cast<int>(QString::number(lastLine).size());
     const auto rawLines = (module->unparsedWords().size() + rawWordsOnALine - 1) / rawWordsOnALine;
     return 1 + instructionCount() + messages_.count() + static_cast<int>(rawLines);
 }
 
 int ListingModel::instructionCount() const {
-    return static_cast<int>(workspace().module()->instructions().size());
+    return static_cast<int>(kept_.empty() ? workspace().module()->instructions().size() : kept_.size());
 }
 
 spirv::InstructionId ListingModel::instructionAt(int index) const {
     const auto [item, message] = messages_.at(index);
     const bool isInstruction = message == nullptr && item > 0 && item <= instructionCount();
-    return isInstruction ? spirv::InstructionId(item - 1) : spirv::InstructionId();
+    return !isInstruction ? spirv::InstructionId() : kept_.empty() ? spirv::InstructionId(item - 1) : kept_[item - 1];
+}
+
+int ListingModel::itemOf(spirv::InstructionId instruction) const {
+    const std::ptrdiff_t before =
+        kept_.empty() ? instruction.index : std::ranges::lower_bound(kept_, instruction) - kept_.begin();
+    return std::min(static_cast<int>(before) + 1, instructionCount());
 }
 
 int ListingModel::lineOf(spirv::InstructionId instruction) const {
-    return messages_.lineOf(static_cast<int>(instruction.index) + 1);
+    return messages_.lineOf(itemOf(instruction));
 }
 
 Line ListingModel::lineAt(int index) const {
@@ -77,7 +120,7 @@ Line ListingModel::lineAt(int index) const {
     if (item > instructionCount()) {
         return rawLine(item - instructionCount() - 1);
     }
-    return item == 0 ? preambleLine() : instructionLine(spirv::InstructionId(item - 1));
+    return item == 0 ? preambleLine() : instructionLine(instructionAt(index));
 }
 
 Line ListingModel::preambleLine() const {
@@ -93,12 +136,32 @@ Line ListingModel::instructionLine(spirv::InstructionId id) const {
     const spirv::Module& module = *workspace().module();
     const spv::Op opcode = module[id].opcode();
     const bool isInBlock = module.blockOf(id) && opcode != spv::Op::OpLabel;
-    const bool isPosition = opcode == spv::Op::OpLine || opcode == spv::Op::OpNoLine;
-    return {.text = workspace().listing().line(id, spelling_),
+    const auto ids = spelling_ == Spelling::Names ? spirv::IdSpelling::Names : spirv::IdSpelling::Numbers;
+    return {.text = spelling_ == Spelling::Words ? wordsOf(id) : workspace().listing().line(id, ids),
             .ref = id,
             .depth = isInBlock ? 1 : 0,
-            .tone = isPosition ? Tone::Faded : Tone::Normal,
+            .tone = isPosition(opcode) ? Tone::Faded : Tone::Normal,
             .gutter = QString::number(module.lineOf(id))};
+}
+
+text::StyledText ListingModel::wordsOf(spirv::InstructionId id) const {
+    using text::Style;
+    const spirv::Module& module = *workspace().module();
+    const spirv::Instruction& instruction = module[id];
+    const std::span<const spirv::Word> words = instruction.words();
+    const std::size_t firstOperand = words.size() - instruction.operands().size();
+    text::StyledText line = styled(fmt::format("{:08x}", words.front()), Style::Opcode, id);
+    for (std::size_t at = 1; at < words.size(); ++at) {
+        const spirv::WordKind kind =
+            at < firstOperand ? spirv::WordKind::Id : instruction.operandKinds()[at - firstOperand];
+        const spirv::InstructionId definition =
+            kind == spirv::WordKind::Id ? module.definition(words[at]) : spirv::InstructionId();
+        const Style style = kind == spirv::WordKind::Id       ? Style::Value
+                            : kind == spirv::WordKind::Number ? Style::Number
+                                                              : Style::Enumerant;
+        line.add(" ").add(fmt::format("{:08x}", words[at]), style, definition ? text::Ref(definition) : text::Ref());
+    }
+    return line.add("  ; " + spirv::opcodeName(instruction.opcode()), Style::Comment);
 }
 
 Line ListingModel::rawLine(std::size_t number) const {
@@ -128,13 +191,23 @@ int ListingModel::lastUnder(int index) const {
         return preambleLength(module) > 0 ? lineOf(module.functions().front().first) - 1 : 0;
     }
     const spirv::InstructionId id = instructionAt(index);
-    spirv::InstructionId last;
-    if (id && module[id].opcode() == spv::Op::OpFunction && module.functionOf(id)) {
-        last = module[module.functionOf(id)].last;
-    } else if (id && module[id].opcode() == spv::Op::OpLabel && module.blockOf(id)) {
-        last = module[module.blockOf(id)].terminator;
+    const spirv::InstructionId last = id ? lastInFold(id) : id;
+    return last ? std::max(index, messages_.lineOf(itemOf(last) + 1) - 1) : index;
+}
+
+spirv::InstructionId ListingModel::lastInFold(spirv::InstructionId first) const {
+    const spirv::Module& module = *workspace().module();
+    const spirv::FunctionId function = module.functionOf(first);
+    const spirv::BlockId block = module.blockOf(first);
+    if (!block) {
+        return function && module[function].first == first ? module[function].last : spirv::InstructionId();
     }
-    return last ? std::max(index, lineOf(last)) : index;
+    if (module[block].merge != first) {
+        return module[block].first == first ? module[block].terminator : spirv::InstructionId();
+    }
+    const spirv::BlockId merge = module.blockLabelled(module[first].operand(0));
+    const bool follows = merge && merge > block && module[merge].function == function;
+    return follows ? module[spirv::BlockId(merge.index - 1)].terminator : spirv::InstructionId();
 }
 
 int ListingModel::lineOfFunction() const {

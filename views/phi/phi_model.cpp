@@ -32,8 +32,8 @@ bool has(const report::PhiGroup& group, ir::ValueId phi) {
 } // namespace
 
 PhiModel::PhiModel(Workspace& workspace) : LineModel(workspace) {
-    connect(&workspace, &Workspace::functionChanged, this, &PhiModel::refresh);
-    connect(&workspace, &Workspace::stepChanged, this, &PhiModel::refresh);
+    connect(&workspace, &Workspace::functionChanged, this, &PhiModel::invalidate);
+    connect(&workspace, &Workspace::stepChanged, this, &PhiModel::invalidate);
     connect(&workspace, &Workspace::selectionChanged, this, &PhiModel::followSelection);
     refresh();
 }
@@ -48,7 +48,8 @@ void PhiModel::findGroups() {
     }
     const bool isPresent = function && workspace().ir().isPresent(function);
     groups_ = isPresent ? report::phiGroups(workspace().ir(), function) : std::vector<report::PhiGroup>();
-    if (!isSameTranslation || state.function != state_.function) {
+    const auto hasOpenPhi = [&](const report::PhiGroup& group) { return isOpen(group); };
+    if (!isSameTranslation || (state.function != state_.function && std::ranges::none_of(groups_, hasOpenPhi))) {
         open_ = groups_.empty() ? ir::ValueId() : groups_.front().leaves.front();
     }
     state_ = state;
@@ -94,12 +95,13 @@ void PhiModel::addSources(const report::PhiGroup& group) {
     }
     for (std::size_t edge = 0; edge < leaves.front().size(); ++edge) {
         const report::PhiSource& arrival = leaves.front()[edge];
-        addDetail({.text = arrival.condition,
-                   .ref = arrival.predecessor,
-                   .depth = 1,
-                   .isProse = true,
-                   .wraps = true,
-                   .note = styled("from ", Style::Comment).add(ir::blockName(module, arrival.predecessor), Style::Block)});
+        addDetail(
+            {.text = arrival.condition,
+             .ref = arrival.predecessor,
+             .depth = 1,
+             .isProse = true,
+             .wraps = true,
+             .note = styled("from ", Style::Comment).add(ir::blockName(module, arrival.predecessor), Style::Block)});
         for (const std::vector<report::PhiSource>& sources : leaves) {
             if (edge >= sources.size() || !sources[edge].value) {
                 addDetail({.text = styled("not known yet", Style::Comment), .depth = 2, .isProse = true});
@@ -152,7 +154,7 @@ void PhiModel::followSelection() {
     const auto value = workspace().relatives().first<ir::ValueId>();
     if (!keepsOpenPhi_ && value && value != open_ && workspace().ir()[value].op == ir::Op::Phi) {
         open_ = value;
-        refresh();
+        invalidate();
     }
 }
 
@@ -244,6 +246,7 @@ void PhiModel::activate(int index) {
 }
 
 void PhiModel::replay() {
+    freshen();
     if (const trace::StepId first = walkOfOpenPhi()) {
         emit replayWanted(first, workspace().history().lastInside(first));
     }

@@ -1,16 +1,27 @@
 #include "views/ssa/ssa_model.h"
 
+#include "views/common/styled_painter.h"
 #include "views/common/workspace.h"
+
+#include <fmt/format.h>
 
 #include <algorithm>
 
 namespace phiscope::views {
+namespace {
+
+std::uint32_t pressureAt(const analysis::Liveness& liveness, const ir::Row& row) {
+    return row.value ? liveness.pressureAfter(row.value) : liveness.pressureAtStart(row.node);
+}
+
+} // namespace
 
 SsaModel::SsaModel(Workspace& workspace) : LineModel(workspace) {
-    connect(&workspace, &Workspace::functionChanged, this, &SsaModel::refresh);
+    connect(&workspace, &Workspace::functionChanged, this, &SsaModel::invalidate);
+    connect(&workspace, &Workspace::selectionChanged, this, &SsaModel::followSelection);
     connect(&workspace, &Workspace::stepChanged, this, [this, &workspace] {
         if (workspace.history()[workspace.step()].editsEnd != edits_) {
-            refresh();
+            invalidate();
         }
     });
     refresh();
@@ -24,12 +35,59 @@ int SsaModel::rebuild() {
     if (const ir::NodeId function = workspace().functionNode(); function && workspace().ir().isPresent(function)) {
         rows_ = ir::outline(workspace().ir(), function);
     }
+    peak_.reset();
+    if (workspace().isIrFinished()) {
+        const analysis::Liveness& liveness = workspace().translated()->liveness;
+        for (const ir::Row& row : rows_) {
+            peak_ = std::max(peak_.value_or(0), pressureAt(liveness, row));
+        }
+    }
+    followSelection();
     return static_cast<int>(rows_.size());
+}
+
+void SsaModel::followSelection() {
+    rangeFirst_ = rangeLast_ = none;
+    const auto* value = std::get_if<ir::ValueId>(&workspace().selection());
+    if (!peak_ || value == nullptr) {
+        return;
+    }
+    const auto [block, lastUser] = workspace().translated()->liveness.endOf(*value);
+    const auto last = std::find_if(rows_.rbegin(), rows_.rend(), [block = block, user = lastUser](const ir::Row& row) {
+        return user ? row.value == user : row.node == block;
+    });
+    // A parameter has no line but the function's.
+    rangeFirst_ = find(*value);
+    rangeLast_ = static_cast<int>(rows_.rend() - last) - 1;
+}
+
+void SsaModel::addAnalysis(Line& line, int index) const {
+    const ir::Row& row = rows_[index];
+    const analysis::Divergence& divergence = workspace().translated()->divergence;
+    line.isInRange = rangeFirst_ <= index && index <= rangeLast_;
+    if (row.value || row.kind == ir::RowKind::BlockLabel) {
+        const std::uint32_t pressure = pressureAt(workspace().translated()->liveness, row);
+        line.gutter = QString::number(pressure);
+        line.meter = static_cast<float>(pressure) / static_cast<float>(std::max(*peak_, 1U));
+        line.tip =
+            tr("32-bit registers that are live after this line: %1, of %2 at the peak").arg(line.gutter).arg(*peak_);
+    }
+    if (index == 0) {
+        line.note = styled(fmt::format("live registers in the margin, {} at most", *peak_), text::Style::Comment);
+    } else if (row.value ? divergence.of(row.value).has_value()
+                         : row.kind == ir::RowKind::Open && divergence.of(row.node)) {
+        line.note =
+            styled(row.value ? "divergent" : "divergent branch", row.value ? text::Style::Comment : text::Style::Error);
+    }
 }
 
 Line SsaModel::lineAt(int index) const {
     const ir::Row& row = rows_[index];
-    return {.text = ir::printRow(workspace().ir(), row), .ref = row.ref(), .depth = static_cast<int>(row.depth)};
+    Line line{.text = ir::printRow(workspace().ir(), row), .ref = row.ref(), .depth = static_cast<int>(row.depth)};
+    if (peak_) {
+        addAnalysis(line, index);
+    }
+    return line;
 }
 
 int SsaModel::find(const text::Ref& ref) const {

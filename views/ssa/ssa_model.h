@@ -5,7 +5,8 @@
 
 namespace phiscope::views {
 
-/// The IR of the current function at the current step, as text.
+/// The IR of the current function at the current step, as text. Once the IR is finished, the gutter has the
+/// registers that are live after each line, and notes say what is divergent.
 class SsaModel : public LineModel {
     Q_OBJECT
 
@@ -15,6 +16,8 @@ public:
     Line lineAt(int index) const override;
     int find(const text::Ref& ref) const override;
     QString placeholder() const override;
+    int gutterWidth() const override { return 4; }
+    bool takesBreakpoints() const override { return true; }
     bool hasGuides() const override { return true; }
 
 protected:
@@ -24,7 +27,15 @@ protected:
     bool canFold(int index) const override { return rows_[index].kind == ir::RowKind::Open; }
 
 private:
+    void followSelection();
+    void addAnalysis(Line& line, int index) const;
+
     std::vector<ir::Row> rows_;
+    /// The most registers that are live in the function, if the analyses hold for these rows.
+    std::optional<std::uint32_t> peak_;
+    /// The lines of the selected value's live range.
+    int rangeFirst_ = none;
+    int rangeLast_ = none;
     /// How many edits the rows have seen.
     std::uint32_t edits_ = 0;
 };

@@ -1,5 +1,6 @@
 #include "views/timeline/player.h"
 
+#include "views/common/breakpoints.h"
 #include "views/common/workspace.h"
 
 namespace phiscope::views {
@@ -7,9 +8,22 @@ namespace phiscope::views {
 using trace::Direction;
 using trace::StepId;
 
+namespace {
+
+StepId nextAmong(const std::vector<StepId>& steps, StepId from, Direction direction) {
+    if (direction == Direction::Forward) {
+        const auto after = std::ranges::upper_bound(steps, from);
+        return after != steps.end() ? *after : StepId();
+    }
+    const auto notBefore = std::ranges::lower_bound(steps, from);
+    return notBefore != steps.begin() ? *std::prev(notBefore) : StepId();
+}
+
+} // namespace
+
 Player::Player(Workspace& workspace, QObject* parent) : QObject(parent), workspace_(workspace) {
     setPace(normalPace);
-    connect(&clock_, &QTimer::timeout, this, &Player::tick);
+    connect(&clock_, &QTimer::timeout, this, [this] { startAt(nextPlayed()); });
     connect(&workspace, &Workspace::translationChanged, this, &Player::pause);
     connect(&workspace, &Workspace::stepChanged, this, [this] {
         if (workspace_.step() != played_) {
@@ -23,19 +37,24 @@ StepId Player::target(Stride stride, Direction direction) const {
     const StepId now = workspace_.step();
     const bool forward = direction == Direction::Forward;
     const StepId end = forward ? history.lastStep() : StepId(0);
+    // A file opens at its last step, from where the next of anything can only be the first.
+    const StepId from = forward && now == end ? StepId(0) : now;
     switch (stride) {
     case Stride::Next: {
-        const StepId next = visitsEveryStep_ ? history.stepInto(now, direction) : history.nextDecision(now, direction);
+        const StepId next = visitsEveryStep_ ? history.stepInto(now, direction)
+                                             : nextAmong(workspace_.translated()->decisions, now, direction);
         return next ? next : end;
     }
     case Stride::Into: return history.stepInto(now, direction);
     case Stride::Over: return history.stepOver(now, direction);
     case Stride::Out: return history.stepOut(now, direction);
-    case Stride::Phi: {
-        // A file opens at its last step, where the next phi can only be the first.
-        const bool startsOver = forward && now == end;
-        return history.nextPhi(startsOver ? StepId(0) : now, direction);
+    case Stride::Phi: return history.nextPhi(from, direction);
+    case Stride::Continue: {
+        const StepId stop = nextAmong(workspace_.breakpoints().steps(), from, direction);
+        return stop ? stop : end;
     }
+    case Stride::Cursor:
+        return nextAmong(report::stepsTouching(workspace_.translation(), workspace_.selection()), from, direction);
     case Stride::Phase:
         if (now == end) {
             return {};
@@ -49,15 +68,21 @@ StepId Player::target(Stride stride, Direction direction) const {
 
 void Player::move(Stride stride, Direction direction) {
     pause();
-    if (workspace_.hasTranslation()) {
-        workspace_.seek(target(stride, direction));
+    const StepId step = workspace_.hasTranslation() ? target(stride, direction) : StepId();
+    if (stride == Stride::Continue || stride == Stride::Cursor || stride == Stride::End) {
+        workspace_.jumpTo(step);
+    } else {
+        workspace_.seek(step);
+    }
+    if (stride == Stride::Cursor && !step) {
+        emit missedCursor();
     }
 }
 
 void Player::play() {
     if (workspace_.hasTranslation()) {
         endOfReplay_ = {};
-        startAt(workspace_.step() == workspace_.history().lastStep() ? StepId(0) : target(Stride::Next, Direction::Forward));
+        startAt(workspace_.step() == workspace_.history().lastStep() ? StepId(0) : nextPlayed());
     }
 }
 
@@ -76,7 +101,8 @@ void Player::pause() {
 void Player::startAt(StepId step) {
     played_ = step;
     workspace_.seek(step);
-    if (step == endOfReplay_ || step == workspace_.history().lastStep()) {
+    if ((endOfReplay_ ? step == endOfReplay_ : step.index > 0 && workspace_.breakpoints().stopsAt(step)) ||
+        step == workspace_.history().lastStep()) {
         pause();
         return;
     }
@@ -87,8 +113,11 @@ void Player::startAt(StepId step) {
     }
 }
 
-void Player::tick() {
-    startAt(target(endOfReplay_ ? Stride::Into : Stride::Next, Direction::Forward));
+StepId Player::nextPlayed() const {
+    if (endOfReplay_) {
+        return target(Stride::Into, Direction::Forward);
+    }
+    return std::min(target(Stride::Next, Direction::Forward), target(Stride::Continue, Direction::Forward));
 }
 
 } // namespace phiscope::views

@@ -19,6 +19,10 @@ enum class Stride : std::uint8_t {
     Phi,
     /// To the end of a phase.
     Phase,
+    /// To where a breakpoint stops, or else to the end.
+    Continue,
+    /// To a step that touches the selection.
+    Cursor,
     End,
 };
 
@@ -33,7 +37,7 @@ public:
 
     /// Stops playing, and does nothing more where there is nowhere to go.
     void move(Stride stride, trace::Direction direction);
-    /// From the last step, it starts over.
+    /// From the last step, it starts over. It stops at a breakpoint.
     void play();
     /// Plays every step of a range.
     void replay(trace::StepId first, trace::StepId last);
@@ -45,11 +49,13 @@ public:
 
 signals:
     void playingChanged(bool playing);
+    /// No step that way touches the selection.
+    void missedCursor();
 
 private:
     trace::StepId target(Stride stride, trace::Direction direction) const;
     void startAt(trace::StepId step);
-    void tick();
+    trace::StepId nextPlayed() const;
 
     Workspace& workspace_;
     QTimer clock_;

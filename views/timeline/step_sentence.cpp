@@ -1,6 +1,7 @@
 #include "views/timeline/step_sentence.h"
 
 #include "core/report/sentence.h"
+#include "views/common/breakpoints.h"
 #include "views/common/styled_painter.h"
 #include "views/common/workspace.h"
 
@@ -27,10 +28,12 @@ StepSentence::StepSentence(Workspace& workspace, QWidget* parent)
     row->addWidget(position_);
     row->addWidget(sentence_, 1);
 
-    connect(sentence_, &QLabel::linkActivated, this, [this](const QString& link) { workspace_.select(links_[link.toUInt()]); });
+    connect(sentence_, &QLabel::linkActivated, this,
+            [this](const QString& link) { workspace_.select(links_[link.toUInt()]); });
     for (const auto signal : {&Workspace::translationChanged, &Workspace::stepChanged, &Workspace::paletteChanged}) {
         connect(&workspace, signal, this, &StepSentence::showStep);
     }
+    connect(&workspace.breakpoints(), &Breakpoints::changed, this, &StepSentence::showStep);
     showStep();
 }
 
@@ -48,7 +51,9 @@ void StepSentence::showStep() {
                            .arg(history.steps.size())
                            .arg(toColor(workspace_.palette().muted).name(), toQString(history.phaseOf(step).name)));
     const text::StyledText sentence = report::sentence(workspace_.translation(), workspace_.listing(), history[step]);
-    sentence_->setText(toHtml(sentence));
+    const std::string reasons = workspace_.breakpoints().reasonsAt(step);
+    text::StyledText shown = styled(reasons.empty() ? "" : "● Breakpoint " + reasons + ". ", text::Style::Error);
+    sentence_->setText(toHtml(shown.add(sentence)));
     sentence_->setToolTip(plainToolTip(toQString(sentence.text())));
 }
 
@@ -59,9 +64,11 @@ QString StepSentence::toHtml(const text::StyledText& sentence) {
     for (const text::Span& span : sentence.spans()) {
         const QString piece = toQString(sentence.textOf(span)).toHtmlEscaped();
         const bool isLink = span.ref != text::Ref();
-        const report::Rgb ink = isLink && palette.ink(span.style) == palette.text ? palette.blue : palette.ink(span.style);
+        const report::Rgb ink =
+            isLink && palette.ink(span.style) == palette.text ? palette.blue : palette.ink(span.style);
         QString style = "color:" + toColor(ink).name();
-        if (span.style != text::Style::Plain && span.style != text::Style::Comment && span.style != text::Style::Error) {
+        if (span.style != text::Style::Plain && span.style != text::Style::Comment &&
+            span.style != text::Style::Error) {
             style += ";font-family:'" + codeFont().families().join("','") + "'";
         }
         if (isLink) {

@@ -1,6 +1,7 @@
 #include "views/timeline/timeline.h"
 
 #include "core/report/pass_diff.h"
+#include "views/common/breakpoints.h"
 #include "views/common/styled_painter.h"
 #include "views/common/workspace.h"
 
@@ -16,7 +17,7 @@ namespace {
 
 using trace::StepId;
 
-constexpr qreal margin = 14;
+constexpr qreal margin = 10;
 constexpr qreal gap = 4;
 constexpr qreal trackTop = 23;
 constexpr qreal trackHeight = 12;
@@ -33,40 +34,29 @@ Timeline::Timeline(Workspace& workspace, QWidget* parent) : QWidget(parent), wor
     setFocusPolicy(Qt::StrongFocus);
     setAccessibleName(tr("Timeline"));
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
-    connect(&workspace, &Workspace::translationChanged, this, &Timeline::takeTranslation);
+    connect(&workspace, &Workspace::translationChanged, this, &Timeline::layOut);
+    connect(&workspace.breakpoints(), &Breakpoints::changed, this, qOverload<>(&QWidget::update));
     connect(&workspace, &Workspace::stepChanged, this, qOverload<>(&QWidget::update));
     connect(&workspace, &Workspace::paletteChanged, this, qOverload<>(&QWidget::update));
-    takeTranslation();
+    layOut();
 }
 
 QSize Timeline::sizeHint() const {
-    return {400, 42};
-}
-
-void Timeline::takeTranslation() {
-    decisions_.clear();
-    phiSteps_.clear();
-    for (std::size_t at = 0; workspace_.hasTranslation() && at < workspace_.history().steps.size(); ++at) {
-        const trace::Step& step = workspace_.history().steps[at];
-        if (step.kind == trace::StepKind::WalkPlacePhi || step.kind == trace::StepKind::ResolvePhi) {
-            phiSteps_.emplace_back(at);
-        } else if (step.isDecision) {
-            decisions_.emplace_back(at);
-        }
-    }
-    setCursor(workspace_.hasTranslation() ? Qt::PointingHandCursor : Qt::ArrowCursor);
-    layOut();
+    return {400, 44};
 }
 
 /// Each phase has room for its name, and shares the rest by the root of its length, so that none is squeezed out.
 void Timeline::layOut() {
     tracks_.clear();
+    setCursor(workspace_.hasTranslation() ? Qt::PointingHandCursor : Qt::ArrowCursor);
     update();
     if (!workspace_.hasTranslation()) {
         return;
     }
     const std::vector<trace::Phase>& phases = workspace_.history().phases;
-    const auto least = [&](const trace::Phase& phase) { return fontMetrics().horizontalAdvance(toQString(phase.name)) + 16.0; };
+    const auto least = [&](const trace::Phase& phase) {
+        return fontMetrics().horizontalAdvance(toQString(phase.name)) + 16.0;
+    };
     const auto weight = [](const trace::Phase& phase) { return std::sqrt(lengthOf(phase)) - 0.9; };
     qreal allLeast = 0;
     qreal allWeight = 0;
@@ -96,7 +86,8 @@ StepId Timeline::stepAt(qreal x) const {
     if (tracks_.empty()) {
         return {};
     }
-    const auto track = std::find_if(tracks_.begin(), tracks_.end() - 1, [&](const QRectF& each) { return x < each.right() + gap / 2; });
+    const auto track = std::find_if(tracks_.begin(), tracks_.end() - 1,
+                                    [&](const QRectF& each) { return x < each.right() + gap / 2; });
     const trace::Phase& phase = workspace_.history().phases[track - tracks_.begin()];
     const qreal along = std::clamp((x - track->left() - inset) / std::max(track->width() - 2 * inset, 1.0), 0.0, 1.0);
     return StepId(phase.first.index + std::lround(along * (lengthOf(phase) - 1)));
@@ -108,7 +99,8 @@ void Timeline::paintEvent(QPaintEvent* /*event*/) {
     painter.setRenderHint(QPainter::Antialiasing);
     if (tracks_.empty()) {
         painter.setPen(toColor(palette.muted));
-        painter.drawText(QRectF(margin, 2, width(), trackTop - 4), Qt::AlignVCenter, tr("The steps of a translation appear here"));
+        painter.drawText(QRectF(margin, 2, width(), trackTop - 4), Qt::AlignVCenter,
+                         tr("The steps of a translation appear here"));
         painter.setPen(Qt::NoPen);
         painter.setBrush(toColor(palette.border));
         painter.drawRoundedRect(QRectF(margin, trackTop, width() - 2 * margin, trackHeight), 4, 4);
@@ -117,8 +109,9 @@ void Timeline::paintEvent(QPaintEvent* /*event*/) {
     for (std::size_t number = 0; number < tracks_.size(); ++number) {
         paintPhase(painter, number);
     }
-    paintTicks(painter, decisions_, false);
-    paintTicks(painter, phiSteps_, true);
+    paintTicks(painter, workspace_.translated()->decisions, Tick::Decision);
+    paintTicks(painter, workspace_.translated()->phiSteps, Tick::Phi);
+    paintTicks(painter, workspace_.breakpoints().steps(), Tick::Breakpoint);
     const bool showsFocus = hasFocus() && window()->testAttribute(Qt::WA_KeyboardFocusChange);
     painter.setPen(QPen(toColor(showsFocus ? palette.text : palette.window), 2));
     painter.setBrush(toColor(palette.step));
@@ -137,9 +130,11 @@ void Timeline::paintPhase(QPainter& painter, std::size_t number) const {
     label.setBold(isCurrent);
     label.setItalic(isIdle);
     painter.setFont(label);
-    painter.setPen(isIdle ? blend(palette.window, palette.muted, 0.7F) : toColor(isCurrent ? palette.text : palette.muted));
+    painter.setPen(isIdle ? blend(palette.window, palette.muted, 0.7F)
+                          : toColor(isCurrent ? palette.text : palette.muted));
     const QRectF above(track.left() + 2, 1, track.width(), trackTop - 5);
-    painter.drawText(above, Qt::AlignVCenter, painter.fontMetrics().elidedText(toQString(phase.name), Qt::ElideRight, qRound(above.width())));
+    painter.drawText(above, Qt::AlignVCenter,
+                     painter.fontMetrics().elidedText(toQString(phase.name), Qt::ElideRight, qRound(above.width())));
 
     if (isIdle) {
         painter.setPen(QPen(blend(palette.window, palette.line, 0.7F), 1, Qt::DashLine));
@@ -159,24 +154,31 @@ void Timeline::paintPhase(QPainter& painter, std::size_t number) const {
 }
 
 /// Ticks that would touch are left out, so that the work is bounded by the width.
-void Timeline::paintTicks(QPainter& painter, const std::vector<StepId>& steps, bool arePhis) const {
+void Timeline::paintTicks(QPainter& painter, const std::vector<StepId>& steps, Tick tick) const {
     const report::Palette& palette = workspace_.palette();
     painter.setPen(Qt::NoPen);
-    painter.setBrush(arePhis ? toColor(palette.magenta) : blend(palette.border, palette.blue, 0.7F));
+    painter.setBrush(tick == Tick::Phi          ? toColor(palette.magenta)
+                     : tick == Tick::Breakpoint ? toColor(palette.error)
+                                                : blend(palette.border, palette.blue, 0.7F));
     for (auto step = steps.begin(); step != steps.end();) {
         const QPointF center(qRound(positionOf(*step)) + 0.5, trackTop + trackHeight / 2);
-        if (arePhis) {
+        if (tick == Tick::Breakpoint) {
+            painter.drawPolygon(QPolygonF({{0, 5}, {3.5, 11}, {-3.5, 11}}).translated(center));
+        } else if (tick == Tick::Phi) {
             painter.drawEllipse(center, 3, 3);
         } else {
             painter.drawRect(QRectF(center.x() - 0.5, center.y() - 3, 1, 6));
         }
-        step = std::lower_bound(step + 1, steps.end(), stepAt(center.x() + (arePhis ? 9 : 4)));
+        step = std::lower_bound(step + 1, steps.end(), stepAt(center.x() + (tick == Tick::Decision ? 4 : 9)));
     }
 }
 
 QString Timeline::describe(const trace::Phase& phase) const {
-    const QString steps = tr("%1: steps %2 to %3").arg(toQString(phase.name)).arg(phase.first.index + 1).arg(phase.last.index + 1);
-    return steps + (report::changedNothing(phase) ? tr(". It changed nothing.") : tr(". A tick is a decision, and a dot a phi."));
+    const QString steps =
+        tr("%1: steps %2 to %3").arg(toQString(phase.name)).arg(phase.first.index + 1).arg(phase.last.index + 1);
+    return steps + (report::changedNothing(phase)
+                        ? tr(". It changed nothing.")
+                        : tr(". A tick is a decision, a dot a phi, and an arrowhead a breakpoint."));
 }
 
 bool Timeline::event(QEvent* event) {

@@ -28,17 +28,16 @@ protected:
     void keyPressEvent(QKeyEvent* event) override;
 
 private:
-    void takeTranslation();
+    enum class Tick : std::uint8_t { Decision, Phi, Breakpoint };
+
     void layOut();
     void paintPhase(QPainter& painter, std::size_t number) const;
-    void paintTicks(QPainter& painter, const std::vector<trace::StepId>& steps, bool arePhis) const;
+    void paintTicks(QPainter& painter, const std::vector<trace::StepId>& steps, Tick tick) const;
     QString describe(const trace::Phase& phase) const;
 
     Workspace& workspace_;
     /// One for each phase.
     std::vector<QRectF> tracks_;
-    std::vector<trace::StepId> decisions_;
-    std::vector<trace::StepId> phiSteps_;
 };
 
 } // namespace phiscope::views

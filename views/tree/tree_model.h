@@ -2,10 +2,12 @@
 
 #include "views/lines/line_model.h"
 
+#include <map>
+
 namespace phiscope::views {
 
 /// The control-flow tree of the current function, as far as it is known at the current step.
-/// A block's only branch stands on its line; of several, those that leave a construct get lines of their own.
+/// A block's only branch stands on its line, and so does the branch that is all there is to a list.
 class TreeModel : public LineModel {
     Q_OBJECT
 
@@ -13,6 +15,7 @@ public:
     explicit TreeModel(Workspace& workspace);
 
     Line lineAt(int index) const override;
+    int find(const text::Ref& ref) const override;
     QString placeholder() const override;
     bool hasGuides() const override { return true; }
 
@@ -26,15 +29,19 @@ private:
     struct Entry {
         text::Ref ref;
         int depth;
+        /// Another branch, told on the same line.
+        cf::BranchId branch;
     };
 
     void followStep();
     void addBranches(cf::NodeId block, int depth);
-    bool isKnown(trace::StepId step) const;
-    /// Like `isKnown`, and notes which steps would change the lines.
+    cf::BranchId branchOnLineOf(cf::NodeId node) const;
+    void pinMessages();
+    /// Whether a step has been taken. It notes which steps would change the lines.
     bool admit(trace::StepId step);
 
     std::vector<Entry> entries_;
+    std::multimap<cf::NodeId, Diagnostic> pins_;
     /// Whether a later step adds to what is shown, and the last step that did.
     bool isPartial_ = false;
     trace::StepId newest_;

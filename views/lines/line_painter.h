@@ -3,21 +3,21 @@
 #include "views/common/styled_painter.h"
 #include "views/lines/line_model.h"
 
-#include <QAbstractItemDelegate>
-
 namespace phiscope::views {
 
 /// Lays out and paints a line: its gutter, indentation, fold mark, text and note.
-class LineDelegate : public QAbstractItemDelegate {
+class LinePainter {
 public:
     /// `viewport` gives the width that lines wrap at.
-    LineDelegate(const LineModel& model, QWidget* viewport);
+    LinePainter(const LineModel& model, const QWidget* viewport);
 
-    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& row) const override;
-    QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& row) const override;
+    void paint(QPainter& painter, const QRect& row, const Line& line, Fold fold, bool hasCursor) const;
 
     int lineHeight() const;
-    QSize sizeOf(const Line& line) const;
+    int gutterRight() const;
+    int heightOf(const Line& line) const;
+    /// Zero for a line that wraps.
+    int widthOf(const Line& line) const;
     // Positions are from the row's top left corner.
     bool isOnFoldMark(const Line& line, QPoint position) const;
     text::Ref linkAt(const Line& line, QPoint position) const;
@@ -29,18 +29,21 @@ public:
 
 private:
     const StyledPainter& painterFor(const Line& line) const { return line.isProse ? prose_ : code_; }
-    int gutterRight() const;
     int textLeft(const Line& line) const;
     std::vector<text::StyledText> layOut(const Line& line) const;
     void paintBackground(QPainter& painter, const QRect& row, const Line& line) const;
-    void paintMargin(QPainter& painter, const QRect& row, const Line& line, Fold fold) const;
-    void paintText(QPainter& painter, const QRect& row, const Line& line) const;
-    void paintHighlights(QPainter& painter, const QRectF& box, const text::StyledText& text) const;
+    void paintGutter(QPainter& painter, const QRect& row, const Line& line) const;
+    void paintNesting(QPainter& painter, const QRect& row, const Line& line, Fold fold) const;
+    void paintText(QPainter& painter, const QRect& row, const Line& line, Fold fold) const;
+    void paintHighlights(QPainter& painter, const QRectF& box, const StyledPainter& font,
+                         const text::StyledText& text) const;
 
     const LineModel& model_;
     const QWidget* viewport_;
+    QFont gutterFont_ = codeFont();
     StyledPainter code_;
     StyledPainter prose_;
+    qreal digitWidth_;
     QString highlight_;
 };
 
