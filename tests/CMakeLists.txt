@@ -11,5 +11,9 @@ phiscope_target(core_tests TESTS PROFILE core_tests MOC FOLDERS core
 phiscope_target(app_tests TESTS PROFILE app_tests MOC FOLDERS app views LINK phiscope_test_support phiscope_app)
 phiscope_starts(app_tests phiscope-cli phiscope-worker)
 
+phiscope_target(benchmarks TESTS PROFILE app_tests FOLDERS bench FILES app/window/window_fixture.cpp
+    LINK phiscope_test_support phiscope_app)
+phiscope_starts(benchmarks phiscope-cli phiscope-worker)
+
 configure_file(suites.cmake.in suites.cmake @ONLY)
 set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY_DIR}/suites.cmake)

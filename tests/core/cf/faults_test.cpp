@@ -3,7 +3,7 @@
 #include "core/spirv/assemble.h"
 #include "core/spirv/listing.h"
 #include "core/spirv/validate.h"
-#include "tests/core/shaders.h"
+#include "tests/support/shaders.h"
 #include "tests/support/suite.h"
 
 #include <QTest>

@@ -4,7 +4,7 @@
 #include "core/spirv/listing.h"
 #include "core/spirv/validate.h"
 #include "tests/core/eval/runs.h"
-#include "tests/core/shaders.h"
+#include "tests/support/shaders.h"
 #include "tests/support/suite.h"
 
 #include <QTest>

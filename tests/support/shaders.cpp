@@ -1,4 +1,4 @@
-#include "tests/core/shaders.h"
+#include "tests/support/shaders.h"
 
 #include "core/source/glsl.h"
 #include "core/spirv/assemble.h"
