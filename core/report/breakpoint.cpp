@@ -275,6 +275,8 @@ std::string_view nameOf(StepKind kind) {
     case FindConstruct: return "find construct";
     case ClassifyBranch: return "classify branch";
     case SkipUnreachable: return "skip unreachable";
+    case Restructure: return "restructure";
+    case AddSelector: return "add selector";
     case StartBlock: return "start block";
     case Translate: return "translate instruction";
     case Carry: return "carry instruction";
