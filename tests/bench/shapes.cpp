@@ -116,13 +116,18 @@ constexpr Shape shapeTable[] = {
 /// With history and all passes, so that the backend's analyses run too.
 void shapes() {
     for (const Shape& shape : hardShapes()) {
+        std::string refusal;
         const auto secondsAt = [&](int size) {
             const ModulePointer module = shape.make(size);
             return secondsOf(
                 [&] {
                     const Translation translation =
                         translate(module, {.passes = passes::parsePassList("all"), .keepHistory = true});
+                    try {
                     emitter::toSpirv(translation.ir);
+                } catch (const Error& error) {
+                    refusal = fmt::format("; emit: {}", error.what());
+                }
                 },
                 3);
         };
@@ -130,7 +135,7 @@ void shapes() {
         const double large = secondsAt(shape.size);
         // Linear time gives 4, and quadratic time 16.
         atMost(fmt::format("{} {}, against a quarter as many", shape.size, shape.name), large / small, 8,
-               fmt::format("{} and {}", timeText(large), timeText(small)));
+               fmt::format("{} and {}{}", timeText(large), timeText(small), refusal));
     }
 }
 PHISCOPE_BENCHMARK(shapes)
