@@ -51,6 +51,32 @@ Outcome translateForViews(std::shared_ptr<const spirv::Module> module, const Opt
     }
 }
 
+/// With no diagnostic, the module is valid.
+struct Verdict {
+    std::vector<Diagnostic> diagnostics;
+    std::vector<cf::Fault> faults;
+};
+
+/// The plain explanations come before the validator's own words.
+Verdict judge(const spirv::Module& module, const std::string& environment) {
+    try {
+        std::optional<Diagnostic> rejection = spirv::validate(module, environment);
+        if (!rejection) {
+            return {};
+        }
+        const spirv::Listing listing(module);
+        Verdict verdict{.faults = cf::findFaults(module, listing)};
+        for (const cf::Fault& fault : verdict.faults) {
+            verdict.diagnostics.push_back(cf::toDiagnostic(module, fault));
+        }
+        rejection->message = "The validator says: " + cf::withListingNames(listing, rejection->message);
+        verdict.diagnostics.push_back(std::move(*rejection));
+        return verdict;
+    } catch (const Error& error) {
+        return {{error.diagnostic()}};
+    }
+}
+
 } // namespace
 
 Document::Document(QObject* parent) : QObject(parent) {}
@@ -104,6 +130,7 @@ void Document::translateAgain() {
 
 void Document::validate() {
     fromValidation_.clear();
+    faults_.clear();
     validating_.cancel();
     validity_ = !file_.module ? Validity::NoModule : Validity::Checking;
     if (file_.module && hasError(file_.module->problems())) {
@@ -115,16 +142,13 @@ void Document::validate() {
         return;
     }
     const auto work = [module = file_.module, environment = environment_](const Ticket& /*ticket*/) {
-        try {
-            return spirv::validate(*module, environment);
-        } catch (const Error& error) {
-            return std::optional(error.diagnostic());
-        }
+        return judge(*module, environment);
     };
-    validating_.start(work, [this](std::optional<Diagnostic> fault) {
-        validity_ = fault ? Validity::Invalid : Validity::Valid;
-        if (fault) {
-            fromValidation_ = {std::move(*fault)};
+    validating_.start(work, [this](Verdict verdict) {
+        validity_ = verdict.diagnostics.empty() ? Validity::Valid : Validity::Invalid;
+        if (validity_ == Validity::Invalid) {
+            fromValidation_ = std::move(verdict.diagnostics);
+            faults_ = std::move(verdict.faults);
             publishDiagnostics();
         }
         emit validityChanged();
@@ -143,7 +167,7 @@ void Document::publishDiagnostics() {
             }
         }
     }
-    workspace_.setDiagnostics(std::move(all));
+    workspace_.setDiagnostics(std::move(all), faults_);
 }
 
 void Document::setPasses(std::vector<std::string> passes) {
@@ -174,8 +198,8 @@ void Document::cancel() {
     if (wasTranslating) {
         // An earlier translation would pass for one with the passes that are chosen now.
         workspace_.setTranslated(nullptr);
-        fromTranslation_ = {{.severity = Severity::Warning,
-                             .message = "the translation was cancelled; File > Reload starts it again"}};
+        fromTranslation_ = {
+            {.severity = Severity::Warning, .message = "the translation was cancelled; File > Reload starts it again"}};
         publishDiagnostics();
     }
     emit progressed({}, 0, 0);

@@ -61,6 +61,7 @@ private:
     Validity validity_ = Validity::NoModule;
     std::vector<Diagnostic> fromTranslation_;
     std::vector<Diagnostic> fromValidation_;
+    std::vector<cf::Fault> faults_;
     views::LatestJob reading_;
     views::LatestJob translating_;
     views::LatestJob validating_;

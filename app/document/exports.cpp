@@ -20,14 +20,15 @@ QByteArray contentOf(ExportKind kind, const views::Translated& translated, trace
 
 } // namespace
 
+QString writeWhole(const QString& path, const QByteArray& content) {
+    QSaveFile file(path);
+    const bool isWritten = file.open(QIODevice::WriteOnly) && file.write(content) == content.size() && file.commit();
+    return isWritten ? QString() : path + ": error: cannot write the file: " + file.errorString();
+}
+
 QString exportTo(const QString& path, ExportKind kind, const views::Translated& translated, trace::StepId step) {
     try {
-        const QByteArray content = contentOf(kind, translated, step);
-        QSaveFile file(path);
-        if (!file.open(QIODevice::WriteOnly) || file.write(content) != content.size() || !file.commit()) {
-            throw Error("cannot write the file: " + file.errorString().toStdString());
-        }
-        return {};
+        return writeWhole(path, contentOf(kind, translated, step));
     } catch (const std::exception& error) {
         return path + ": error: " + error.what();
     }

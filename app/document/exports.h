@@ -11,6 +11,9 @@ enum class ExportKind : std::uint8_t {
     Spirv,
 };
 
+/// Whole or not at all. Returns why it failed, or nothing.
+QString writeWhole(const QString& path, const QByteArray& content);
+
 /// Writes the file whole or not at all, on any thread. Returns why it failed, or nothing.
 QString exportTo(const QString& path, ExportKind kind, const views::Translated& translated, trace::StepId step);
 

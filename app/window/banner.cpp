@@ -4,6 +4,7 @@
 #include "views/common/theme.h"
 
 #include <QBoxLayout>
+#include <QEvent>
 #include <QLabel>
 #include <QToolButton>
 
@@ -13,16 +14,15 @@ Banner::Banner(QWidget* parent) : QFrame(parent), label_(new QLabel), show_(new 
     setObjectName("banner");
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
     label_->setTextFormat(Qt::PlainText);
-    label_->setWordWrap(true);
     label_->setTextInteractionFlags(Qt::TextSelectableByMouse);
     label_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    label_->setFixedHeight(2 * fontMetrics().lineSpacing() + 4);
+    label_->installEventFilter(this);
     show_->setText(tr("Show where"));
     auto* dismiss = new QToolButton;
     dismiss->setText(tr("Dismiss"));
 
     auto* row = new QHBoxLayout(this);
-    row->setContentsMargins(10, 2, 6, 2);
+    row->setContentsMargins(12, 2, 4, 2);
     row->addWidget(label_, 1);
     row->addWidget(show_);
     row->addWidget(dismiss);
@@ -31,14 +31,25 @@ Banner::Banner(QWidget* parent) : QFrame(parent), label_(new QLabel), show_(new 
 }
 
 void Banner::say(const QString& message, Kind kind, bool hasPlace) {
-    constexpr qsizetype longest = 380;
+    constexpr qsizetype longest = 4000;
     message_ = message;
-    const QString line = message.simplified();
-    label_->setText(line.size() > longest ? line.left(longest) + u'…' : line);
-    label_->setToolTip(views::plainToolTip(message.left(10 * longest)));
+    label_->setToolTip(views::plainToolTip(message.left(longest)));
+    fitMessage();
     show_->setVisible(hasPlace);
     setStyleProperty(this, "isWarning", kind == Kind::Warning);
     emit messageChanged();
+}
+
+void Banner::fitMessage() {
+    label_->setText(
+        label_->fontMetrics().elidedText(message_.left(label_->width()).simplified(), Qt::ElideRight, label_->width()));
+}
+
+bool Banner::eventFilter(QObject* /*label*/, QEvent* event) {
+    if (event->type() == QEvent::Resize) {
+        fitMessage();
+    }
+    return false;
 }
 
 } // namespace phiscope::app

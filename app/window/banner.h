@@ -24,7 +24,12 @@ signals:
     void messageChanged();
     void placeWanted();
 
+protected:
+    bool eventFilter(QObject* label, QEvent* event) override;
+
 private:
+    void fitMessage();
+
     QString message_;
     QLabel* label_;
     QToolButton* show_;

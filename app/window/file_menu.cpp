@@ -100,6 +100,20 @@ void FileMenu::exportAs(ExportKind kind, const QString& path) {
     exporting_.emplace_back().start(work, [this](const QString& error) { emit exported(error); });
 }
 
+void FileMenu::saveRepaired(const QByteArray& assembly) {
+    const QString name = QFileInfo(document_.file().path).completeBaseName() + ".repaired.spvasm";
+    const QString path = QFileDialog::getSaveFileName(parentWidget(), tr("Save the repaired module"),
+                                                      lastFolder().filePath(name), tr("SPIR-V assembly (*.spvasm)"));
+    if (path.isEmpty()) {
+        return;
+    }
+    const QString error = writeWhole(path, assembly);
+    if (error.isEmpty()) {
+        document_.open(path);
+    }
+    emit exported(error);
+}
+
 void FileMenu::remember() {
     const QString& path = document_.file().path;
     if (path.startsWith(":/") || path == "-") {

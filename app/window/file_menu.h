@@ -23,6 +23,8 @@ public:
     void addButtonsTo(QToolBar& bar) const;
     /// What the Export commands do once they have a path. It ends with `exported`.
     void exportAs(ExportKind kind, const QString& path);
+    /// Asks where, writes assembly there and opens it.
+    void saveRepaired(const QByteArray& assembly);
 
 signals:
     /// With why it failed, or with nothing.

@@ -8,6 +8,7 @@
 #include "views/common/workspace.h"
 #include "views/lines/line_view.h"
 #include "views/uses/uses_model.h"
+#include "views/why/why_view.h"
 
 #include <QApplication>
 #include <QScopedValueRollback>
@@ -38,6 +39,7 @@ GoMenu::GoMenu(views::Workspace& workspace, Panes& panes, QWidget* window)
     forward_ =
         addCommand(*this, "forward", tr("For&ward"), Qt::ALT | Qt::Key_Right, [this] { travel(later_, earlier_); });
     addSeparator();
+    why_ = addCommand(*this, "why", tr("W&hy is this here?"), Qt::Key_F1, [this] { askWhy(workspace_.selection()); });
     ofSelection_ = {
         addCommand(*this, "definition", tr("&Definition of an operand"), Qt::Key_F12, [this] { goToDefinition(); }),
         addCommand(*this, "uses", tr("List &uses"), Qt::SHIFT | Qt::Key_F12,
@@ -121,6 +123,11 @@ void GoMenu::goToDefinition() {
     menu->popup(view != nullptr ? view->menuPosition() : parentWidget()->mapToGlobal(parentWidget()->rect().center()));
 }
 
+void GoMenu::askWhy(const text::Ref& subject) {
+    panes_["why"].focus();
+    panes_["why"].findChild<views::WhyView*>()->ask(subject);
+}
+
 void GoMenu::listUses(const text::Ref& subject) {
     panes_["uses"].focus();
     panes_.uses().setSubject(subject);
@@ -132,8 +139,10 @@ void GoMenu::popUpFor(QPoint onScreen, const text::Ref& link) {
         const QString name = labelOf(views::nameRef(workspace_, link));
         menu->addAction(tr("Go to the definition of %1").arg(name), this, [this, link] { workspace_.select(link); });
         menu->addAction(tr("List uses of %1").arg(name), this, [this, link] { listUses(link); });
+        menu->addAction(tr("Why is %1 here?").arg(name), this, [this, link] { askWhy(link); });
         menu->addSeparator();
     }
+    menu->addAction(why_);
     for (QAction* action : ofSelection_) {
         menu->addAction(action);
     }
@@ -146,6 +155,7 @@ void GoMenu::popUpFor(QPoint onScreen, const text::Ref& link) {
 }
 
 void GoMenu::updateActions() {
+    why_->setEnabled(workspace_.hasTranslation());
     back_->setEnabled(!earlier_.empty());
     forward_->setEnabled(!later_.empty());
     for (QAction* action : ofSelection_) {

@@ -38,6 +38,7 @@ private:
     void leave();
     void travel(std::vector<Place>& from, std::vector<Place>& to);
     void goToDefinition();
+    void askWhy(const text::Ref& subject);
     void listUses(const text::Ref& subject);
     void updateActions();
 
@@ -45,6 +46,7 @@ private:
     Panes& panes_;
     QAction* back_;
     QAction* forward_;
+    QAction* why_;
     std::vector<QAction*> ofSelection_;
     std::vector<Place> earlier_;
     std::vector<Place> later_;

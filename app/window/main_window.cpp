@@ -17,6 +17,7 @@
 #include "views/common/styled_painter.h"
 #include "views/lines/line_view.h"
 #include "views/listing/listing_model.h"
+#include "views/messages/messages_model.h"
 #include "views/phi/phi_model.h"
 #include "views/preview/preview_pane.h"
 #include "views/source/source_model.h"
@@ -42,8 +43,8 @@ QString droppedFile(const QDropEvent& event) {
 }
 
 /// The first error, or else the first warning.
-const Diagnostic& gravest(std::span<const Diagnostic> diagnostics) {
-    return *std::ranges::max_element(diagnostics, {}, &Diagnostic::severity);
+std::size_t gravest(std::span<const Diagnostic> diagnostics) {
+    return std::ranges::max_element(diagnostics, {}, &Diagnostic::severity) - diagnostics.begin();
 }
 
 } // namespace
@@ -82,7 +83,14 @@ MainWindow::MainWindow() : player_(document_.workspace()) {
     connect(&document_, &Document::refused, this, [this](const QString& message) { banner_->say(message); });
     connect(fileMenu_, &FileMenu::exported, this, [this](const QString& error) { banner_->say(error); });
     connect(&workspace, &views::Workspace::diagnosticsChanged, this, &MainWindow::showDiagnostics);
-    connect(banner_, &Banner::placeWanted, this, &MainWindow::goToFirstDiagnostic);
+    connect(&document_, &Document::validityChanged, this, &MainWindow::showFirstError);
+    connect(banner_, &Banner::placeWanted, this, [this] {
+        (*panes_)["messages"].bringForward();
+        goToMessage(gravest(document_.workspace().diagnostics()));
+    });
+    connect(&panes_->messages(), &views::MessagesModel::messageChosen, this, &MainWindow::goToMessage);
+    connect(&panes_->messages(), &views::MessagesModel::repairChosen, fileMenu_, &FileMenu::saveRepaired,
+            Qt::QueuedConnection);
     connect(stepMenu_, &StepMenu::breakpointWanted, &(*panes_)["breakpoints"], &Pane::focus);
     connect(&player_, &views::Player::missedCursor, this,
             [this] { status_->remark(tr("No step that way touches the selection")); });
@@ -124,11 +132,14 @@ void MainWindow::addGoMenu() {
                [this] { search_->findNext(trace::Direction::Backward); });
     menu.addSeparator();
     addCommand(menu, "pickFunction", tr("&Function…"), Qt::CTRL | Qt::Key_G, [this] { functions_->showPopup(); });
-    QAction* message =
-        addCommand(menu, "goToMessage", tr("First &message"), Qt::Key_F4, [this] { goToFirstDiagnostic(); });
-    message->setEnabled(false);
-    connect(&document_.workspace(), &views::Workspace::diagnosticsChanged, this,
-            [this, message] { message->setEnabled(!document_.workspace().diagnostics().empty()); });
+    for (QAction* action : {addCommand(menu, "nextMessage", tr("Next &message"), Qt::Key_F4,
+                                       [this] { goToNextMessage(trace::Direction::Forward); }),
+                            addCommand(menu, "previousMessage", tr("Previous m&essage"), Qt::SHIFT | Qt::Key_F4,
+                                       [this] { goToNextMessage(trace::Direction::Backward); })}) {
+        action->setEnabled(false);
+        connect(&document_.workspace(), &views::Workspace::diagnosticsChanged, this,
+                [this, action] { action->setEnabled(!document_.workspace().diagnostics().empty()); });
+    }
     menu.addSeparator();
     addCommand(menu, "escape", tr("&Cancel, or clear the selection"), Qt::Key_Escape, [this] { escape(); });
 }
@@ -244,6 +255,7 @@ void MainWindow::showFile() {
     const ShaderFile& file = document_.file();
     const QString name = QFileInfo(file.path).fileName();
     setWindowTitle(name);
+    awaitsFirstError_ = true;
     if (!file.text.empty()) {
         const auto language =
             file.format == ShaderFormat::Assembly ? views::Language::Assembly : views::Language::CLike;
@@ -259,30 +271,51 @@ void MainWindow::showFile() {
 
 void MainWindow::showDiagnostics() {
     const std::span<const Diagnostic> all = document_.workspace().diagnostics();
+    message_ = message_ < all.size() ? message_ : std::nullopt;
     if (all.empty()) {
         banner_->say({});
         return;
     }
-    const Diagnostic& first = gravest(all);
+    const Diagnostic& first = all[gravest(all)];
     const std::string name = QFileInfo(document_.file().path).fileName().toStdString();
     const QString more = all.size() > 1 ? tr(" (and %1 more)").arg(all.size() - 1) : QString();
     banner_->say(views::toQString(formatDiagnostic(name, first)) + more,
                  first.severity == Severity::Error ? Banner::Kind::Error : Banner::Kind::Warning, first.line > 0);
-    if (!document_.file().module) {
-        goToFirstDiagnostic();
+}
+
+/// Once for each file, and only if the user has not gone anywhere while it was being validated.
+void MainWindow::showFirstError() {
+    if (document_.validity() == Validity::Checking || !std::exchange(awaitsFirstError_, false)) {
+        return;
+    }
+    const views::Workspace& workspace = document_.workspace();
+    if (!hasError(workspace.diagnostics())) {
+        (*panes_)["messages"].close();
+    } else if (workspace.selection() == text::Ref()) {
+        (*panes_)["messages"].bringForward();
+        goToMessage(gravest(workspace.diagnostics()));
     }
 }
 
-void MainWindow::goToFirstDiagnostic() {
+void MainWindow::goToNextMessage(trace::Direction direction) {
+    const std::size_t count = document_.workspace().diagnostics().size();
+    const bool isForward = direction == trace::Direction::Forward;
+    (*panes_)["messages"].bringForward();
+    goToMessage(message_ ? (*message_ + (isForward ? 1 : count - 1)) % count : isForward ? 0 : count - 1);
+    panes_->messages().showMessage(*message_);
+}
+
+void MainWindow::goToMessage(std::size_t number) {
     views::Workspace& workspace = document_.workspace();
-    const Diagnostic first = gravest(workspace.diagnostics());
-    if (workspace.module() && first.instruction.index < workspace.module()->instructions().size()) {
+    const Diagnostic message = workspace.diagnostics()[number];
+    message_ = number;
+    if (workspace.module() && message.instruction.index < workspace.module()->instructions().size()) {
         (*panes_)["listing"].bringForward();
-        workspace.select({});
-        workspace.select(first.instruction);
+        workspace.select(message.instruction);
+        panes_->listing().showMessagesOf(message.instruction);
     } else if (!document_.file().text.empty()) {
         (*panes_)["source"].bringForward();
-        panes_->source().showLine(first.line);
+        panes_->source().showLine(message.line);
     } else {
         // What a binary has no instruction for lies where its parse stopped.
         (*panes_)["listing"].bringForward();

@@ -26,6 +26,7 @@ public:
     ~MainWindow() override;
 
     Document& document() { return document_; }
+    views::Player& player() { return player_; }
     Panes& panes() { return *panes_; }
 
 protected:
@@ -46,7 +47,9 @@ private:
     void setScheme(report::Scheme scheme);
     void showFile();
     void showDiagnostics();
-    void goToFirstDiagnostic();
+    void showFirstError();
+    void goToMessage(std::size_t number);
+    void goToNextMessage(trace::Direction direction);
     void escape();
 
     Document document_;
@@ -60,6 +63,10 @@ private:
     FunctionPicker* functions_;
     SearchBox* search_;
     PassEditor* passEditor_;
+    /// The message that was last gone to, if any of the current ones was.
+    std::optional<std::size_t> message_;
+    /// Whether the first error of this file has yet to be shown.
+    bool awaitsFirstError_ = false;
     bool needsProportions_ = false;
 };
 

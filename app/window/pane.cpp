@@ -50,6 +50,7 @@ void Pane::bringForward() {
     show();
     raise();
     content_->show();
+    emit broughtForward();
 }
 
 void Pane::focus() {

@@ -27,6 +27,9 @@ public:
     /// `panes` is all of the window's, in the order that tabs take.
     void showTabs(const std::vector<Pane*>& panes);
 
+signals:
+    void broughtForward();
+
 private:
     QMainWindow* window_;
     QWidget* content_;

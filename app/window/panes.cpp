@@ -9,6 +9,7 @@
 #include "views/lines/line_view.h"
 #include "views/listing/listing_model.h"
 #include "views/machine/machine_pane.h"
+#include "views/messages/messages_model.h"
 #include "views/phi/phi_model.h"
 #include "views/preview/preview_pane.h"
 #include "views/source/source_model.h"
@@ -17,6 +18,7 @@
 #include "views/steps/steps_view.h"
 #include "views/tree/tree_model.h"
 #include "views/uses/uses_model.h"
+#include "views/why/why_view.h"
 
 #include <QMainWindow>
 
@@ -28,7 +30,7 @@ using namespace views;
 
 Panes::Panes(Workspace& workspace, QMainWindow* window)
     : QObject(window), window_(window), listing_(new ListingModel(workspace)), source_(new SourceModel(workspace)),
-      phis_(new PhiModel(workspace)), uses_(new UsesModel(workspace)),
+      phis_(new PhiModel(workspace)), uses_(new UsesModel(workspace)), messages_(new MessagesModel(workspace)),
       preview_(new PreviewPane(workspace, std::make_unique<WorkerGpuQueue>())) {
     using enum Stack;
     using enum Opens;
@@ -44,6 +46,8 @@ Panes::Panes(Workspace& workspace, QMainWindow* window)
     add("machine", tr("Machine"), new MachinePane(workspace, std::make_unique<WorkerGpuQueue>()), TopRight);
     add("phis", tr("Phi walk"), new LineView(phis_), BottomRight);
     add("inspector", tr("Inspector"), new LineView(new InspectorModel(workspace)), BottomRight);
+    add("why", tr("Why"), new WhyView(workspace), BottomRight, OnDemand);
+    add("messages", tr("Messages"), new LineView(messages_), BottomRight, OnDemand);
     add("uses", tr("Uses"), new LineView(uses_), BottomRight, OnDemand);
     add("breakpoints", tr("Breakpoints"), new BreakpointsView(workspace), BottomRight, OnDemand);
     add("inputs", tr("Inputs"), preview_->inputsPanel(), BottomRight, OnDemand);
@@ -57,11 +61,31 @@ Panes::Panes(Workspace& workspace, QMainWindow* window)
 void Panes::add(const QString& name, const QString& title, QWidget* content, Stack stack, Opens opens) {
     auto* pane = new Pane(name, title, content, opens == Opens::OnDemand, window_);
     all_.push_back(pane);
+    if (opens == Opens::OnDemand) {
+        demanded_.push_back(pane);
+    }
     stacks_[static_cast<std::size_t>(stack)].push_back(pane);
+    connect(pane, &Pane::broughtForward, this, [this, pane] { makeRoomFor(pane); });
     // A dock tells of its move before the layout has settled.
     connect(pane, &Pane::visibilityChanged, this, &Panes::updateTabs, Qt::QueuedConnection);
     connect(pane, &Pane::dockLocationChanged, this, &Panes::updateTabs, Qt::QueuedConnection);
     connect(pane, &Pane::topLevelChanged, this, &Panes::updateTabs, Qt::QueuedConnection);
+}
+
+/// More tabs would widen a narrow stack, so the one that was used longest ago closes.
+void Panes::makeRoomFor(Pane* pane) {
+    if (!pane->opensOnDemand()) {
+        return;
+    }
+    std::erase(demanded_, pane);
+    const QList<QDockWidget*> stack = window_->tabifiedDockWidgets(pane);
+    bool hasKeptOne = false;
+    for (Pane* other : demanded_) {
+        if (!other->isHidden() && stack.contains(other) && std::exchange(hasKeptOne, true)) {
+            other->close();
+        }
+    }
+    demanded_.insert(demanded_.begin(), pane);
 }
 
 Pane* Panes::front(Stack stack) const {

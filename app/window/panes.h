@@ -9,6 +9,7 @@ class QMainWindow;
 
 namespace phiscope::views {
 class ListingModel;
+class MessagesModel;
 class PhiModel;
 class PreviewPane;
 class SourceModel;
@@ -42,6 +43,7 @@ public:
     views::SourceModel& source() const { return *source_; }
     views::PhiModel& phis() const { return *phis_; }
     views::UsesModel& uses() const { return *uses_; }
+    views::MessagesModel& messages() const { return *messages_; }
     views::PreviewPane& preview() const { return *preview_; }
 
 private:
@@ -53,14 +55,18 @@ private:
     void add(const QString& name, const QString& title, QWidget* content, Stack stack, Opens opens = Opens::AtStart);
     Pane* front(Stack stack) const;
     void updateTabs();
+    void makeRoomFor(Pane* pane);
 
     QMainWindow* window_;
     views::ListingModel* listing_;
     views::SourceModel* source_;
     views::PhiModel* phis_;
     views::UsesModel* uses_;
+    views::MessagesModel* messages_;
     views::PreviewPane* preview_;
     std::vector<Pane*> all_;
+    /// Those that open on demand, the last one used first.
+    std::vector<Pane*> demanded_;
     std::array<std::vector<Pane*>, 5> stacks_;
 };
 

@@ -65,6 +65,7 @@ void StatusBar::listEnvironments() {
     const auto offer = [&](const QString& title, const std::string& environment) {
         QAction* choice =
             environments_->addAction(title, this, [this, environment] { document_.setEnvironment(environment); });
+        choice->setObjectName(views::toQString(environment));
         choice->setCheckable(true);
         choice->setChecked(environment == document_.environment());
         choices->addAction(choice);

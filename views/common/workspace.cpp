@@ -56,6 +56,7 @@ void Workspace::setModule(std::shared_ptr<const spirv::Module> module, std::shar
     listing_ = listing || !module_ ? std::move(listing) : std::make_shared<spirv::Listing>(*module_);
     translated_.reset();
     diagnostics_.clear();
+    faults_.clear();
     selected_.clear();
     function_ = module_ ? functionToOpenAt(*module_) : spirv::FunctionId();
     findRelatives();
@@ -74,7 +75,8 @@ void Workspace::setTranslated(std::shared_ptr<Translated> translated) {
     emit translationChanged();
 }
 
-void Workspace::setDiagnostics(std::vector<Diagnostic> diagnostics) {
+void Workspace::setDiagnostics(std::vector<Diagnostic> diagnostics, std::vector<cf::Fault> faults) {
+    faults_ = std::move(faults);
     diagnostics_ = std::move(diagnostics);
     emit diagnosticsChanged();
 }

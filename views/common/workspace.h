@@ -2,6 +2,7 @@
 
 #include "core/analysis/divergence.h"
 #include "core/analysis/liveness.h"
+#include "core/cf/faults.h"
 #include "core/report/links.h"
 #include "core/report/palette.h"
 #include "core/spirv/listing.h"
@@ -45,13 +46,16 @@ public:
     void setModule(std::shared_ptr<const spirv::Module> module, std::shared_ptr<const spirv::Listing> listing = {});
     /// Of the current module, at its last step. Null drops it.
     void setTranslated(std::shared_ptr<Translated> translated);
-    void setDiagnostics(std::vector<Diagnostic> diagnostics);
+    /// Each fault is also among the diagnostics, as its explanation.
+    void setDiagnostics(std::vector<Diagnostic> diagnostics, std::vector<cf::Fault> faults = {});
     void setScheme(report::Scheme scheme);
 
     /// Null if nothing is open. A large module is here well before its translation.
     const std::shared_ptr<const spirv::Module>& module() const { return module_; }
     const spirv::Listing& listing() const { return *listing_; }
     std::span<const Diagnostic> diagnostics() const { return diagnostics_; }
+    /// Of the control flow of a module that the validator rejects. They change with the diagnostics.
+    std::span<const cf::Fault> faults() const { return faults_; }
     const report::Palette& palette() const { return report::palette(scheme_); }
     report::Scheme scheme() const { return scheme_; }
 
@@ -114,6 +118,7 @@ private:
     std::shared_ptr<const spirv::Listing> listing_;
     std::shared_ptr<Translated> translated_;
     std::vector<Diagnostic> diagnostics_;
+    std::vector<cf::Fault> faults_;
     report::Scheme scheme_ = report::Scheme::Light;
     spirv::FunctionId function_;
     text::Ref selection_;

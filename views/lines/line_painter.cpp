@@ -108,8 +108,12 @@ void LinePainter::paintBackground(QPainter& painter, const QRect& row, const Lin
         painter.fillRect(QRect(row.topLeft(), QSize(4, row.height())), toColor(bar));
     };
     switch (line.tone) {
-    case Tone::Added: painter.fillRect(row, toColor(palette.addedFill)); break;
-    case Tone::Removed: painter.fillRect(row, toColor(palette.removedFill)); break;
+    case Tone::Added:
+    case Tone::Removed: {
+        const report::Rgb fill = line.tone == Tone::Added ? palette.addedFill : palette.removedFill;
+        fillWithBar(fill, workspace.relatives().contains(line.ref) ? palette.accent : fill);
+        return;
+    }
     case Tone::Warning: fillWithBar(palette.removedFill, palette.orange); return;
     case Tone::Error: fillWithBar(palette.errorFill, palette.error); return;
     default: break;
@@ -157,6 +161,12 @@ void LinePainter::paintNesting(QPainter& painter, const QRect& row, const Line& 
     const QPointF mark(firstMark + line.depth * indent + 0.5, row.top() + lineHeight() / 2.0);
     if (fold != Fold::None) {
         paintFoldMark(painter, mark, fold, toColor(palette.muted));
+    } else if (model_.gutterWidth() == 0 && (line.tone == Tone::Added || line.tone == Tone::Removed)) {
+        painter.setPen(QPen(toColor(palette.text), 1.2));
+        painter.drawLine(mark - QPointF(3, 0), mark + QPointF(3, 0));
+        if (line.tone == Tone::Added) {
+            painter.drawLine(mark - QPointF(0, 3), mark + QPointF(0, 3));
+        }
     } else if (line.tone == Tone::Command) {
         painter.setPen(Qt::NoPen);
         painter.setBrush(toColor(palette.accent));
@@ -166,7 +176,9 @@ void LinePainter::paintNesting(QPainter& painter, const QRect& row, const Line& 
 
 void LinePainter::paintText(QPainter& painter, const QRect& row, const Line& line, Fold fold) const {
     const report::Palette& palette = model_.workspace().palette();
-    QRectF box(row.left() + textLeft(line), row.top(), row.width() - textLeft(line) - 2, lineHeight());
+    // A heading stands out to the left of the gutter.
+    const int left = line.tone == Tone::Heading ? edge + 4 : textLeft(line);
+    QRectF box(row.left() + left, row.top(), row.width() - left - 2, lineHeight());
     if (line.tone == Tone::Heading || line.tone == Tone::Command) {
         QFont font = QApplication::font();
         font.setBold(line.tone == Tone::Heading);
@@ -178,9 +190,9 @@ void LinePainter::paintText(QPainter& painter, const QRect& row, const Line& lin
         return;
     }
     if (!line.note.empty()) {
-        const qreal left = viewport_->width() - edge - 2 - prose_.width(line.note);
-        if (left > box.left() + painterFor(line).width(line.text) + edge) {
-            prose_.paint(painter, QRectF(left, box.top(), viewport_->width(), box.height()), line.note);
+        const qreal noteLeft = viewport_->width() - edge - 2 - prose_.width(line.note);
+        if (noteLeft > box.left() + painterFor(line).width(line.text) + edge) {
+            prose_.paint(painter, QRectF(noteLeft, box.top(), viewport_->width(), box.height()), line.note);
         }
     } else if (fold == Fold::Closed && !line.isProse) {
         code_.paint(painter, box.adjusted(code_.width(line.text), 0, 0, 0), styled(" …", text::Style::Comment));

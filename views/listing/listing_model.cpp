@@ -57,6 +57,11 @@ void ListingModel::foldConstructs() {
     emit lineWanted(lineOfFunction());
 }
 
+void ListingModel::showMessagesOf(spirv::InstructionId instruction) {
+    emit lineWanted(messages_.lineOf(itemOf(instruction) + 1) - 1);
+    emit lineWanted(lineOf(instruction));
+}
+
 void ListingModel::showEndOfParse() {
     if (lineCount() > 0) {
         emit lineWanted(std::min(messages_.lineOf(instructionCount()) + 1, lineCount() - 1));

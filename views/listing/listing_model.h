@@ -20,6 +20,8 @@ public:
     void setShowsPositions(bool shows);
     /// Each if, loop and switch of the current function, from its merge instruction to its merge block.
     void foldConstructs();
+    /// Brings an instruction into sight, with the messages under it.
+    void showMessagesOf(spirv::InstructionId instruction);
     /// Brings into sight the place where a module that breaks off does so.
     void showEndOfParse();
 

@@ -8,8 +8,11 @@
 #include <QAction>
 #include <QApplication>
 #include <QDir>
+#include <QFileDialog>
+#include <QLineEdit>
 #include <QSettings>
 #include <QTest>
+#include <QTimer>
 
 namespace phiscope::test {
 
@@ -70,6 +73,11 @@ QStringList WindowFixture::textOf(const QString& pane) {
     return text;
 }
 
+QString WindowFixture::textAtCursor(const QString& pane) {
+    const views::LineView& view = lines(pane);
+    return view.cursorLine() == views::LineModel::none ? QString() : view.lineText(view.cursorLine());
+}
+
 int WindowFixture::lineWith(const QString& pane, const QString& text) {
     const views::LineModel& model = lines(pane).lines();
     for (int index = 0; index < model.lineCount(); ++index) {
@@ -110,10 +118,22 @@ void WindowFixture::press(Qt::Key key, Qt::KeyboardModifiers modifiers) {
     settle();
 }
 
+void WindowFixture::answerFileDialog(const QString& path) {
+    auto* watch = new QTimer(window_.get());
+    QObject::connect(watch, &QTimer::timeout, watch, [this, watch, path] {
+        if (auto* dialog = window_->findChild<QFileDialog*>(); dialog != nullptr && dialog->isVisible()) {
+            watch->stop();
+            dialog->findChild<QLineEdit*>("fileNameEdit")->setText(path);
+            static_cast<QDialog*>(dialog)->accept();
+        }
+    });
+    watch->start(10);
+}
+
 void WindowFixture::testModels() {
     for (QAbstractItemView* view : window_->findChildren<QAbstractItemView*>()) {
         if (QAbstractItemModel* model = view->model()) {
-            new QAbstractItemModelTester(model, QAbstractItemModelTester::FailureReportingMode::QtTest, model);
+            new QAbstractItemModelTester(model, QAbstractItemModelTester::FailureReportingMode::QtTest, &testers_);
         }
     }
 }

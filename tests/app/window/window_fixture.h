@@ -20,7 +20,9 @@ public:
 
     /// A path, or an example as `:/examples/NAME`. It waits until the window has settled.
     void open(const QString& path);
-    /// Writes a file in a folder that lasts as long as the fixture, and returns its path.
+    /// In a folder that lasts as long as the fixture.
+    QString pathOf(const QString& name) const { return folder_.filePath(name); }
+    /// Writes a file there, and returns its path.
     QString write(const QString& name, const QByteArray& content) const;
     /// Waits until the file is read, translated and validated, and the graph and the GPU panes in sight are drawn.
     void settle();
@@ -35,6 +37,8 @@ public:
     views::LineView& lines(const QString& pane) { return view<views::LineView>(pane); }
     /// The lines of a pane that are not folded away.
     QStringList textOf(const QString& pane);
+    /// The line that a pane's cursor is at, which follows the selection.
+    QString textAtCursor(const QString& pane);
     /// The index of the first line that holds some text, or `LineModel::none`.
     int lineWith(const QString& pane, const QString& text);
     /// Scrolls to the first line that holds some text, and clicks on that text.
@@ -47,6 +51,9 @@ public:
     /// Sends a key to the widget that has the focus, and lets the window settle.
     void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {});
 
+    /// Gives the next file dialog a path, as soon as it opens.
+    void answerFileDialog(const QString& path);
+
     /// Has QAbstractItemModelTester watch the model of every item view from now on.
     void testModels();
     /// Writes `NAME.png` in the folder that PHISCOPE_SCREENSHOTS names, if it names one.
@@ -57,6 +64,8 @@ private:
 
     QTemporaryDir folder_;
     std::unique_ptr<app::MainWindow> window_;
+    /// Their parent. They go first, since the model of a QTreeWidget resets once its view is gone.
+    QObject testers_;
 };
 
 } // namespace phiscope::test

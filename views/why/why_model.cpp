@@ -1,0 +1,85 @@
+#include "views/why/why_model.h"
+
+#include "core/report/why.h"
+#include "views/common/styled_painter.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace phiscope::views {
+namespace {
+
+std::string headingFor(const Workspace& workspace, const report::Reason& reason) {
+    switch (reason.kind) {
+    case report::Reason::Kind::Source: return "In the source";
+    case report::Reason::Kind::Instruction: return "In SPIR-V";
+    case report::Reason::Kind::Step: return fmt::format("In {}", workspace.history().phaseOf(reason.step).name);
+    case report::Reason::Kind::Removal:
+        return fmt::format("Removed in {}", workspace.history().phaseOf(reason.step).name);
+    case report::Reason::Kind::Now: break;
+    }
+    return workspace.step() == workspace.history().lastStep() ? "In the end"
+                                                              : fmt::format("At step {}", workspace.step().index + 1);
+}
+
+} // namespace
+
+void WhyModel::ask(const text::Ref& subject) {
+    subject_.set(workspace(), subject);
+    refresh();
+    if (lineCount() > 0) {
+        emit lineWanted(0);
+    }
+}
+
+int WhyModel::rebuild() {
+    links_.clear();
+    const text::Ref subject = subject_.in(workspace());
+    if (subject == text::Ref() || !workspace().hasTranslation()) {
+        return 0;
+    }
+    gutterWidth_ = 0;
+    std::string heading;
+    for (const report::Reason& reason : report::why(workspace().translation(), workspace().listing(), subject)) {
+        if (const std::string own = headingFor(workspace(), reason); std::exchange(heading, own) != own) {
+            links_.push_back({{.text = styled(heading), .tone = Tone::Heading}});
+        }
+        Line line{.text = reason.text,
+                  .step = reason.step,
+                  .isProse = reason.kind != report::Reason::Kind::Instruction,
+                  .wraps = true};
+        if (reason.step) {
+            line.gutter = QString::number(reason.step.index + 1);
+            line.tip = tr("Click to go to step %1").arg(line.gutter);
+        } else {
+            line.ref = reason.ref;
+        }
+        gutterWidth_ = std::max(gutterWidth_, static_cast<int>(line.gutter.size()));
+        links_.push_back({std::move(line), reason.ref});
+    }
+    return static_cast<int>(links_.size());
+}
+
+int WhyModel::lineOfStep() const {
+    const auto link = std::ranges::find(links_, workspace().step(), [](const Link& each) { return each.line.step; });
+    return link == links_.end() ? none : static_cast<int>(link - links_.begin());
+}
+
+void WhyModel::select(int index) {
+    const Link link = links_[index];
+    if (link.line.step) {
+        workspace().jumpTo(link.line.step);
+    } else if (link.target != text::Ref()) {
+        workspace().select(link.target);
+    }
+}
+
+QString WhyModel::placeholder() const {
+    const QString reason = whileUntranslated(tr("why anything is there"));
+    return !reason.isEmpty() ? reason
+                             : tr("Select anything and press F1 to see the steps that led to it. For something that is "
+                                  "gone, select its instruction or type its name.");
+}
+
+} // namespace phiscope::views
