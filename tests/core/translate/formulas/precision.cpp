@@ -78,9 +78,9 @@ Number withinUlpOver(Number a, Number b, Real count, Function function) {
     Number all = overCorners(a, b, [&](Real x, Real y) { return Number::withinUlp(function(x, y), count, a.width); });
     // An ULP doubles past a power of two, so a value just past one may err further inwards than the range's end.
     const Real inner = std::min(std::abs(values.low), std::abs(values.high));
-    const Real power = std::copysign(std::exp2(std::logb(inner) + 1), values.exact);
-    if (values.low < power && power < values.high) {
-        const Number past = withinError(power, count * spacing(power, a.width), a.width);
+    const Real outer = std::max(std::abs(values.low), std::abs(values.high));
+    if (const Real power = std::exp2(std::logb(std::nextafter(inner, Real{0})) + 1); inner > 0 && power < outer) {
+        const Number past = withinError(std::copysign(power, values.exact), count * spacing(power, a.width), a.width);
         all.low = std::min(all.low, past.low);
         all.high = std::max(all.high, past.high);
     }
