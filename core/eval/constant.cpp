@@ -1,7 +1,9 @@
 #include "core/eval/constant.h"
 
 #include "core/eval/evaluate.h"
-#include "core/ir/module.h"
+#include "core/eval/layout.h"
+
+#include <cmath>
 
 namespace phiscope::eval {
 namespace {
@@ -36,17 +38,33 @@ std::optional<Numbers> evaluateGlobal(const ir::Module& module, ir::ValueId glob
     return result ? std::optional(result->value) : std::nullopt;
 }
 
+Numbers specialized(const ir::Module& module, ir::ValueId global, Numbers numbers,
+                    const std::map<std::uint32_t, double>& specValues) {
+    const auto id = specValues.empty() ? std::nullopt : decorationOf(module, module.spirvIdOf(global), spv::Decoration::SpecId);
+    if (!id || !specValues.contains(*id)) {
+        return numbers;
+    }
+    const double value = specValues.at(*id);
+    if (numbers.shape.kind == Kind::Float) {
+        numbers.setFloat(0, value);
+    } else {
+        const auto size = static_cast<std::uint64_t>(std::fmin(std::fabs(value), 0x1.fffffffffffffp63));
+        numbers.setInteger(0, value < 0 ? 0 - size : size);
+    }
+    return numbers;
+}
+
 } // namespace
 
 std::optional<Numbers> constantOf(const ir::Module& module, ir::ValueId value) {
     return module[value].op == ir::Op::Constant ? literalNumbers(module, value) : std::nullopt;
 }
 
-std::map<ir::ValueId, Numbers> evaluateGlobals(const ir::Module& module) {
+std::map<ir::ValueId, Numbers> evaluateGlobals(const ir::Module& module, const std::map<std::uint32_t, double>& specValues) {
     std::map<ir::ValueId, Numbers> known;
     for (const ir::ValueId global : module.globals()) {
         if (const auto numbers = evaluateGlobal(module, global, known)) {
-            known.emplace(global, *numbers);
+            known.emplace(global, specialized(module, global, *numbers, specValues));
         }
     }
     return known;

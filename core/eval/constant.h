@@ -13,8 +13,8 @@ namespace phiscope::eval {
 /// None unless the value is an Op::Constant with a shape.
 std::optional<Numbers> constantOf(const ir::Module& module, ir::ValueId value);
 
-/// The module's scalar and vector constants, with specialization constants at their defaults and the expressions
-/// over those worked out.
-std::map<ir::ValueId, Numbers> evaluateGlobals(const ir::Module& module);
+/// The module's scalar and vector constants, with the expressions over specialization constants worked out.
+/// Those have their defaults, unless `specValues` has their SpecId.
+std::map<ir::ValueId, Numbers> evaluateGlobals(const ir::Module& module, const std::map<std::uint32_t, double>& specValues = {});
 
 } // namespace phiscope::eval

@@ -2,6 +2,7 @@
 
 #include "core/diagnostic.h"
 #include "core/eval/invocation.h"
+#include "core/eval/recorder.h"
 
 #include <fmt/format.h>
 
@@ -53,35 +54,44 @@ bool passBarrier(std::span<Invocation> group) {
 
 std::vector<Outcome> runTogether(const Program& program, Resources& resources, std::span<const Varyings> inputs,
                                  const RunOptions& options) {
-    Machine machine{program, Memory(program.module, program.layouts, resources), options.stepLimit};
+    Machine machine{program, Memory(program.module, program.layouts, resources), options};
     machine.memory.reserve(inputs.size() * program.cellCount() * sizeof(Cell));
+    std::optional<Recorder> recorder;
+    if (options.recording != nullptr) {
+        recorder.emplace(*options.recording, program.layouts);
+    }
     std::vector<Invocation> group;
     group.reserve(inputs.size());
     for (const Varyings& each : inputs) {
-        group.emplace_back(machine, each);
+        group.emplace_back(machine, each, recorder && group.size() == options.recorded ? &*recorder : nullptr);
     }
     while (runThoseReady(group) || runDerivatives(group) || passBarrier(group)) {
+    }
+    if (recorder) {
+        recorder->end();
     }
     std::vector<Outcome> outcomes(group.size());
     std::ranges::transform(group, outcomes.begin(), &Invocation::outcome);
     return outcomes;
 }
 
-std::vector<Varyings> workgroupInputs(const Program& program) {
+std::vector<Varyings> workgroupInputs(const Program& program, const RunOptions& options) {
     const auto [width, height, depth] = program.workgroupSize();
     const double size = static_cast<double>(width) * height * depth;
     if (size < 1 || size > maxWorkgroup) {
         throw Error(fmt::format("the workgroup is {}x{}x{}, and the interpreter runs from 1 to {} invocations", width,
                                 height, depth, maxWorkgroup));
     }
+    const auto vector = [](std::array<std::uint32_t, 3> axes) { return Numbers::integers({axes[0], axes[1], axes[2]}); };
+    const auto [x, y, z] = options.workgroup;
     std::vector<Varyings> inputs;
     for (std::uint32_t index = 0; index < size; ++index) {
         using enum spv::BuiltIn;
-        const Numbers place = Numbers::integers({index % width, index / width % height, index / width / height});
-        inputs.push_back({.builtIns = {{LocalInvocationId, place},
-                                       {GlobalInvocationId, place},
+        const std::array place{index % width, index / width % height, index / width / height};
+        inputs.push_back({.builtIns = {{LocalInvocationId, vector(place)},
+                                       {GlobalInvocationId, vector({x * width + place[0], y * height + place[1], z * depth + place[2]})},
                                        {LocalInvocationIndex, Numbers::integers({index})},
-                                       {NumWorkgroups, Numbers::integers({1, 1, 1})},
+                                       {WorkgroupId, vector(options.workgroup)}, {NumWorkgroups, vector(options.workgroupCount)},
                                        {SubgroupId, Numbers::integers({index})},
                                        {SubgroupSize, Numbers::integers({1})},
                                        {NumSubgroups, Numbers::integers({static_cast<std::int64_t>(size)})}}});
@@ -92,18 +102,18 @@ std::vector<Varyings> workgroupInputs(const Program& program) {
 } // namespace
 
 void runWorkgroup(const ir::Module& module, Resources& resources, const RunOptions& options) {
-    const Program program(module, spv::ExecutionModel::GLCompute, options.entryPoint);
-    runTogether(program, resources, workgroupInputs(program), options);
+    const Program program(module, spv::ExecutionModel::GLCompute, options);
+    runTogether(program, resources, workgroupInputs(program, options), options);
 }
 
 Outcome runVertex(const ir::Module& module, Resources& resources, const Varyings& inputs, const RunOptions& options) {
-    const Program program(module, spv::ExecutionModel::Vertex, options.entryPoint);
+    const Program program(module, spv::ExecutionModel::Vertex, options);
     return runTogether(program, resources, std::span(&inputs, 1), options).front();
 }
 
 std::array<Outcome, 4> runQuad(const ir::Module& module, Resources& resources, const std::array<Varyings, 4>& inputs,
                                const RunOptions& options) {
-    const Program program(module, spv::ExecutionModel::Fragment, options.entryPoint);
+    const Program program(module, spv::ExecutionModel::Fragment, options);
     std::array<Outcome, 4> outcomes;
     std::ranges::move(runTogether(program, resources, inputs, options), outcomes.begin());
     return outcomes;

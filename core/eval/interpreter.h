@@ -3,6 +3,7 @@
 #include "core/eval/numbers.h"
 #include "core/eval/texture.h"
 
+#include <functional>
 #include <map>
 #include <spirv/unified1/spirv.hpp11>
 #include <string>
@@ -15,6 +16,8 @@ class Module;
 }
 
 namespace phiscope::eval {
+
+class Recording;
 
 using Bytes = std::vector<std::uint8_t>;
 
@@ -32,6 +35,13 @@ struct Resources {
     std::map<Slot, Bytes> buffers;
     std::map<Slot, Texture> textures;
     Bytes pushConstants;
+    /// Memory that is reached through `addressOf`.
+    std::vector<Bytes> addressed;
+
+    /// What a physical pointer holds to point into one of `addressed`.
+    static constexpr std::uint64_t addressOf(std::uint32_t index, std::uint32_t offset) {
+        return std::uint64_t{index + 1} << 32U | offset;
+    }
 };
 
 /// What goes into or comes out of one invocation. An input that is left out is zero.
@@ -50,12 +60,22 @@ struct RunOptions {
     std::string entryPoint;
     /// Over all invocations. A step is a block entered, or an instruction run; a large aggregate counts as several.
     std::uint64_t stepLimit = 50'000'000;
+    /// By SpecId, in place of the module's defaults.
+    std::map<std::uint32_t, double> specValues;
+    /// Which workgroup of how many.
+    std::array<std::uint32_t, 3> workgroup{0, 0, 0};
+    std::array<std::uint32_t, 3> workgroupCount{1, 1, 1};
+    /// Receives all that the invocation with the index `recorded` does, and keeps it if the run throws.
+    Recording* recording = nullptr;
+    std::uint32_t recorded = 0;
+    /// Asked every few milliseconds.
+    std::function<bool()> isCancelled;
 };
 
 /// The most that a run may allocate for variables and values.
 constexpr std::uint64_t maxRunBytes = std::uint64_t{1} << 30U;
 
-/// Runs the only workgroup of a dispatch.
+/// Runs one workgroup of a dispatch.
 void runWorkgroup(const ir::Module& module, Resources& resources, const RunOptions& options = {});
 
 Outcome runVertex(const ir::Module& module, Resources& resources, const Varyings& inputs,

@@ -2,6 +2,7 @@
 
 #include "core/eval/invocation.h"
 
+#include "core/eval/recorder.h"
 #include "core/eval/varyings.h"
 #include "core/ir/printer.h"
 #include "core/spirv/module.h"
@@ -17,20 +18,22 @@ void Invocation::locating(Work work) {
     try {
         work();
     } catch (const Error& error) {
-        if (!current_ || !module_[current_].origin) {
-            throw;
-        }
-        throw module_.source().errorAt(module_[current_].origin, error.what());
+        const bool isBystander = machine_.options.recording != nullptr && recorder_ == nullptr;
+        const std::string message = fmt::format("{}{}", isBystander ? "in a neighbouring invocation, " : "", error.what());
+        throw current_ && module_[current_].origin ? module_.source().errorAt(module_[current_].origin, message) : Error(message);
     }
 }
 
-Invocation::Invocation(Machine& machine, const Varyings& inputs)
-    : machine_(machine), program_(machine.program), module_(machine.program.module) {
+Invocation::Invocation(Machine& machine, const Varyings& inputs, Recorder* recorder)
+    : machine_(machine), program_(machine.program), module_(machine.program.module), recorder_(recorder) {
     cells_.resize(program_.cellCount());
     locating([&] {
         for (const ir::ValueId global : program_.globals()) {
             current_ = global;
             execute();
+            if (recorder_ != nullptr) {
+                recorder_->bind(global, cellsOf(global));
+            }
             if (module_[global].op == Op::Variable && module_.typeOf(global).storage == spv::StorageClass::Input) {
                 storeInputs(program_, machine_.memory, global, pointerOf(global), inputs);
             }
@@ -72,6 +75,7 @@ void Invocation::runInQuad(std::span<const Invocation> quad) {
             refuse("outside a fragment shader");
         }
         executeInQuad(quad);
+        recordResult();
     });
     state_ = State::Ready;
 }
@@ -88,19 +92,37 @@ std::vector<std::uint64_t> Invocation::position() const {
 
 void Invocation::countSteps(std::uint64_t steps) {
     machine_.steps += steps;
-    if (machine_.steps > machine_.stepLimit) {
-        throw Error(fmt::format("stopped at the limit of {} steps: does a loop never end?", machine_.stepLimit));
+    if (machine_.steps <= machine_.nextCheck) {
+        return;
+    }
+    const RunOptions& options = machine_.options;
+    if (machine_.steps > options.stepLimit) {
+        throw Error(fmt::format("stopped at the limit of {} steps: does a loop never end?", options.stepLimit));
+    }
+    if (options.isCancelled && options.isCancelled()) {
+        throw Error("the run was cancelled");
+    }
+    constexpr std::uint64_t stepsBetweenChecks = 50'000;
+    machine_.nextCheck = std::min(machine_.steps + stepsBetweenChecks, options.stepLimit);
+}
+
+void Invocation::recordResult() {
+    if (recorder_ != nullptr) {
+        recorder_->finish(current_, cellsOf(shownValue(module_, current_)));
     }
 }
 
 void Invocation::step() {
     countSteps(1);
+    if (recorder_ != nullptr) {
+        recorder_->begin(current_);
+    }
     const Op op = module_[current_].op;
     switch (op) {
     case Op::Break:
     case Op::Continue: return leaveBlock();
     case Op::Call: return call();
-    case Op::Return: return leaveFunction(module_.operands(current_).empty() ? ir::ValueId() : operand(0));
+    case Op::Return: recordResult(); return leaveFunction(module_.operands(current_).empty() ? ir::ValueId() : operand(0));
     case Op::Unreachable: throw Error("the run reached an OpUnreachable");
     case Op::Discard:
     case Op::Terminate: state_ = State::Finished; [[fallthrough]];
@@ -116,6 +138,7 @@ void Invocation::step() {
             state_ = State::NeedsQuad;
         } else {
             execute();
+            recordResult();
         }
     }
 }
@@ -123,10 +146,13 @@ void Invocation::step() {
 void Invocation::leaveBlock() {
     const Program::Branch& branch = program_.branchOf(block_);
     if (!branch.ifTrue) {
-        leaveFunction({});
-    } else {
-        enter(!branch.condition || cellsOf(branch.condition)[0] != 0 ? branch.ifTrue : branch.ifFalse);
+        return leaveFunction({});
     }
+    const bool holds = !branch.condition || cellsOf(branch.condition)[0] != 0;
+    if (recorder_ != nullptr && branch.condition) {
+        recorder_->test(branch.construct, holds);
+    }
+    enter(holds ? branch.ifTrue : branch.ifFalse);
 }
 
 void Invocation::enter(ir::NodeId block) {
@@ -134,6 +160,9 @@ void Invocation::enter(ir::NodeId block) {
         throw Error("the function has no body to run");
     }
     const ir::NodeId from = std::exchange(block_, block);
+    if (recorder_ != nullptr) {
+        recorder_->enter(block, from);
+    }
     const auto isPhi = [&](ir::ValueId value) { return value && module_[value].op == Op::Phi; };
 
     // Phis take their values all at once, since one may be another's source.
@@ -148,6 +177,10 @@ void Invocation::enter(ir::NodeId block) {
         const std::size_t end = spareCells_.size() + cellsOf(current_).size();
         spareCells_.insert(spareCells_.end(), cells.begin(), cells.end());
         spareCells_.resize(end);
+        if (recorder_ != nullptr) {
+            recorder_->begin(current_, source);
+            recorder_->finish(current_, std::span(spareCells_).last(cellsOf(current_).size()));
+        }
         countSteps(1);
     }
     std::span<const Cell> arriving = spareCells_;
@@ -165,6 +198,9 @@ void Invocation::call() {
     const ir::Function& callee = module_.calleeOf(current_);
     for (std::size_t index = 0; index < callee.parameters.size(); ++index) {
         assign(callee.parameters[index], cellsOf(operand(index + 1)));
+        if (recorder_ != nullptr) {
+            recorder_->bind(callee.parameters[index], cellsOf(callee.parameters[index]), operand(index + 1));
+        }
     }
     calls_.push_back(current_);
     enter(module_[callee.node].firstIn(ir::Arm::Body));
@@ -179,6 +215,10 @@ void Invocation::leaveFunction(ir::ValueId result) {
     calls_.pop_back();
     if (result) {
         give(cellsOf(result));
+    }
+    if (recorder_ != nullptr) {
+        recorder_->returnTo(current_);
+        recordResult();
     }
     block_ = module_[current_].block;
     next_ = module_[current_].next;

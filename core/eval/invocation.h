@@ -5,12 +5,16 @@
 
 namespace phiscope::eval {
 
+class Recorder;
+
 /// What the invocations of one run share and change.
 struct Machine {
     const Program& program;
     Memory memory;
-    std::uint64_t stepLimit;
+    const RunOptions& options;
     std::uint64_t steps = 0;
+    /// When to look again at the limit, and at whether the run is cancelled.
+    std::uint64_t nextCheck = 0;
 };
 
 /// One thread of a shader. It runs until it needs the others, and whoever runs them all says when it goes on.
@@ -18,7 +22,7 @@ class Invocation {
 public:
     enum class State : std::uint8_t { Ready, AtBarrier, NeedsQuad, Finished };
 
-    Invocation(Machine& machine, const Varyings& inputs);
+    Invocation(Machine& machine, const Varyings& inputs, Recorder* recorder);
 
     State state() const { return state_; }
     /// Also stops, still ready, after an atomic: another invocation may be waiting to see it.
@@ -40,6 +44,7 @@ private:
     void locating(Work work);
     void countSteps(std::uint64_t steps);
     void step();
+    void recordResult();
     void enter(ir::NodeId block);
     void leaveBlock();
     void call();
@@ -96,6 +101,8 @@ private:
     Machine& machine_;
     const Program& program_;
     const ir::Module& module_;
+    /// Null unless this is the invocation that is recorded.
+    Recorder* recorder_;
     std::vector<Cell> cells_;
     /// Room to work in, kept so that a step need not allocate.
     std::vector<Cell> spareCells_;

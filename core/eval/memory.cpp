@@ -37,7 +37,11 @@ std::uint64_t descriptorCount(const ir::Type& type, std::uint64_t stated, Slot s
 } // namespace
 
 Memory::Memory(const ir::Module& module, const Layouts& layouts, Resources& resources)
-    : module_(module), layouts_(layouts), resources_(resources), objects_(1) {}
+    : module_(module), layouts_(layouts), resources_(resources), objects_(1) {
+    for (Bytes& bytes : resources.addressed) {
+        add({bytes});
+    }
+}
 
 void Memory::reserve(std::uint64_t bytes) {
     reserved_ += bytes;
@@ -165,7 +169,7 @@ std::span<std::uint8_t> Memory::bytesAt(Pointer pointer, std::uint64_t count) co
     if (pointer.offset + count <= object.bytes.size()) {
         return object.bytes.subspan(pointer.offset, count);
     }
-    const std::string name = ir::valueName(module_, object.variable);
+    const std::string name = object.variable ? ir::valueName(module_, object.variable) : "the addressed memory";
     throw Error(pointer.offset == Pointer::outside
                     ? fmt::format("an index into {} is out of range", name)
                     : fmt::format("byte {} of {} is out of range: it has {} bytes", pointer.offset + count - 1, name,

@@ -27,8 +27,8 @@ const ir::EntryPoint& findEntry(const ir::Module& module, spv::ExecutionModel st
 
 } // namespace
 
-Program::Program(const ir::Module& module, spv::ExecutionModel stage, const std::string& name)
-    : module(module), entry(findEntry(module, stage, name)), constants(evaluateGlobals(module)),
+Program::Program(const ir::Module& module, spv::ExecutionModel stage, const RunOptions& options)
+    : module(module), entry(findEntry(module, stage, options.entryPoint)), constants(evaluateGlobals(module, options.specValues)),
       layouts(module, constants), firstCells_(module.valueCount(), unplaced), branches_(module.nodeCount()) {
     std::vector<ir::ValueId> wanted{module.functionOf(entry.function).value};
     while (!wanted.empty()) {
@@ -68,9 +68,10 @@ void Program::addFunction(ir::NodeId function, std::vector<ir::ValueId>& wanted)
         const ir::Node from = module[edge.from];
         // A block's second edge is the one that makes it a choice.
         if (edge.kind == ir::EdgeKind::Else) {
-            branch = {module.condition(from.next), branch.ifTrue, edge.to};
+            branch = {module.condition(from.next), branch.ifTrue, edge.to, from.next};
         } else if (edge.kind == ir::EdgeKind::Exit) {
             branch.condition = module.condition(from.parent);
+            branch.construct = from.parent;
             (module[from.parent].exitsWhen ? branch.ifTrue : branch.ifFalse) = edge.to;
         } else {
             branch = {{}, edge.to, edge.to};
@@ -86,10 +87,10 @@ std::uint64_t Program::firstCell(ir::ValueId value) const {
     return firstCells_[value.index];
 }
 
-/// Equal constants are one value in the IR, so only an expression can be found there by its id.
+/// Equal constants are one value in the IR, so only one that depends on specialization can be found there by its id.
 std::uint32_t Program::constantWithId(spirv::Id id) const {
     const spirv::Instruction* declared = module.source().find(id);
-    if (declared != nullptr && declared->opcode() != spv::Op::OpSpecConstantOp) {
+    if (declared != nullptr && declared->opcode() == spv::Op::OpConstant) {
         return declared->operand(0);
     }
     const auto found =

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/eval/interpreter.h"
 #include "core/eval/layout.h"
 
 namespace phiscope::eval {
@@ -15,10 +16,12 @@ public:
         /// None at the end of a function.
         ir::NodeId ifTrue;
         ir::NodeId ifFalse;
+        /// The if or loop that the condition belongs to.
+        ir::NodeId construct;
     };
 
-    /// Throws Error unless the module has such an entry point. An empty name takes the first of the stage.
-    Program(const ir::Module& module, spv::ExecutionModel stage, const std::string& name);
+    /// Throws Error unless the module has such an entry point.
+    Program(const ir::Module& module, spv::ExecutionModel stage, const RunOptions& options);
 
     const ir::Module& module;
     const ir::EntryPoint& entry;
