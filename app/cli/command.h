@@ -47,6 +47,7 @@ class Command {
 public:
     virtual ~Command() = default;
     virtual std::vector<Option> options() = 0;
+    [[nodiscard]] virtual std::string defaultPasses() const { return "promote,dce"; }
     /// Whatever it throws is printed, and gives Status::BadInput unless it is a UsageError.
     virtual Status run(const Settings& settings) = 0;
 };
@@ -58,6 +59,7 @@ std::unique_ptr<Command> runCommand();
 std::unique_ptr<Command> renderCommand();
 std::unique_ptr<Command> verifyCommand();
 std::unique_ptr<Command> isaCommand();
+std::unique_ptr<Command> diffCommand();
 std::unique_ptr<Command> whyCommand();
 
 } // namespace phiscope::cli

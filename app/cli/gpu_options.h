@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/cli/input.h"
-#include "core/gpu/job.h"
+#include "core/gpu/builds.h"
 
 // What the commands that use Vulkan share.
 
@@ -15,7 +15,7 @@ inline Option deviceOption(std::string& name) {
 /// validator found in the input was mended, and is only a warning.
 inline void attemptOnDevice(Input& input, const std::function<void(const Translation&)>& work) {
     input.attempt([&](const Translation& translation) {
-        if (hasError(translation.diagnostics) || hasError(translation.spirv->problems())) {
+        if (!gpu::isWhole(translation)) {
             return;
         }
         try {

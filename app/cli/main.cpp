@@ -26,12 +26,14 @@ constexpr CommandRow commandTable[] = {
     {"verify", "Run original and translation on a Vulkan device and compare them, a line a file", verifyCommand},
     {"isa", "Print a driver's machine code and statistics", isaCommand},
     {"why", "Tell how a value or a block came to be, or what removed it", whyCommand},
+    {"diff", "Compare two modules as IR, and run both on the same inputs", diffCommand},
 };
 
 /// The options of every command, as they were typed.
 class CommonOptions {
 public:
-    std::vector<Option> options() {
+    std::vector<Option> options(std::string defaultPasses) {
+        passes_ = std::move(defaultPasses);
         std::string passNames;
         for (const passes::Pass& pass : passes::passTable()) {
             passNames += fmt::format("{}, ", pass.name);
@@ -70,7 +72,7 @@ public:
 
 private:
     Settings settings_;
-    std::string passes_ = "promote,dce";
+    std::string passes_;
     std::vector<std::string> specConstants_;
     bool skipValidation_ = false;
 };
@@ -108,13 +110,13 @@ Status run(int argc, char** argv) {
     parser.set_version_flag("--version", "phiscope " PHISCOPE_VERSION);
     parser.require_subcommand(0, 1);
 
-    CommonOptions common;
+    std::map<const CLI::App*, CommonOptions> common;
     std::map<const CLI::App*, std::unique_ptr<Command>> commands;
     for (const CommandRow& row : commandTable) {
         CLI::App* subcommand = parser.add_subcommand(row.name, row.help);
         commands[subcommand] = row.make();
         addOptions(*subcommand, commands[subcommand]->options());
-        addOptions(*subcommand, common.options());
+        addOptions(*subcommand, common[subcommand].options(commands[subcommand]->defaultPasses()));
     }
     try {
         parser.parse(argc, argv);
@@ -125,7 +127,8 @@ Status run(int argc, char** argv) {
         printMessages(parser.help());
         return Status::WrongUsage;
     }
-    return commands[parser.get_subcommands().front()]->run(common.settings());
+    const CLI::App* chosen = parser.get_subcommands().front();
+    return commands[chosen]->run(common[chosen].settings());
 }
 
 } // namespace

@@ -45,12 +45,16 @@ Shader specialized(const spirv::Module& module, const EntryChoice& entry,
                               : Shader(spirv::specialize(module, specValues).words(), entry);
 }
 
+bool isWhole(const Translation& translation) {
+    return !hasError(translation.diagnostics) && !hasError(translation.spirv->problems());
+}
+
 Shader originalOrEmitted(const Translation& translation, const EntryChoice& entry,
                          const std::map<spirv::Word, std::string>& specValues) {
     try {
         return specialized(*translation.spirv, entry, specValues);
     } catch (const InvalidModule& fault) {
-        if (hasError(translation.diagnostics) || hasError(translation.spirv->problems())) {
+        if (!isWhole(translation)) {
             throw;
         }
         try {

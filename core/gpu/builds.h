@@ -22,6 +22,9 @@ Build buildFrom(const ir::Module& module, const EntryChoice& entry,
 Shader specialized(const spirv::Module& module, const EntryChoice& entry,
                    std::map<spirv::Word, std::string> specValues);
 
+/// Whether all of the module was read and translated, so that the IR can stand for it.
+bool isWhole(const Translation& translation);
+
 /// The input if it is valid for Vulkan, and else what is emitted from its translation, if that is. Throws CannotRun.
 Shader originalOrEmitted(const Translation& translation, const EntryChoice& entry,
                          const std::map<spirv::Word, std::string>& specValues = {});

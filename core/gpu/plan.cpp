@@ -55,7 +55,8 @@ void captureVertices(const Plan& plan, const Shader& build, Patch& patch) {
             const spirv::Id base = patch.value(OpIMul, patch.uintType(), {vertex, patch.uintConstant(stride)});
             for (const auto& [output, offset] : places) {
                 const spirv::Id pointer = pointerTo(patch, *output, spv::StorageClass::Output);
-                recorder.storeVector(base, offset, patch.value(OpLoad, output->type, {pointer}), output->type);
+                recorder.storeVector(base, offset, patch.value(OpLoad, output->type, {pointer}),
+                                     vectorType(module, output->type).value());
             }
         }
     });

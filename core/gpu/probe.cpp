@@ -89,7 +89,7 @@ private:
             samples_.categories = {"false", "true"};
         }
         moveAfter(id);
-        recorder_.storeVector(mark(Sample::State::Reached), 1, id, definition->type());
+        recorder_.storeVector(mark(Sample::State::Reached), 1, id, *vector);
     }
 
     // Each predecessor leaves its number, and the last of them to run is the one that was come from.

@@ -32,11 +32,11 @@ public:
         const spirv::Id facing = patch_.loadBuiltIn(spv::BuiltIn::FrontFacing, patch_.type(OpTypeBool));
         recorder_.storeWord(base, 0, choose(facing, patch_.uintConstant(1), patch_.uintConstant(0)));
         std::uint32_t offset = 1;
-        store(base, offset, position, vec4);
+        store(base, offset, position, vec4, {Scalar(), 4, patch_.floatType()});
         for (const Quad::Input& input : inputs) {
             const spirv::Id pointer = pointerTo(patch_, input.varying, spv::StorageClass::Input);
             store(base, offset += wordsPerVector, patch_.value(OpLoad, input.varying.type, {pointer}),
-                  input.varying.type);
+                  input.varying.type, vectorType(patch_.module(), input.varying.type).value());
         }
     }
 
@@ -68,14 +68,14 @@ private:
         return patch_.value(OpIAdd, uint_, {start, patch_.uintConstant(QuadHeaderWords)});
     }
 
-    void store(spirv::Id base, std::uint32_t offset, spirv::Id value, spirv::Id type) {
-        recorder_.storeVector(base, offset, value, type);
+    void store(spirv::Id base, std::uint32_t offset, spirv::Id value, spirv::Id type, VectorType vector) {
+        recorder_.storeVector(base, offset, value, vector);
         // A helper writes no memory, so its numbers can only be had as differences.
-        if (vectorType(patch_.module(), type).value().scalar == Scalar()) {
+        if (vector.scalar == Scalar()) {
             const spirv::Id alongX = patch_.value(OpDPdxFine, type, {value});
-            recorder_.storeVector(base, offset + 4, alongX, type);
-            recorder_.storeVector(base, offset + 8, patch_.value(OpDPdyFine, type, {value}), type);
-            recorder_.storeVector(base, offset + 12, patch_.value(OpDPdyFine, type, {alongX}), type);
+            recorder_.storeVector(base, offset + 4, alongX, vector);
+            recorder_.storeVector(base, offset + 8, patch_.value(OpDPdyFine, type, {value}), vector);
+            recorder_.storeVector(base, offset + 12, patch_.value(OpDPdyFine, type, {alongX}), vector);
         }
     }
 

@@ -1,7 +1,5 @@
 #include "core/gpu/recorder.h"
 
-#include "core/gpu/types.h"
-
 namespace phiscope::gpu {
 
 using enum spv::Op;
@@ -33,8 +31,7 @@ void Recorder::storeWord(spirv::Id base, std::uint32_t offset, spirv::Id word) {
     patch_.statement(OpStore, {pointerTo(base, offset), word});
 }
 
-void Recorder::storeVector(spirv::Id base, std::uint32_t offset, spirv::Id value, spirv::Id type) {
-    const VectorType vector = vectorType(patch_.module(), type).value();
+void Recorder::storeVector(spirv::Id base, std::uint32_t offset, spirv::Id value, VectorType vector) {
     for (std::uint32_t index = 0; index < vector.count; ++index) {
         const spirv::Id component =
             vector.count == 1 ? value : patch_.value(OpCompositeExtract, vector.componentType, {value, index});

@@ -2,6 +2,7 @@
 
 #include "core/gpu/interface.h"
 #include "core/gpu/patch.h"
+#include "core/gpu/types.h"
 
 namespace phiscope::gpu {
 
@@ -14,8 +15,8 @@ public:
     spirv::Id pointerTo(spirv::Id base, std::uint32_t offset);
     void storeWord(spirv::Id base, std::uint32_t offset, spirv::Id word);
 
-    /// Stores a scalar or vector of the module, each component as the bits of its `recorded` type.
-    void storeVector(spirv::Id base, std::uint32_t offset, spirv::Id value, spirv::Id type);
+    /// Stores a scalar or a vector, each component as the bits of its `recorded` type.
+    void storeVector(spirv::Id base, std::uint32_t offset, spirv::Id value, VectorType vector);
 
 private:
     spirv::Id toWord(spirv::Id value, Scalar scalar);

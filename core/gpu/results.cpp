@@ -88,28 +88,45 @@ std::pair<double, double> rangeFor(Tone tone, const Texels& texels, std::size_t 
     return low < high ? std::pair(low, high) : std::pair(high - 0.5, high + 0.5);
 }
 
-Difference compareBuffers(const Output& output, View a, View b) {
-    Difference difference;
+/// These call `note(place)` for each number or pixel that differs, and return how many there are in all.
+template <typename Note>
+std::size_t compareBuffers(const Output& output, View a, View b, Note note) {
+    std::size_t total = 0;
     const bool equal = std::ranges::equal(a, b);
     std::vector<bool> described(equal ? 0 : a.size());
     for (std::size_t row = 0; row < output.rows && !equal; ++row) {
         for (const Field& field : output.layout.fields) {
-            for (std::uint32_t component = 0; component < field.count(); ++component) {
+            for (std::uint32_t component = 0; component < field.count(); ++component, ++total) {
                 const std::size_t at = row * output.stride + field.offsetOf(component);
-                ++difference.total;
-                difference.count += agree(field.scalar, a.subspan(at), b.subspan(at)) ? 0 : 1;
+                if (!agree(field.scalar, a.subspan(at), b.subspan(at))) {
+                    note(at);
+                }
                 std::fill_n(described.begin() + static_cast<std::ptrdiff_t>(at), field.scalar.size(), true);
             }
         }
     }
     for (std::size_t at = 0; at < described.size(); ++at) {
         if (!described[at] && a[at] != b[at]) {
-            ++difference.total;
-            ++difference.count;
-            at |= 3U;
+            ++total;
+            note(at |= 3U);
         }
     }
-    return difference;
+    return total;
+}
+
+template <typename Note>
+std::size_t compareOutput(const Plan& plan, const Output& output, const Outcome& a, const Outcome& b, Note note) {
+    if (!output.isImage) {
+        return compareBuffers(output, bytesOf(output, a), bytesOf(output, b), note);
+    }
+    const Texels first(plan, output, a);
+    const Texels second(plan, output, b);
+    for (std::size_t at = 0; at < first.count(); ++at) {
+        if (!first.agreesWith(second, at)) {
+            note(at);
+        }
+    }
+    return first.count();
 }
 
 bool isFlatImage(const Texels& texels, const Bytes& before) {
@@ -190,22 +207,23 @@ std::string describePixel(const Plan& plan, const Output& output, const Outcome&
 std::vector<Difference> compare(const Plan& plan, const Outcome& a, const Outcome& b) {
     std::vector<Difference> differences;
     for (std::size_t index = 0; index < plan.outputs.size(); ++index) {
-        const Output& output = plan.outputs[index];
-        Difference difference;
-        if (output.isImage) {
-            const Texels first(plan, output, a);
-            const Texels second(plan, output, b);
-            for (; difference.total < first.count(); ++difference.total) {
-                difference.count += first.agreesWith(second, difference.total) ? 0 : 1;
-            }
-        } else {
-            difference = compareBuffers(output, bytesOf(output, a), bytesOf(output, b));
-        }
-        if (difference.count > 0) {
-            differences.push_back({index, difference.count, difference.total});
+        std::size_t count = 0;
+        const std::size_t total = compareOutput(plan, plan.outputs[index], a, b, [&](std::size_t) { ++count; });
+        if (count > 0) {
+            differences.push_back({index, count, total});
         }
     }
     return differences;
+}
+
+std::vector<std::pair<std::size_t, std::size_t>> placesThatDiffer(const Plan& plan, const Outcome& a,
+                                                                  const Outcome& b) {
+    std::vector<std::pair<std::size_t, std::size_t>> places;
+    for (std::size_t index = 0; index < plan.outputs.size(); ++index) {
+        compareOutput(plan, plan.outputs[index], a, b, [&](std::size_t place) { places.emplace_back(index, place); });
+    }
+    std::ranges::sort(places);
+    return places;
 }
 
 std::string describe(const Plan& plan, const Difference& difference) {

@@ -33,6 +33,9 @@ struct Difference {
 /// Only the outputs that differ.
 std::vector<Difference> compare(const Plan& plan, const Outcome& a, const Outcome& b);
 
+/// Each pixel and number that differs, as its output's index and its place in that. They are sorted.
+std::vector<std::pair<std::size_t, std::size_t>> placesThatDiffer(const Plan& plan, const Outcome& a, const Outcome& b);
+
 /// `37 of 4096 pixels of colour`.
 std::string describe(const Plan& plan, const Difference& difference);
 

@@ -92,6 +92,14 @@ std::vector<EntryChoice> previewableEntries(const spirv::Module& module, std::st
     throw CannotRun(name.empty() ? "it has no entry point" : fmt::format("it has no entry point named {}", name));
 }
 
+EntryChoice counterpartOf(const EntryChoice& entry, const spirv::Module& module) {
+    const std::vector<EntryChoice> entries = previewableEntries(module);
+    if (std::ranges::count(entries, entry.stage, &EntryChoice::stage) == 0 && entry.stage) {
+        throw CannotRun(fmt::format("only one of the two has a {} shader", stageName(*entry.stage)));
+    }
+    return {std::ranges::count(entries, entry) > 0 ? entry.name : "", entry.stage};
+}
+
 EntryChoice mostVisualEntry(const spirv::Module& module, std::string_view name) {
     const std::vector<EntryChoice> entries = previewableEntries(module, name);
     const auto fragment = std::ranges::find(entries, Stage::Fragment, &EntryChoice::stage);

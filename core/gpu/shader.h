@@ -42,6 +42,9 @@ private:
 /// With none, throws CannotRun saying what the module has instead.
 std::vector<EntryChoice> previewableEntries(const spirv::Module& module, std::string_view name = {});
 
+/// The entry point of another module that has the same stage, and if it can be had the same name.
+EntryChoice counterpartOf(const EntryChoice& entry, const spirv::Module& module);
+
 /// Of those, the one that makes the best picture: a fragment shader if there is one.
 EntryChoice mostVisualEntry(const spirv::Module& module, std::string_view name = {});
 

@@ -2,7 +2,11 @@
 
 #include "core/gpu/types.h"
 
+#include <spirv/unified1/GLSL.std.450.h>
+
 #include <algorithm>
+#include <bit>
+#include <random>
 
 namespace phiscope::gpu {
 namespace {
@@ -81,7 +85,66 @@ void pinChain(Patch& patch, const spirv::Instruction& chain, bool toLast) {
     }
 }
 
+bool roundsFreely(const spirv::Module& module, const spirv::Instruction& instruction) {
+    if (instruction.opcode() != OpExtInst) {
+        return instruction.opcode() >= OpVectorTimesMatrix && instruction.opcode() <= OpMatrixTimesMatrix;
+    }
+    const spirv::Word number = instruction.operand(1);
+    return definitionOf(module, instruction.operand(0)).string(0) == "GLSL.std.450" &&
+           ((number >= GLSLstd450Radians && number <= GLSLstd450MatrixInverse) || number == GLSLstd450SmoothStep ||
+            (number >= GLSLstd450Length && number <= GLSLstd450Refract && number != GLSLstd450FaceForward));
+}
+
+/// A value of 32-bit floats times factors close to one, under the id `result` or a new one.
+spirv::Id nudged(Patch& patch, spirv::Id value, spirv::Id type, std::mt19937& random, spirv::Id result = 0) {
+    const auto factor = [&] {
+        const float number = 1 + static_cast<float>(static_cast<int>(random() % 5) - 2) * 0x1p-23F;
+        return patch.constant(OpConstant, patch.floatType(), {std::bit_cast<spirv::Word>(number)});
+    };
+    const auto vector = vectorType(patch.module(), type);
+    if (!vector) {
+        return patch.value(OpMatrixTimesScalar, type, {value, factor()}, result);
+    }
+    Words factors(vector->count);
+    std::ranges::generate(factors, factor);
+    return patch.value(OpFMul, type,
+                       {value, vector->count == 1 ? factors[0] : patch.constant(OpConstantComposite, type, factors)},
+                       result);
+}
+
+bool holdsFloats(const spirv::Module& module, spirv::Id type) {
+    const spirv::Instruction& definition = definitionOf(module, type);
+    const auto vector = vectorType(module, definition.opcode() == OpTypeMatrix ? definition.operand(0) : type);
+    return vector && vector->scalar == Scalar();
+}
+
 } // namespace
+
+bool nudgeRounding(Patch& patch, std::uint32_t seed) {
+    const spirv::Module& module = patch.module();
+    std::mt19937 random(seed);
+    bool found = false;
+    forEachInstruction(module, calledFunctions(module, patch.entry()),
+                       [&](spirv::InstructionId id, const spirv::Instruction& instruction) {
+                           if (!roundsFreely(module, instruction) || !holdsFloats(module, instruction.type())) {
+                               return;
+                           }
+                           found = true;
+                           patch.moveBefore(id);
+                           for (const spirv::Word& operand :
+                                instruction.operands().subspan(instruction.opcode() == OpExtInst ? 2 : 0)) {
+                               if (const spirv::Id type = definitionOf(module, operand).type();
+                                   holdsFloats(module, type)) {
+                                   patch.rewrite(operand, nudged(patch, operand, type, random));
+                               }
+                           }
+                           const spirv::Id raw = patch.newId();
+                           patch.rewrite(instruction.words()[2], raw);
+                           patch.moveBefore(spirv::InstructionId(id.index + 1));
+                           nudged(patch, raw, instruction.type(), random, instruction.result());
+                       });
+    return found;
+}
 
 void pinUndefinedValues(Patch& patch, double value) {
     const spirv::Module& module = patch.module();

@@ -18,6 +18,7 @@ constexpr std::size_t plainSets = 3;
 constexpr std::size_t mostConstantSets = 16;
 constexpr std::size_t mixedSets = 6;
 constexpr int repeats = 3;
+constexpr std::uint32_t roundingTrials = 32;
 
 /// Smallest first, since a large one may become a loop's bound.
 std::vector<double> bySize(const std::set<double>& constants) {
@@ -98,12 +99,13 @@ private:
     bool tryInputs(const Inputs& inputs) {
         const Plan plan = makePlan(planned_, inputs);
         const Outcome expected = runner_(jobFor(plan, original_));
-        const std::optional<std::string> difference = differenceFrom(plan, expected);
+        std::optional<Outcome> other;
+        const std::optional<std::string> difference = differenceFrom(plan, expected, other);
         if (!difference) {
             coverage_.add(runner_, plan);
             ++verdict_.sets;
             verdict_.trivial = verdict_.trivial && isFlat(plan, expected);
-        } else if (const auto excuse = findExcuse(runner_, plan, original_, expected)) {
+        } else if (const auto excuse = findExcuse(runner_, plan, original_, expected, other)) {
             setAside(*excuse);
         } else {
             verdict_.result = Verdict::Result::Differs;
@@ -113,9 +115,11 @@ private:
         return verdict_.result != Verdict::Result::Differs;
     }
 
-    [[nodiscard]] std::optional<std::string> differenceFrom(const Plan& plan, const Outcome& expected) const {
+    [[nodiscard]] std::optional<std::string> differenceFrom(const Plan& plan, const Outcome& expected,
+                                                            std::optional<Outcome>& other) const {
         try {
-            const std::vector<Difference> differences = compare(plan, expected, runner_(jobFor(plan, translated_)));
+            other = runner_(jobFor(plan, translated_));
+            const std::vector<Difference> differences = compare(plan, expected, *other);
             return differences.empty() ? std::nullopt : std::optional(describe(plan, differences.front()));
         } catch (const CannotRun& failure) {
             return fmt::format("only the {} fails: {}", strangers_ ? "second" : "translation", failure.what());
@@ -136,6 +140,32 @@ private:
     Coverage coverage_;
     Verdict verdict_;
 };
+
+/// Whether every pixel and number that differs also does when the original alone is rounded otherwise. Nearly any
+/// picture has some pixel on an edge, so it is not enough that something changes.
+bool roundingExplains(const Runner& runner, const Plan& plan, const Shader& original, const Outcome& outcome,
+                      const Outcome& other) {
+    auto unexplained = placesThatDiffer(plan, outcome, other);
+    try {
+        for (std::uint32_t trial = 0; trial < roundingTrials && !unexplained.empty(); ++trial) {
+            bool hasChoice = false;
+            const Job job =
+                jobFor(plan, original, [&](Patch& patch, Job&) { hasChoice = nudgeRounding(patch, trial); });
+            if (!hasChoice) {
+                return false;
+            }
+            const auto moved = placesThatDiffer(plan, outcome, runner(job));
+            // So many more would take luck and not trials.
+            if (trial == 0 && unexplained.size() > roundingTrials * (moved.size() + 1)) {
+                return false;
+            }
+            std::erase_if(unexplained, [&](const auto& place) { return std::ranges::binary_search(moved, place); });
+        }
+    } catch (const CannotRun&) {
+        return false;
+    }
+    return unexplained.empty();
+}
 
 Verdict verifyAs(Kinship kinship, const Runner& runner, const Shader& first, const Shader& second) {
     try {
@@ -166,7 +196,7 @@ std::string describe(const Verdict& verdict) {
 }
 
 std::optional<std::string> findExcuse(const Runner& runner, const Plan& plan, const Shader& original,
-                                      const Outcome& outcome) {
+                                      const Outcome& outcome, const std::optional<Outcome>& other) {
     const auto changes = [&](const Instrument& instrument) {
         try {
             return !compare(plan, outcome, runner(jobFor(plan, original, instrument))).empty();
@@ -191,6 +221,9 @@ std::optional<std::string> findExcuse(const Runner& runner, const Plan& plan, co
         if (changes([&](Patch& patch, Job&) { pinIndices(patch, toLast); })) {
             return "its result depends on an access out of range";
         }
+    }
+    if (other && roundingExplains(runner, plan, original, outcome, *other)) {
+        return "wherever the two differ, its result depends on how the driver rounds";
     }
     return std::nullopt;
 }

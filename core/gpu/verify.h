@@ -31,8 +31,9 @@ Verdict verifyPair(const Runner& runner, const Shader& first, const Shader& seco
 /// `same (trivial), 3 sets of inputs, 4 of 4 blocks reached`.
 std::string describe(const Verdict& verdict);
 
-/// Why the original has no one result for this plan, if that can be shown. It gave `outcome` once.
+/// Why the original has no one result for this plan, if that can be shown. It gave `outcome` once, and the other
+/// build gave `other` if it ran.
 std::optional<std::string> findExcuse(const Runner& runner, const Plan& plan, const Shader& original,
-                                      const Outcome& outcome);
+                                      const Outcome& outcome, const std::optional<Outcome>& other);
 
 } // namespace phiscope::gpu

@@ -46,7 +46,7 @@ const gpu::Shader& GpuBuilds::original() {
         return *original_;
     }
     try {
-        if (subject_.phase != nullptr && !hasError(subject_.translated->translation.diagnostics)) {
+        if (subject_.phase != nullptr && gpu::isWhole(subject_.translated->translation)) {
             return at(*subject_.phase).build.shader;
         }
     } catch (const gpu::InvalidModule&) {

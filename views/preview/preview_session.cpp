@@ -75,7 +75,7 @@ void PreviewSession::runTranslated(const gpu::Runner& runner, const GpuSubject& 
     if (frame.differences.empty()) {
         return;
     }
-    if (const auto excuse = gpu::findExcuse(runner, frame.plan, builds_.original(), frame.original)) {
+    if (const auto excuse = gpu::findExcuse(runner, frame.plan, builds_.original(), frame.original, frame.translated)) {
         frame.cause = "the original has no one answer: " + *excuse;
     } else if (const trace::Phase* first = gpu::firstDifferingPhase(
                    runner, frame.plan, frame.original, subject.translated->translation.history,

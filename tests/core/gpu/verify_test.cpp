@@ -124,6 +124,33 @@ private slots:
             "not run: its result depends on an access out of range");
     }
 
+    void excusesRoundingOnlyWhereItShows() {
+        // The left half shows the last bits of a length, and the right half does not.
+        const auto shader = [](const std::string& length, const std::string& right) {
+            return fragment("float x = gl_FragCoord.x; vec2 v = vec2(x, gl_FragCoord.y) / 3;"
+                            "colour = vec4(x < 32 ? float(floatBitsToUint(" +
+                            length + ") & 0xFFu) : " + right + ");");
+        };
+        const Shader original = shader("length(v)", "x");
+        QCOMPARE(describe(verify(runner(), original, shader("length(v * 3) / 3", "x"))),
+                 "not run: wherever the two differ, its result depends on how the driver rounds");
+        QCOMPARE(verify(runner(), original, shader("length(v * 3) / 3", "(x > 63 ? 0 : x)")).result, Result::Differs);
+    }
+
+    void feedsBothOfAPair() {
+        const auto shader = [](const std::string& more, const std::string& alpha) {
+            return glsl("frag", more +
+                                    "layout(location = 0) in vec2 uv; layout(location = 0) out vec4 colour;"
+                                    "void main() { colour = vec4(texture(picture, uv).rgb, " +
+                                    alpha + "); }");
+        };
+        const Shader combined = shader("layout(binding = 1) uniform sampler2D picture;", "1");
+        const std::string apart = "layout(binding = 1) uniform texture2D t; layout(binding = 0) uniform sampler s;"
+                                  "layout(location = 3) in float own;\n#define picture sampler2D(t, s)\n";
+        QCOMPARE(verifyPair(runner(), combined, shader(apart, "own > 1e6 ? 0 : 1")).result, Result::Differs);
+        QCOMPARE(verifyPair(runner(), combined, shader(apart, "isnan(own) ? 0 : 1")).result, Result::Same);
+    }
+
     void examplesAreCleanUnderTheValidationLayer_data() {
         QTest::addColumn<QString>("name");
         for (const QString& name : QDir(":/examples").entryList({"*.frag", "*.vert", "*.comp", "*.spvasm"})) {
