@@ -14,6 +14,10 @@ namespace phiscope::compare {
 enum Side : std::uint8_t { First, Second };
 constexpr std::array sides = {First, Second};
 
+constexpr Side otherThan(Side side) {
+    return side == First ? Second : First;
+}
+
 /// A position on each side.
 using Pair = std::array<std::uint32_t, 2>;
 

@@ -203,7 +203,7 @@ void Comparison::listCode() {
         const bool isPaired = matching.partner(side, row) != none;
         const bool isSame = isPaired && matching.areSame(rows);
         if (!isPaired || !staysPut(rows)) {
-            rows[side == First ? Second : First] = none;
+            rows[otherThan(side)] = none;
             add({isSame ? Change::Moved : side == First ? Change::Removed : Change::Added, false, rows});
         } else if (side == First) {
             add({isSame ? Change::Same : Change::Changed, false, rows});
@@ -240,24 +240,32 @@ std::string Comparison::verdict() const {
                        interface.empty() ? "the interface is the same" : "in the interface, " + interface);
 }
 
-Printed Comparison::print(const Line& line, Side side) const {
-    const ir::Module& module = parts_->modules[side];
-    Printed printed;
+text::StyledText Comparison::print(const Line& line, Side side) const {
+    const std::uint32_t against = line.change == Change::Changed ? line.rows[otherThan(side)] : none;
+    return line.isInterface ? parts_->spelling.printItem(side, line.rows[side])
+                            : parts_->spelling.printRow(side, line.rows[side], against);
+}
+
+std::uint32_t Comparison::depthOf(const Line& line, Side side) const {
+    return line.isInterface ? std::uint32_t{parts_->digests[side].items[line.rows[side]].parent != none}
+                            : parts_->row(side, line.rows[side]).shown.depth;
+}
+
+spirv::InstructionId Comparison::originOf(const Line& line, Side side) const {
+    if (!line.has(side)) {
+        return {};
+    }
     if (line.isInterface) {
-        const Item& item = parts_->digests[side].items[line.rows[side]];
-        printed = {parts_->spelling.printItem(side, line.rows[side]), item.parent != none ? 1U : 0U, item.origin};
-    } else {
-        const ir::Row& shown = parts_->row(side, line.rows[side]).shown;
-        const std::uint32_t against = line.change == Change::Changed ? line.rows[side == First ? Second : First] : none;
-        printed = {parts_->spelling.printRow(side, line.rows[side], against), shown.depth,
-                   shown.value ? module[shown.value].origin : spirv::InstructionId()};
+        return parts_->digests[side].items[line.rows[side]].origin;
     }
-    if (printed.origin) {
-        const bool hasPositions = parts_->namesItsSource[side];
-        printed.lineNumber =
-            hasPositions ? module.source().sourcePosition(printed.origin).line : module.source().lineOf(printed.origin);
-    }
-    return printed;
+    const ir::ValueId value = parts_->row(side, line.rows[side]).shown.value;
+    return value ? parts_->modules[side][value].origin : spirv::InstructionId();
+}
+
+std::uint32_t Comparison::lineNumberOf(const Line& line, Side side) const {
+    const spirv::Module& source = parts_->modules[side].source();
+    const spirv::InstructionId origin = originOf(line, side);
+    return !origin ? 0 : parts_->namesItsSource[side] ? source.sourcePosition(origin).line : source.lineOf(origin);
 }
 
 std::vector<Passage> Comparison::passages(bool everyLine) const {
@@ -267,9 +275,7 @@ std::vector<Passage> Comparison::passages(bool everyLine) const {
     std::size_t heading = 0;
     for (std::size_t at = 0; at < lines_.size(); ++at) {
         const Line& line = lines_[at];
-        const Side side = line.has(First) ? First : Second;
-        if (line.isInterface ? parts_->digests[side].items[line.rows[side]].parent == none
-                             : parts_->row(side, line.rows[side]).shown.depth == 0) {
+        if (depthOf(line, line.has(First) ? First : Second) == 0) {
             heading = at;
         }
         if (line.change != Change::Same) {
@@ -294,6 +300,7 @@ std::vector<Passage> Comparison::passages(bool everyLine) const {
 }
 
 std::string toText(const Comparison& comparison, bool everyLine) {
+    constexpr std::uint32_t deepestIndent = 40;
     std::string text;
     for (const Passage& passage : comparison.passages(everyLine)) {
         if (passage.skipped > 0) {
@@ -301,15 +308,15 @@ std::string toText(const Comparison& comparison, bool everyLine) {
             continue;
         }
         const Line& line = comparison.lines()[passage.line];
-        std::array<Printed, 2> printed;
         std::array<std::string, 2> numbers;
         for (const Side side : sides) {
-            printed[side] = line.has(side) ? comparison.print(line, side) : Printed();
-            numbers[side] = printed[side].lineNumber != 0 ? std::to_string(printed[side].lineNumber) : "";
+            const std::uint32_t number = comparison.lineNumberOf(line, side);
+            numbers[side] = number != 0 ? std::to_string(number) : "";
         }
         const auto add = [&](char mark, Side side, std::string_view first, std::string_view second) {
             text += fmt::format("{}{:>5} {:>5}  {:{}}{}\n", mark, first, second, "",
-                                std::min(2 * printed[side].depth, 80U), printed[side].text.text());
+                                2 * std::min(comparison.depthOf(line, side), deepestIndent),
+                                comparison.print(line, side).text());
         };
         if (line.change == Change::Same) {
             add(' ', First, numbers[First], numbers[Second]);

@@ -31,16 +31,6 @@ struct Line {
     bool has(Side side) const { return rows[side] != none; }
 };
 
-/// One side of a line.
-struct Printed {
-    /// What differs from the other side has the style Error. It refers to nothing.
-    text::StyledText text;
-    std::uint32_t depth = 0;
-    spirv::InstructionId origin;
-    /// In the source that the module names, or else as messages count. Zero if it has none.
-    std::uint32_t lineNumber = 0;
-};
-
 /// A line, or a run of lines that are the same and are left out.
 struct Passage {
     std::size_t line = 0;
@@ -59,8 +49,14 @@ public:
     /// `differs: in the code, 2 lines changed, 1 added; the interface is the same`
     std::string verdict() const;
 
-    /// A value goes by one name on both sides. One that only a side has gets a prime if the name is taken.
-    Printed print(const Line& line, Side side) const;
+    /// A value goes by one name on both sides, and one that only a side has gets a prime if its name is taken. What
+    /// differs from the other side has the style Error. The text refers to nothing, and is not indented.
+    text::StyledText print(const Line& line, Side side) const;
+    std::uint32_t depthOf(const Line& line, Side side) const;
+    /// None for the rows of a construct, and for a side that lacks the line.
+    spirv::InstructionId originOf(const Line& line, Side side) const;
+    /// In the source that the module names, or else as messages count. Zero if there is none.
+    std::uint32_t lineNumberOf(const Line& line, Side side) const;
     /// Every line, or those that differ, each with a few around it and the first line of its function.
     std::vector<Passage> passages(bool everyLine) const;
 

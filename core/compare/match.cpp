@@ -38,6 +38,7 @@ Matching::Matching(const Digest& first, const Digest& second) : digests_{&first,
         pairInGaps(likeness);
     }
     pairOperands(SameKind);
+    pairOperands(Unpaired);
     findOrder();
 }
 
@@ -107,7 +108,8 @@ Matching::Likeness Matching::likenessOf(const Lane& first, const Lane& second) c
             return first.index == second.index ? likeness : std::min(likeness, SameLabel);
         }
     }
-    return Unlike;
+    const bool areAlike = first.index == second.index && row(First, first.row).bond != Bond::Free && row(Second, second.row).bond != Bond::Free;
+    return areAlike ? Unpaired : Unlike;
 }
 
 bool Matching::correspond(std::span<const Lane> first, std::span<const Lane> second) const {

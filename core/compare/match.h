@@ -23,9 +23,9 @@ public:
     bool areSame(Pair rows) const;
 
 private:
-    /// Each says more of a row than the one before: its op; its label; that with the labels of its operands; and all
-    /// that it depends on, as far as a few phis back.
-    enum Likeness : std::uint8_t { Unlike, SameKind, SameLabel, SameNeighbours, SameOrigins, Partners };
+    /// Each says more of two rows than the one before: both lack a partner; they have one op; one label; operands with
+    /// the same labels too; and all that they depend on is alike, as far as a few phis back.
+    enum Likeness : std::uint8_t { Unlike, Unpaired, SameKind, SameLabel, SameNeighbours, SameOrigins, Partners };
 
     void takeFingerprints(Side side);
     Hash fingerprint(Likeness likeness, Side side, std::uint32_t row) const;

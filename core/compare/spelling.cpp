@@ -47,7 +47,7 @@ Spelling::Spelling(const std::array<ir::Module, 2>& modules, const std::array<Di
         });
     };
     naming_ = isNamed(First) || !isNamed(Second) ? First : Second;
-    const Side other = naming_ == First ? Second : First;
+    const Side other = otherThan(naming_);
     std::unordered_set<std::string> own;
     for (std::uint32_t row = 0; row < digests[other].rows.size(); ++row) {
         if (const ValueId value = digests[other].rows[row].shown.value; value && matching.partner(other, row) == none) {
@@ -145,7 +145,7 @@ std::string Spelling::spell(Side side, ValueId value) const {
 }
 
 text::StyledText Spelling::printRow(Side side, std::uint32_t row, std::uint32_t against) const {
-    const Side other = side == First ? Second : First;
+    const Side other = otherThan(side);
     const Row& own = digests_[side].rows[row];
     const text::StyledText plain = ir::printRow(modules_[side], own.shown);
     std::vector<ValueId> others;

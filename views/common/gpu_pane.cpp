@@ -146,11 +146,18 @@ void GpuPane::offer(const QString& action) {
     button_->show();
 }
 
+QToolButton* makeToolButton(QAction* action) {
+    auto* button = new QToolButton;
+    button->setDefaultAction(action);
+    button->setAutoRaise(true);
+    return button;
+}
+
 QString asSentence(QString clause) {
     if (!clause.isEmpty()) {
         clause[0] = clause[0].toUpper();
     }
-    return clause.isEmpty() || clause.endsWith('.') ? clause : clause + '.';
+    return clause.isEmpty() || clause.endsWith('.') || clause.endsWith(u'…') ? clause : clause + '.';
 }
 
 } // namespace phiscope::views

@@ -20,9 +20,12 @@ class GpuPane : public QWidget {
     Q_OBJECT
 
 public:
+    /// Called off the window's thread. It throws what is wrong with the file.
+    using ShaderLoader = std::function<std::shared_ptr<const spirv::Module>(const QString& path)>;
+
     [[nodiscard]] QString status() const;
     /// Whether what it shows is up to date.
-    [[nodiscard]] bool isSettled() const { return !stale_ && !queue_->busy(); }
+    [[nodiscard]] virtual bool isSettled() const { return !stale_ && !queue_->busy(); }
 
 protected:
     GpuPane(Workspace& workspace, std::unique_ptr<GpuQueue> queue, QWidget* parent);
@@ -64,6 +67,8 @@ private:
     QLabel* status_;
     QToolButton* button_;
 };
+
+QToolButton* makeToolButton(QAction* action);
 
 /// A clause with a capital and a full stop.
 QString asSentence(QString clause);

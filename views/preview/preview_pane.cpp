@@ -19,13 +19,6 @@ namespace {
 
 constexpr int frameMilliseconds = 16;
 
-QToolButton* makeButton(QAction* action) {
-    auto* button = new QToolButton;
-    button->setDefaultAction(action);
-    button->setAutoRaise(true);
-    return button;
-}
-
 } // namespace
 
 PreviewPane::PreviewPane(Workspace& workspace, std::unique_ptr<GpuQueue> queue, QWidget* parent)
@@ -132,8 +125,8 @@ void PreviewPane::createLayout() {
     bar->setSpacing(0);
     bar->addWidget(probes_);
     bar->addStretch();
-    bar->addWidget(makeButton(play_));
-    bar->addWidget(makeButton(showInputs_));
+    bar->addWidget(makeToolButton(play_));
+    bar->addWidget(makeToolButton(showInputs_));
     bar->addWidget(more);
 
     auto* column = new QVBoxLayout(this);

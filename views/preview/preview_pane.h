@@ -23,9 +23,6 @@ class PreviewPane : public GpuPane {
     Q_OBJECT
 
 public:
-    /// Called off the window's thread. It throws what is wrong with the file.
-    using ShaderLoader = std::function<std::shared_ptr<const spirv::Module>(const QString& path)>;
-
     PreviewPane(Workspace& workspace, std::unique_ptr<GpuQueue> queue, QWidget* parent = nullptr);
 
     /// A view of its own, for the window to place. The pane owns it until then.

@@ -1,6 +1,7 @@
 #include "views/preview/probe_bar.h"
 
 #include "core/ir/printer.h"
+#include "views/common/gpu_pane.h"
 #include "views/common/styled_painter.h"
 #include "views/common/workspace.h"
 
@@ -26,10 +27,7 @@ ProbeBar::ProbeBar(const Workspace& workspace, QWidget* parent) : QWidget(parent
             follow();
         });
         addAction(action);
-        auto* button = new QToolButton;
-        button->setDefaultAction(action);
-        button->setAutoRaise(true);
-        row->addWidget(button);
+        row->addWidget(makeToolButton(action));
     };
     addMode(Result, tr("Result"), tr("Original Beside Translated"), "Ctrl+Shift+R");
     addMode(Value, tr("Value"), tr("The Selected Value as a Picture"), "Ctrl+Shift+V");
