@@ -4,6 +4,7 @@
 #include "app/window/pane.h"
 #include "app/window/worker_gpu_queue.h"
 #include "views/changes/changes_view.h"
+#include "views/compare/compare_pane.h"
 #include "views/graph/graph_pane.h"
 #include "views/inspector/inspector_model.h"
 #include "views/lines/line_view.h"
@@ -42,6 +43,8 @@ Panes::Panes(Workspace& workspace, QMainWindow* window)
     add("graph", tr("Graph"), new GraphPane(workspace, worker::pictureService(*graphWorker)), Middle);
     add("ssa", tr("SSA text"), new LineView(new SsaModel(workspace)), Middle);
     add("changes", tr("Changes"), new ChangesView(workspace), Middle);
+    auto* compare = new ComparePane(workspace, std::make_unique<WorkerGpuQueue>(), loadModule);
+    add("compare", tr("Compare"), compare, Middle, OnDemand);
     add("preview", tr("Preview"), preview_, TopRight);
     add("machine", tr("Machine"), new MachinePane(workspace, std::make_unique<WorkerGpuQueue>()), TopRight);
     add("phis", tr("Phi walk"), new LineView(phis_), BottomRight);
@@ -52,8 +55,10 @@ Panes::Panes(Workspace& workspace, QMainWindow* window)
     add("breakpoints", tr("Breakpoints"), new BreakpointsView(workspace), BottomRight, OnDemand);
     add("inputs", tr("Inputs"), preview_->inputsPanel(), BottomRight, OnDemand);
 
-    preview_->setShaderLoader(loadVertexShader);
+    preview_->setShaderLoader(loadModule);
     connect(preview_, &PreviewPane::inputsRequested, &(*this)["inputs"], &Pane::bringForward);
+    connect(preview_, &PreviewPane::ran, compare, &ComparePane::useInputsOf);
+    connect(compare, &ComparePane::wanted, &(*this)["compare"], &Pane::bringForward);
     window->setDockOptions(QMainWindow::AllowNestedDocks | QMainWindow::AllowTabbedDocks);
     arrange();
 }

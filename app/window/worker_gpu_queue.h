@@ -5,7 +5,7 @@
 #include "app/support/worker_gpu.h"
 #include "views/common/gpu_queue.h"
 
-// What the preview and the machine pane need from the program.
+// What the panes that use Vulkan need from the program.
 
 namespace phiscope::app {
 
@@ -32,7 +32,7 @@ private:
 };
 
 /// Throws Error with the file's first error.
-inline std::shared_ptr<const spirv::Module> loadVertexShader(const QString& path) {
+inline std::shared_ptr<const spirv::Module> loadModule(const QString& path) {
     const ShaderFile file = loadShaderFile(path);
     const auto error = std::ranges::find(file.diagnostics, Severity::Error, &Diagnostic::severity);
     if (error != file.diagnostics.end()) {

@@ -108,7 +108,8 @@ Matching::Likeness Matching::likenessOf(const Lane& first, const Lane& second) c
             return first.index == second.index ? likeness : std::min(likeness, SameLabel);
         }
     }
-    const bool areAlike = first.index == second.index && row(First, first.row).bond != Bond::Free && row(Second, second.row).bond != Bond::Free;
+    const bool areAlike = first.index == second.index && row(First, first.row).bond != Bond::Free &&
+                          row(Second, second.row).bond != Bond::Free;
     return areAlike ? Unpaired : Unlike;
 }
 

@@ -1,3 +1,4 @@
+#include "tests/support/shaders.h"
 #include "tests/support/suite.h"
 
 #include <QImage>
@@ -15,13 +16,42 @@ struct Finished {
     QString messages;
 };
 
-Finished run(const QStringList& arguments) {
+Finished runProgram(const QString& program, const QStringList& arguments) {
     QProcess process;
-    process.start(QCoreApplication::applicationDirPath() + "/phiscope-cli", arguments);
+    process.start(program, arguments);
     process.waitForFinished(-1);
-    return {process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1, process.readAllStandardOutput(),
+    return {process.error() == QProcess::UnknownError ? process.exitCode() : -1, process.readAllStandardOutput(),
             process.readAllStandardError()};
 }
+
+Finished run(const QStringList& arguments) {
+    return runProgram(QCoreApplication::applicationDirPath() + "/phiscope-cli", arguments);
+}
+
+const char* const litGlsl = R"(
+    layout(location = 0) in vec3 normal;
+    layout(location = 1) in vec2 uv;
+    layout(location = 0) out vec4 colour;
+    layout(binding = 0) uniform Scene { vec4 lights[4]; float ambient; } scene;
+    layout(binding = 1) uniform texture2D albedo;
+    layout(binding = 2) uniform sampler smoothly;
+    float lit(vec4 light) { return max(dot(normalize(normal), light.xyz), 0) * light.w; }
+    void main() {
+        float sum = scene.ambient;
+        for (int i = 0; i < 4; ++i) { sum += lit(scene.lights[i]); }
+        colour = vec4(texture(sampler2D(albedo, smoothly), uv).rgb * sum, 1);
+    })";
+
+const char* const litHlsl = R"(
+    cbuffer Frame : register(b0) { float4 lamps[4]; float base; };
+    Texture2D picture : register(t1);
+    SamplerState filtering : register(s2);
+    struct Input { float3 n : NORMAL; float2 at : TEXCOORD0; };
+    float4 main(Input input) : SV_Target {
+        float total = base;
+        for (int k = 0; k < 4; ++k) { total += lamps[k].w * max(dot(lamps[k].xyz, normalize(input.n)), 0); }
+        return float4(total * picture.Sample(filtering, input.at).rgb, 1);
+    })";
 
 QString example(const QString& name) {
     return test::sourcePath("resources/examples/" + name);
@@ -34,10 +64,18 @@ class GpuCommandsTest : public QObject {
 
     QTemporaryDir folder_;
 
-    QString write(const QString& name, const QByteArray& source) {
+    QString write(const QString& name, const QByteArray& source, const QByteArray& header = "#version 450\n") {
         QFile file(folder_.filePath(name));
-        return file.open(QFile::WriteOnly) && file.write("#version 450\n" + source) > 0 ? file.fileName() : QString();
+        return file.open(QFile::WriteOnly) && file.write(header + source) > 0 ? file.fileName() : QString();
     }
+
+    /// The binary that one of the Khronos tools writes.
+    QString build(const QString& tool, const QStringList& arguments) {
+        const QString path = folder_.filePath(QString("%1.spv").arg(++builds_));
+        return runProgram(tool, arguments + QStringList{"-o", path}).status == 0 ? path : tool + " failed";
+    }
+
+    int builds_ = 0;
 
 private slots:
     void rendersBothBuilds() {
@@ -84,6 +122,49 @@ private slots:
         QVERIFY(lines[0].startsWith(example("sunset.frag") + ": same, "));
         QVERIFY(lines[1].startsWith(flat + ": same (trivial), "));
         QVERIFY(lines[2].startsWith(geometry + ": not run: ") && lines[2].endsWith("Geometry"));
+    }
+
+    void rendersWhatABrokenModuleEmits() {
+        const QString broken = write("broken.spvasm", test::unstructuredFragmentShader, "");
+        const QStringList render{"render", broken, "--size", "4x1", "-o", folder_.filePath("mended.png")};
+        const Finished original = run(render + QStringList{"--original"});
+        QCOMPARE(original.status, 1);
+        QVERIFY(original.messages.contains("not valid for Vulkan") && !QFile::exists(render.last()));
+        const Finished emitted = run(render);
+        QCOMPARE(emitted.status, 0);
+        QVERIFY(emitted.messages.contains("warning: Selection must be structured"));
+        QCOMPARE(QImage(render.last()).pixelColor(0, 0), Qt::white);
+        QCOMPARE(QImage(render.last()).pixelColor(3, 0), Qt::black);
+    }
+
+    void findsNoDifferenceBetweenBuildsOfOneShader() {
+        const QString plain = build("glslangValidator", {"-V", write("lit.frag", litGlsl)});
+        const QString hlsl = write("lit.hlsl", litHlsl, "");
+        for (const QString& other :
+             {build("spirv-opt", {"--strip-debug", "--compact-ids", plain}), build("spirv-opt", {"-O", plain}),
+              build("glslangValidator", {"-V", "-D", "-Od", "-S", "frag", "-e", "main", hlsl})}) {
+            const Finished finished = run({"diff", plain, other});
+            QCOMPARE(finished.output + finished.messages, "same: the code and the interface match\n");
+            QCOMPARE(finished.status, 0);
+        }
+    }
+
+    void putsTheVerdictBeforeTheLinesThatDiffer() {
+        const QString lit = write("lit.frag", litGlsl);
+        const Finished finished = run({"diff", lit, write("abs.frag", QByteArray(litGlsl).replace("max(", "min("))});
+        QCOMPARE(finished.status, 1);
+        const QStringList lines = finished.output.split('\n');
+        QCOMPARE(lines.at(0), "differs: in the code, 1 line changed; the interface is the same");
+        QVERIFY(lines.at(1).startsWith("on the device: differs: "));
+        QCOMPARE(lines.filter(QRegularExpression("^- +9 .* = fmax ")).size(), 1);
+        QCOMPARE(lines.filter(QRegularExpression("^\\+ +9 .* = fmin ")).size(), 1);
+
+        const QString julia = build("glslangValidator", {"-V", example("julia.frag")});
+        QVERIFY(run({"diff", julia, build("spirv-opt", {"-O", julia})}).output.contains("\non the device: same, "));
+        QVERIFY(
+            run({"diff", lit, example("skinning.vert")}).output.contains("only one of the two has a fragment shader"));
+        QCOMPARE(run({"diff", lit, folder_.filePath("missing.spv")}).status, 1);
+        QCOMPARE(run({"diff", lit}).status, 2);
     }
 
     void printsRdnaCode_data() {

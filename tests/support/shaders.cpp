@@ -65,6 +65,38 @@ ModulePointer moduleWith(std::string_view body, std::string_view after) {
     return std::make_shared<spirv::Module>(spirv::assemble(assemblyWith(body, after)));
 }
 
+const char* const unstructuredFragmentShader = R"(
+    OpCapability Shader
+    OpMemoryModel Logical GLSL450
+    OpEntryPoint Fragment %main "main" %position %grey
+    OpExecutionMode %main OriginUpperLeft
+    OpDecorate %position BuiltIn FragCoord
+    OpDecorate %grey Location 0
+    %void = OpTypeVoid
+    %signature = OpTypeFunction %void
+    %bool = OpTypeBool
+    %float = OpTypeFloat 32
+    %vec4 = OpTypeVector %float 4
+    %in = OpTypePointer Input %vec4
+    %out = OpTypePointer Output %float
+    %position = OpVariable %in Input
+    %grey = OpVariable %out Output
+    %zero = OpConstant %float 0
+    %two = OpConstant %float 2
+    %main = OpFunction %void None %signature
+    %entry = OpLabel
+    %xyzw = OpLoad %vec4 %position
+    %x = OpCompositeExtract %float %xyzw 0
+    %isLeft = OpFOrdLessThan %bool %x %two
+    OpBranchConditional %isLeft %left %join
+    %left = OpLabel
+    OpBranch %join
+    %join = OpLabel
+    %shade = OpPhi %float %two %left %zero %entry
+    OpStore %grey %shade
+    OpReturn
+    OpFunctionEnd)";
+
 ModulePointer compiled(const std::string& source, const std::string& stage) {
     return compiledAs("#version 450\n" + source, "test." + stage);
 }

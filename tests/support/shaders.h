@@ -16,6 +16,9 @@ using ModulePointer = std::shared_ptr<const spirv::Module>;
 std::string assemblyWith(std::string_view body, std::string_view after = {});
 ModulePointer moduleWith(std::string_view body, std::string_view after = {});
 
+/// Invalid, since its branch has no merge instruction. It draws two columns of pixels white and the others black.
+extern const char* const unstructuredFragmentShader;
+
 /// `source` follows the `#version` line.
 ModulePointer compiled(const std::string& source, const std::string& stage = "comp");
 

@@ -1,13 +1,15 @@
 #include "app/window/worker_gpu_queue.h"
 #include "core/ir/printer.h"
+#include "tests/support/shaders.h"
 #include "tests/support/suite.h"
 #include "views/common/workspace.h"
 #include "views/machine/machine_pane.h"
-#include "views/results/buffer_model.h"
 #include "views/preview/inputs_model.h"
 #include "views/preview/inputs_panel.h"
-#include "views/results/picture_board.h"
 #include "views/preview/preview_pane.h"
+#include "views/results/buffer_model.h"
+#include "views/results/device_run.h"
+#include "views/results/picture_board.h"
 
 #include <QAbstractItemModelTester>
 #include <QAction>
@@ -154,6 +156,37 @@ private slots:
         QCOMPARE(bench.corner(), QColor(255, 77, 0));
         bench.open(app::loadShaderFile(":/examples/ribbons.frag"));
         QCOMPARE(bench.child<InputsPanel>().editCount(), 0U);
+    }
+
+    void previewsWhatABrokenModuleEmits() {
+        PreviewBench bench;
+        const app::ShaderFile broken = app::loadShader(test::unstructuredFragmentShader, "broken.spvasm");
+        bench.open(broken);
+        QCOMPARE(bench.pane.status(), "Only the translation ran: the original is not valid.");
+        QVERIFY(bench.tiles().at(0).image.isNull());
+        QCOMPARE(bench.tiles().at(1).image.pixelColor(1, 0), Qt::white);
+        QCOMPARE(bench.corner(), Qt::black);
+
+        // Translation does not mend an output with no location.
+        bench.open(app::loadShader(
+            QByteArray(test::unstructuredFragmentShader).replace("OpDecorate %grey Location 0", ""), "broken.spvasm"));
+        QVERIFY(bench.child<PictureBoard>().message().startsWith("Not valid for Vulkan: "));
+    }
+
+    void picksAPixelByMouseAndByKeyboard() {
+        std::shared_ptr<const DeviceRun> last;
+        PreviewBench bench;
+        connect(&bench.pane, &PreviewPane::ran, this, [&](const auto& run) { last = run; });
+        bench.open(fragment());
+        auto& board = bench.child<PictureBoard>();
+        QTest::mouseClick(&board, Qt::LeftButton, {}, board.pictureRect(1).topLeft());
+        QCOMPARE(bench.pane.pick(), gpu::Pick());
+        QTest::keyClick(&board, Qt::Key_Right, Qt::ShiftModifier);
+        QTest::keyClick(&board, Qt::Key_Down);
+        QTest::keyClick(&board, Qt::Key_Return);
+        bench.settle();
+        QCOMPARE(last->pick, (gpu::Pick{16, 1}));
+        QCOMPARE(last->quad->inputs.at(0).lanes[last->quad->lane], (gpu::Texel{16.5 / 256, 1.5 / 256}));
     }
 
     void timePlays() {

@@ -280,7 +280,8 @@ void ComparePane::compareIfDue() {
         watcher_.addPath(path_);
     }
     const Options options{.passes = passes::parsePassList(passes_->currentData().toString().toStdString())};
-    const auto work = [options, module = workspace().module(), load = loader_, path = path_](const LatestJob::Ticket& ticket) {
+    const auto work = [options, module = workspace().module(), load = loader_,
+                       path = path_](const LatestJob::Ticket& ticket) {
         try {
             std::array both{translateWhole(module, options, tr("this shader"), ticket),
                             translateWhole(load(path), options, QFileInfo(path).fileName(), ticket)};
@@ -290,10 +291,7 @@ void ComparePane::compareIfDue() {
             return Compared{.verdict = std::string("not compared: ") + error.what()};
         }
     };
-    comparing_.start(work, [this](Compared compared) {
-        showCompared(std::move(compared));
-        goToDifference(true);
-    });
+    comparing_.start(work, [this](Compared compared) { showCompared(std::move(compared)); });
 }
 
 void ComparePane::showCompared(Compared compared) {

@@ -35,8 +35,9 @@ int SideModel::differenceFrom(int index, bool forwards) const {
 }
 
 text::Ref SideModel::refAt(int index) const {
-    const spirv::InstructionId origin =
-        passages_[index].skipped > 0 ? spirv::InstructionId() : comparison_->originOf(comparedAt(index), compare::First);
+    const spirv::InstructionId origin = passages_[index].skipped > 0
+                                            ? spirv::InstructionId()
+                                            : comparison_->originOf(comparedAt(index), compare::First);
     return origin && comparedAt(index).has(side_) ? text::Ref(origin) : text::Ref();
 }
 

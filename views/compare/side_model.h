@@ -15,7 +15,8 @@ public:
 
     /// Null empties it.
     void show(std::shared_ptr<const compare::Comparison> comparison, bool everyLine);
-    /// The start of the next run of differences after a line, or before it. It wraps round, and is `none` if there is none.
+    /// The start of the next run of differences after a line, or before it. It wraps round, and is `none` if there is
+    /// none.
     int differenceFrom(int index, bool forwards) const;
 
     Line lineAt(int index) const override;
