@@ -5,6 +5,7 @@
 #include "app/window/worker_gpu_queue.h"
 #include "views/changes/changes_view.h"
 #include "views/compare/compare_pane.h"
+#include "views/execution/execution_pane.h"
 #include "views/graph/graph_pane.h"
 #include "views/inspector/inspector_model.h"
 #include "views/lines/line_view.h"
@@ -54,6 +55,13 @@ Panes::Panes(Workspace& workspace, QMainWindow* window)
     add("uses", tr("Uses"), new LineView(uses_), BottomRight, OnDemand);
     add("breakpoints", tr("Breakpoints"), new BreakpointsView(workspace), BottomRight, OnDemand);
     add("inputs", tr("Inputs"), preview_->inputsPanel(), BottomRight, OnDemand);
+    auto* execution = new ExecutionPane(workspace);
+    add("execution", tr("Execution"), execution, Middle, OnDemand);
+    connect(preview_, &PreviewPane::ran, execution, &ExecutionPane::setRun);
+    connect(preview_, &PreviewPane::picked, &(*this)["execution"], &Pane::bringForward);
+    connect(execution, &ExecutionPane::attentionWanted, &(*this)["execution"], &Pane::bringForward);
+    connect(execution, &ExecutionPane::pickWanted, preview_, &PreviewPane::setPick);
+    connect(execution, &ExecutionPane::pickWanted, &(*this)["preview"], &Pane::bringForward);
 
     preview_->setShaderLoader(loadModule);
     connect(preview_, &PreviewPane::inputsRequested, &(*this)["inputs"], &Pane::bringForward);

@@ -40,7 +40,8 @@ std::optional<Numbers> evaluateGlobal(const ir::Module& module, ir::ValueId glob
 
 Numbers specialized(const ir::Module& module, ir::ValueId global, Numbers numbers,
                     const std::map<std::uint32_t, double>& specValues) {
-    const auto id = specValues.empty() ? std::nullopt : decorationOf(module, module.spirvIdOf(global), spv::Decoration::SpecId);
+    const auto id =
+        specValues.empty() ? std::nullopt : decorationOf(module, module.spirvIdOf(global), spv::Decoration::SpecId);
     if (!id || !specValues.contains(*id)) {
         return numbers;
     }
@@ -60,7 +61,8 @@ std::optional<Numbers> constantOf(const ir::Module& module, ir::ValueId value) {
     return module[value].op == ir::Op::Constant ? literalNumbers(module, value) : std::nullopt;
 }
 
-std::map<ir::ValueId, Numbers> evaluateGlobals(const ir::Module& module, const std::map<std::uint32_t, double>& specValues) {
+std::map<ir::ValueId, Numbers> evaluateGlobals(const ir::Module& module,
+                                               const std::map<std::uint32_t, double>& specValues) {
     std::map<ir::ValueId, Numbers> known;
     for (const ir::ValueId global : module.globals()) {
         if (const auto numbers = evaluateGlobal(module, global, known)) {

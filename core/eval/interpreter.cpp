@@ -82,16 +82,20 @@ std::vector<Varyings> workgroupInputs(const Program& program, const RunOptions& 
         throw Error(fmt::format("the workgroup is {}x{}x{}, and the interpreter runs from 1 to {} invocations", width,
                                 height, depth, maxWorkgroup));
     }
-    const auto vector = [](std::array<std::uint32_t, 3> axes) { return Numbers::integers({axes[0], axes[1], axes[2]}); };
+    const auto vector = [](std::array<std::uint32_t, 3> axes) {
+        return Numbers::integers({axes[0], axes[1], axes[2]});
+    };
     const auto [x, y, z] = options.workgroup;
     std::vector<Varyings> inputs;
     for (std::uint32_t index = 0; index < size; ++index) {
         using enum spv::BuiltIn;
         const std::array place{index % width, index / width % height, index / width / height};
         inputs.push_back({.builtIns = {{LocalInvocationId, vector(place)},
-                                       {GlobalInvocationId, vector({x * width + place[0], y * height + place[1], z * depth + place[2]})},
+                                       {GlobalInvocationId,
+                                        vector({x * width + place[0], y * height + place[1], z * depth + place[2]})},
                                        {LocalInvocationIndex, Numbers::integers({index})},
-                                       {WorkgroupId, vector(options.workgroup)}, {NumWorkgroups, vector(options.workgroupCount)},
+                                       {WorkgroupId, vector(options.workgroup)},
+                                       {NumWorkgroups, vector(options.workgroupCount)},
                                        {SubgroupId, Numbers::integers({index})},
                                        {SubgroupSize, Numbers::integers({1})},
                                        {NumSubgroups, Numbers::integers({static_cast<std::int64_t>(size)})}}});

@@ -19,8 +19,10 @@ void Invocation::locating(Work work) {
         work();
     } catch (const Error& error) {
         const bool isBystander = machine_.options.recording != nullptr && recorder_ == nullptr;
-        const std::string message = fmt::format("{}{}", isBystander ? "in a neighbouring invocation, " : "", error.what());
-        throw current_ && module_[current_].origin ? module_.source().errorAt(module_[current_].origin, message) : Error(message);
+        const std::string message =
+            fmt::format("{}{}", isBystander ? "in a neighbouring invocation, " : "", error.what());
+        throw current_ && module_[current_].origin ? module_.source().errorAt(module_[current_].origin, message)
+                                                   : Error(message);
     }
 }
 
@@ -122,7 +124,9 @@ void Invocation::step() {
     case Op::Break:
     case Op::Continue: return leaveBlock();
     case Op::Call: return call();
-    case Op::Return: recordResult(); return leaveFunction(module_.operands(current_).empty() ? ir::ValueId() : operand(0));
+    case Op::Return:
+        recordResult();
+        return leaveFunction(module_.operands(current_).empty() ? ir::ValueId() : operand(0));
     case Op::Unreachable: throw Error("the run reached an OpUnreachable");
     case Op::Discard:
     case Op::Terminate: state_ = State::Finished; [[fallthrough]];

@@ -28,8 +28,9 @@ const ir::EntryPoint& findEntry(const ir::Module& module, spv::ExecutionModel st
 } // namespace
 
 Program::Program(const ir::Module& module, spv::ExecutionModel stage, const RunOptions& options)
-    : module(module), entry(findEntry(module, stage, options.entryPoint)), constants(evaluateGlobals(module, options.specValues)),
-      layouts(module, constants), firstCells_(module.valueCount(), unplaced), branches_(module.nodeCount()) {
+    : module(module), entry(findEntry(module, stage, options.entryPoint)),
+      constants(evaluateGlobals(module, options.specValues)), layouts(module, constants),
+      firstCells_(module.valueCount(), unplaced), branches_(module.nodeCount()) {
     std::vector<ir::ValueId> wanted{module.functionOf(entry.function).value};
     while (!wanted.empty()) {
         const ir::ValueId value = wanted.back();

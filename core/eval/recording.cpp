@@ -121,7 +121,8 @@ std::string Recording::textOf(ir::ValueId value, Time time, Digits digits) const
     std::uint32_t cell = run->firstCell;
     for (const Leaf& leaf : kept.leaves) {
         std::vector<std::string> lanes(types.lanes(leaf.type));
-        std::ranges::generate(lanes, [&] { return numberText(types[types.scalarOf(leaf.type)], cells_[cell++], digits); });
+        std::ranges::generate(lanes,
+                              [&] { return numberText(types[types.scalarOf(leaf.type)], cells_[cell++], digits); });
         leaves.push_back(lanes.size() == 1 ? lanes[0] : fmt::format("({})", fmt::join(lanes, ", ")));
     }
     const std::string joined = fmt::format("{}{}", fmt::join(leaves, ", "), kept.isPartial ? ", …" : "");
@@ -131,13 +132,6 @@ std::string Recording::textOf(ir::ValueId value, Time time, Digits digits) const
 bool Recording::isNonFinite(ir::ValueId value, Time time) const {
     const Run* run = lastRun(value, time);
     return run != nullptr && run->finished <= time && run->isNonFinite;
-}
-
-Recording::Time Recording::timeOfOperands(Time time) const {
-    const Moment& moment = moments_[time];
-    const bool isPhi = moment.value && module()[moment.value].op == ir::Op::Phi;
-    // A block's phis all read before any of them writes.
-    return isPhi ? std::max<Time>(lastVisit(moment.block, time)->time, 1) - 1 : time;
 }
 
 } // namespace phiscope::eval

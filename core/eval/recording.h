@@ -94,8 +94,6 @@ public:
     /// What an instruction last gave, stored or returned: `0.5`, `(1.0, nan)`. Empty if that is nothing, or no number.
     std::string textOf(ir::ValueId value, Time time, Digits digits = Digits::All) const;
     bool isNonFinite(ir::ValueId value, Time time) const;
-    /// The last time at which the operands of a moment were still as it read them.
-    Time timeOfOperands(Time time) const;
 
 private:
     friend class Recorder;

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <bit>
+#include <cfloat>
+#include <cmath>
 #include <cstring>
 
 namespace phiscope::gpu {
@@ -36,11 +38,13 @@ std::array<eval::Varyings, 4> fragmentInputs(const Quad& quad) {
 eval::Varyings vertexInputs(const Job& job, const Interface& interface, std::uint32_t vertex) {
     eval::Varyings inputs{.builtIns = {{spv::BuiltIn::VertexIndex, eval::Numbers::integers({vertex})}}};
     for (const Attribute& attribute : job.draw.value().attributes) {
-        const Texel packed = readTexel(attribute.format, std::span(job.buffers[attribute.buffer].bytes).subspan(vertex * attribute.format.size()));
+        const Texel packed = readTexel(
+            attribute.format, std::span(job.buffers[attribute.buffer].bytes).subspan(vertex * attribute.format.size()));
         for (const Varying& varying : interface.inputs) {
             if (varying.location == attribute.location) {
                 Texel own{};
-                std::copy(packed.begin() + varying.component / (varying.scalar.bits == 64 ? 2 : 1), packed.end(), own.begin());
+                std::copy(packed.begin() + varying.component / (varying.scalar.bits == 64 ? 2 : 1), packed.end(),
+                          own.begin());
                 setVarying(inputs, varying, own);
             }
         }
@@ -89,7 +93,8 @@ eval::Resources resourcesOf(const Plan& plan, const Interface& interface) {
                 resources.buffers[own] = withAddresses(job.buffers[index]);
             } else if (element < mostElements && key.shape == ImageShape() &&
                        (key.kind == SampledImage || key.kind == CombinedImageSampler || key.kind == StorageImage)) {
-                resources.textures[own] = textureOf(job.images[index], key.kind == SampledImage ? samplersFilter : binding.sampling.linear);
+                resources.textures[own] =
+                    textureOf(job.images[index], key.kind == SampledImage ? samplersFilter : binding.sampling.linear);
             }
         }
     }
@@ -97,14 +102,61 @@ eval::Resources resourcesOf(const Plan& plan, const Interface& interface) {
         resources.pushConstants = withAddresses(job.buffers[*job.pushConstantBuffer]);
     }
     // Pointees are a job's first buffers.
-    std::ranges::transform(std::span(job.buffers).first(interface.pointees.size()), std::back_inserter(resources.addressed), withAddresses);
+    std::ranges::transform(std::span(job.buffers).first(interface.pointees.size()),
+                           std::back_inserter(resources.addressed), withAddresses);
     return resources;
+}
+
+/// Each interpolated input times `factor`.
+Quad nudged(Quad quad, double factor) {
+    for (Quad::Input& input : quad.inputs) {
+        for (Texel& lane : input.lanes) {
+            std::ranges::for_each(lane, [&](double& number) { number *= input.varying.scalar.isReal() ? factor : 1; });
+        }
+    }
+    for (Texel& lane : quad.fragCoord) {
+        std::ranges::for_each(lane, [&](double& number) { number *= factor; });
+    }
+    return quad;
+}
+
+bool areFarApart(const eval::Numbers& a, const eval::Numbers& b) {
+    for (unsigned lane = 0; a.shape.kind == eval::Kind::Float && lane < a.shape.lanes; ++lane) {
+        if (std::abs(a.asFloat(lane) - b.asFloat(lane)) > nearTolerance * std::max(1.0, std::abs(a.asFloat(lane)))) {
+            return true;
+        }
+    }
+    return a.shape.kind != eval::Kind::Float && a != b;
+}
+
+void interpretPixel(const ReplayRequest& request, const eval::Resources& resources, eval::RunOptions options, Replay& replay) {
+    const Quad& quad = request.quad.value();
+    options.recorded = quad.lane;
+    const auto run = [&](double factor) {
+        eval::Resources own = resources;
+        return eval::runQuad(request.module, own, fragmentInputs(nudged(quad, factor)), options)[quad.lane];
+    };
+    const eval::Outcome outcome = run(1);
+    checkOutputs(request, outcome, replay);
+    options.recording = nullptr;
+    const auto movesWith = [&](double factor) {
+        try {
+            const eval::Outcome other = run(factor);
+            return other.discarded != outcome.discarded || std::ranges::any_of(other.outputs.locations, [&](const auto& output) {
+                return areFarApart(outcome.outputs.locations.at(output.first), output.second);
+            });
+        } catch (const Error&) {
+            return true;
+        }
+    };
+    replay.isUnstable = replay.counts.back() > 0 && (movesWith(1 + FLT_EPSILON) || movesWith(1 - FLT_EPSILON));
 }
 
 void interpret(const ReplayRequest& request, Replay& replay) {
     const Interface& interface = request.shader.interface();
     const Job& job = request.plan.job;
-    eval::RunOptions options{.entryPoint = request.shader.entry().name, .recording = &replay.recording, .isCancelled = request.isCancelled};
+    eval::RunOptions options{
+        .entryPoint = request.shader.entry().name, .recording = &replay.recording, .isCancelled = request.isCancelled};
     for (const auto& [key, value] : request.inputs.values) {
         if (key.kind == InputKind::SpecConstant) {
             options.specValues[key.offset] = value.at(0);
@@ -113,10 +165,10 @@ void interpret(const ReplayRequest& request, Replay& replay) {
     eval::Resources resources = resourcesOf(request.plan, interface);
     const auto [x, y, z] = request.pick;
     if (interface.stage == Stage::Fragment) {
-        options.recorded = request.quad.value().lane;
-        checkOutputs(request, eval::runQuad(request.module, resources, fragmentInputs(request.quad.value()), options)[options.recorded], replay);
+        interpretPixel(request, resources, options, replay);
     } else if (interface.stage == Stage::Vertex) {
-        checkOutputs(request, eval::runVertex(request.module, resources, vertexInputs(job, interface, x), options), replay);
+        checkOutputs(request, eval::runVertex(request.module, resources, vertexInputs(job, interface, x), options),
+                     replay);
     } else {
         const auto [width, height, depth] = job.workgroup;
         options.workgroup = {x / width, y / height, z / depth};
@@ -144,10 +196,12 @@ Replay replay(const ReplayRequest& request) {
     const Pick pick = request.pick;
     const Pick last = lastPick(request.plan, request.shader.stage());
     if (pick.x > last.x || pick.y > last.y || pick.z > last.z) {
-        throw CannotRun(fmt::format("the run has no invocation ({}, {}, {}): its last is ({}, {}, {})", pick.x, pick.y, pick.z, last.x, last.y, last.z));
+        throw CannotRun(fmt::format("the run has no invocation ({}, {}, {}): its last is ({}, {}, {})", pick.x, pick.y,
+                                    pick.z, last.x, last.y, last.z));
     }
     if (request.shader.stage() == Stage::Fragment && !request.quad) {
-        throw CannotRun(fmt::format("no triangle covers the pixel ({}, {}), so the shader does not run there", pick.x, pick.y));
+        throw CannotRun(
+            fmt::format("no triangle covers the pixel ({}, {}), so the shader does not run there", pick.x, pick.y));
     }
     Replay replay{eval::Recording(request.module)};
     try {

@@ -20,7 +20,8 @@ Agreement agreementOf(Scalar scalar, ByteView ours, ByteView theirs) {
     }
     const double a = readScalar(scalar, ours);
     const double b = readScalar(scalar, theirs);
-    const bool isNear = scalar.isReal() && std::isfinite(b) && std::abs(a - b) <= nearTolerance * std::max(1.0, std::abs(b));
+    const bool isNear =
+        scalar.isReal() && std::isfinite(b) && std::abs(a - b) <= nearTolerance * std::max(1.0, std::abs(b));
     return isNear ? Agreement::Near : Agreement::Differs;
 }
 
@@ -112,7 +113,8 @@ void checkPixel(const ReplayRequest& request, const eval::Outcome& interpreted, 
         // The far plane is what the depth is cleared to, so there a fragment leaves no trace.
         const bool isDrawn = !describePixel(request.plan, output, request.outcome, pixel).empty();
         if (interpreted.discarded || (!isDrawn && !isWrittenDepth)) {
-            check = {output.name, interpreted.discarded ? "discarded" : check.interpreted, isDrawn ? check.onDevice : "not drawn",
+            check = {output.name, interpreted.discarded ? "discarded" : check.interpreted,
+                     isDrawn ? check.onDevice : "not drawn",
                      interpreted.discarded && !isDrawn ? Agreement::Same : Agreement::Differs};
         }
         addCheck(replay, std::move(check));
@@ -130,7 +132,8 @@ void checkVertex(const ReplayRequest& request, const eval::Varyings& outputs, Re
         // The captured vertices are the last output, with a field for each varying.
         const Output& table = plan.outputs.back();
         const Field& field = table.layout.fields[at];
-        const ByteView row = ByteView(bytesOf(table, request.outcome)).subspan(std::size_t{request.pick.x} * table.stride);
+        const ByteView row =
+            ByteView(bytesOf(table, request.outcome)).subspan(std::size_t{request.pick.x} * table.stride);
         const Texel ours = isPosition ? outputAt(outputs.builtIns, spv::BuiltIn::Position, varying.scalar)
                                       : outputAt(outputs.locations, varying.location, varying.scalar);
         Components components(field.scalar);
@@ -153,7 +156,8 @@ void checkBuffer(const ReplayRequest& request, const Output& output, ByteView be
         for (const Field& field : output.layout.fields) {
             Components components(field.scalar);
             bool changed = false;
-            for (std::uint32_t component = 0; component < field.count() && field.scalar.numeric != Numeric::Address; ++component) {
+            for (std::uint32_t component = 0; component < field.count() && field.scalar.numeric != Numeric::Address;
+                 ++component) {
                 const auto number = [&](ByteView bytes) {
                     return bytes.subspan(row * output.stride + field.offsetOf(component), field.scalar.size());
                 };
@@ -162,13 +166,16 @@ void checkBuffer(const ReplayRequest& request, const Output& output, ByteView be
                           (isOnlyWorkgroup(request) && !std::ranges::equal(number(initial), number(device)));
             }
             if (changed) {
-                addCheck(replay, components.finish(output.rows > 1 ? fmt::format("{}[{}].{}", output.name, row, field.path) : field.path));
+                addCheck(replay,
+                         components.finish(output.rows > 1 ? fmt::format("{}[{}].{}", output.name, row, field.path)
+                                                           : field.path));
             }
         }
     }
 }
 
-void checkImage(const ReplayRequest& request, const Output& output, const eval::Texture& before, const eval::Texture& after, Replay& replay) {
+void checkImage(const ReplayRequest& request, const Output& output, const eval::Texture& before,
+                const eval::Texture& after, Replay& replay) {
     const Format format = request.plan.job.images[output.index].format;
     for (std::size_t at = 0; at < after.texels.size(); ++at) {
         if (after.texels[at] == before.texels[at]) {
@@ -182,8 +189,8 @@ void checkImage(const ReplayRequest& request, const Output& output, const eval::
         // The interpreter keeps 32 bits a channel, where the image rounds and clamps.
         Bytes stored;
         appendTexel(format, ours, stored);
-        addCheck(replay, checkTexel(fmt::format("{}({}, {})", output.name, at % after.width, at / after.width), output, format,
-                                    readTexel(format, stored), deviceTexel(request, output, at)));
+        addCheck(replay, checkTexel(fmt::format("{}({}, {})", output.name, at % after.width, at / after.width), output,
+                                    format, readTexel(format, stored), deviceTexel(request, output, at)));
     }
 }
 
@@ -198,7 +205,8 @@ void checkOutputs(const ReplayRequest& request, const eval::Outcome& interpreted
     }
 }
 
-void checkMemory(const ReplayRequest& request, const eval::Resources& before, const eval::Resources& after, Replay& replay) {
+void checkMemory(const ReplayRequest& request, const eval::Resources& before, const eval::Resources& after,
+                 Replay& replay) {
     const Plan& plan = request.plan;
     for (const Output& output : plan.outputs) {
         if (!output.isImage && output.index < after.addressed.size()) {

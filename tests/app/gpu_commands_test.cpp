@@ -1,32 +1,14 @@
 #include "tests/support/shaders.h"
+#include "tests/app/cli_process.h"
 #include "tests/support/suite.h"
 
 #include <QImage>
-#include <QProcess>
 #include <QRegularExpression>
 #include <QTemporaryDir>
 #include <QTest>
 
 namespace phiscope::cli {
 namespace {
-
-struct Finished {
-    int status = 0;
-    QString output;
-    QString messages;
-};
-
-Finished runProgram(const QString& program, const QStringList& arguments) {
-    QProcess process;
-    process.start(program, arguments);
-    process.waitForFinished(-1);
-    return {process.error() == QProcess::UnknownError ? process.exitCode() : -1, process.readAllStandardOutput(),
-            process.readAllStandardError()};
-}
-
-Finished run(const QStringList& arguments) {
-    return runProgram(QCoreApplication::applicationDirPath() + "/phiscope-cli", arguments);
-}
 
 const char* const litGlsl = R"(
     layout(location = 0) in vec3 normal;
@@ -72,7 +54,7 @@ class GpuCommandsTest : public QObject {
     /// The binary that one of the Khronos tools writes.
     QString build(const QString& tool, const QStringList& arguments) {
         const QString path = folder_.filePath(QString("%1.spv").arg(++builds_));
-        return runProgram(tool, arguments + QStringList{"-o", path}).status == 0 ? path : tool + " failed";
+        return run(arguments + QStringList{"-o", path}, {}, tool).status == 0 ? path : tool + " failed";
     }
 
     int builds_ = 0;

@@ -135,6 +135,11 @@ void Workspace::selectTogether(std::vector<text::Ref> refs) {
     emit selectionChanged();
 }
 
+void Workspace::setRunPath(std::vector<RunEdge> path) {
+    runPath_ = std::move(path);
+    emit runPathChanged();
+}
+
 void Workspace::findRelatives() {
     selection_ = selected_.empty() ? text::Ref() : selected_.front();
     relatives_ = translated_ ? links().relatives(translation(), selected_) : report::Relatives(selected_);

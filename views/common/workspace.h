@@ -34,6 +34,14 @@ struct Translated {
     const std::vector<trace::StepId> phiSteps;
 };
 
+/// An edge between IR blocks that the invocation being debugged has taken.
+struct RunEdge {
+    ir::NodeId from;
+    ir::NodeId to;
+    /// On the current trip of the loops around it.
+    bool isCurrent = false;
+};
+
 /// All that the views share: one shader, one current step, one current function and one selection.
 /// Everything is consistent before the first signal about a change is sent.
 class Workspace : public QObject {
@@ -94,6 +102,9 @@ public:
     /// The first becomes the selection, and the others count among its relatives.
     void selectTogether(std::vector<text::Ref> refs);
 
+    std::span<const RunEdge> runPath() const { return runPath_; }
+    void setRunPath(std::vector<RunEdge> path);
+
 signals:
     /// `translationChanged` follows.
     void moduleChanged();
@@ -109,6 +120,7 @@ signals:
     void aboutToJump();
     void diagnosticsChanged();
     void paletteChanged();
+    void runPathChanged();
 
 private:
     void findRelatives();
@@ -126,6 +138,7 @@ private:
     report::Relatives relatives_;
     report::Relatives stepSubjects_;
     Breakpoints* breakpoints_;
+    std::vector<RunEdge> runPath_;
 };
 
 } // namespace phiscope::views

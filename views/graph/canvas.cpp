@@ -47,6 +47,7 @@ GraphCanvas::GraphCanvas(Workspace& workspace, QWidget* parent) : QGraphicsView(
     });
     connect(&workspace, &Workspace::stepChanged, this, [this] { relight(true); });
     connect(&workspace, &Workspace::selectionChanged, this, [this] { relight(false); });
+    connect(&workspace, &Workspace::runPathChanged, this, [this] { relight(false); });
     connect(&workspace, &Workspace::paletteChanged, viewport(), qOverload<>(&QWidget::update));
 }
 

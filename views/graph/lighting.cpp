@@ -17,6 +17,7 @@ Lighting::Lighting(const Workspace& workspace, const graph::Picture& picture) : 
             current_ = light(workspace, workspace.links().relatives(workspace.translation(), subjects).all(), Light::Step);
         }
         lightWalk(workspace);
+        lightRun(workspace);
     }
     if (selected_.box) {
         places_[selected_] = Light::Selected;
@@ -78,6 +79,15 @@ void Lighting::lightWalk(const Workspace& workspace) {
     const trace::Step& step = workspace.history()[workspace.step()];
     if (step.kind == trace::StepKind::FillSource) {
         lightEdge({boxOf(step.node), boxOf(module[step.value].block)}, Light::Step);
+    }
+}
+
+void Lighting::lightRun(const Workspace& workspace) {
+    for (const RunEdge& edge : workspace.runPath()) {
+        const Ends ends{diagram_->placeOf(edge.from).box, diagram_->placeOf(edge.to).box};
+        if (ends.first && ends.second) {
+            lightEdge(ends, edge.isCurrent ? Light::Step : Light::Walked);
+        }
     }
 }
 

@@ -47,6 +47,7 @@ private:
     graph::Place light(const Workspace& workspace, std::span<const text::Ref> refs, Light light);
     void lightEdge(Ends ends, Light light);
     void lightWalk(const Workspace& workspace);
+    void lightRun(const Workspace& workspace);
     void findSelectedEdges(const Workspace& workspace);
 
     const graph::Diagram* diagram_ = nullptr;

@@ -245,22 +245,21 @@ private slots:
         QVERIFY2(missing.empty(), fmt::format("{}", fmt::join(missing, ", ")).c_str());
     }
 
-    void driverAndInterpreterAgree() {
+    void driverAndInterpreterAgree_data() {
+        QTest::addColumn<std::uint32_t>("seed");
         const std::uint32_t first = numberFromEnvironment("PHISCOPE_FIRST_SEED", 0);
-        const std::uint32_t count = numberFromEnvironment("PHISCOPE_SEEDS", quickSeeds);
-        std::uint32_t agreed = 0;
-        for (std::uint32_t seed = first; seed < first + count; ++seed) {
-            const QString fault = faultOf([&] { checkSeed(seed); });
-            if (fault.isEmpty()) {
-                ++agreed;
-                continue;
-            }
+        for (std::uint32_t count = 0; count < numberFromEnvironment("PHISCOPE_SEEDS", quickSeeds); ++count) {
+            QTest::addRow("%u", first + count) << first + count;
+        }
+    }
+
+    void driverAndInterpreterAgree() {
+        QFETCH(std::uint32_t, seed);
+        if (const QString fault = faultOf([&] { checkSeed(seed); }); !fault.isEmpty()) {
             QFile file(QDir::temp().filePath(QString("phiscope-seed-%1.spvasm").arg(seed)));
             QVERIFY(file.open(QFile::WriteOnly) && file.write(phiscope::test::randomShader(seed).c_str()) > 0);
-            qWarning("%s: %s", qPrintable(file.fileName()), qPrintable(fault));
+            QFAIL(qPrintable(file.fileName() + ": " + fault));
         }
-        qInfo("%u of %u seeds agree", agreed, count);
-        QCOMPARE(agreed, count);
     }
 };
 

@@ -1,0 +1,195 @@
+// The interpreter against the device. PHISCOPE_PIXELS=N samples more of each example than a quick few.
+
+#include "core/gpu/replay.h"
+#include "tests/core/eval/runs.h"
+#include "tests/core/gpu/fixtures.h"
+#include "tests/support/suite.h"
+
+#include <QDirIterator>
+#include <QTest>
+#include <fmt/format.h>
+
+#include <random>
+
+namespace phiscope::gpu::test {
+namespace {
+
+/// A shader that has run on the device, and its IR.
+struct Replayer {
+    explicit Replayer(const Words& words, Inputs given = {.size = {64, 64, 1}})
+        : shader(words), inputs(std::move(given)), run(shader, inputs),
+          ir(eval::test::translateChecked(std::make_shared<spirv::Module>(words), "promote,dce").ir) {}
+
+    [[nodiscard]] std::optional<Quad> quadAt(Pick pick) const {
+        return shader.stage() == Stage::Fragment ? recordQuad(runner(), run.plan, shader, pick) : std::nullopt;
+    }
+    [[nodiscard]] Replay at(Pick pick) const {
+        return replay({ir, shader, inputs, run.plan, run.outcome, pick, quadAt(pick)});
+    }
+
+    Shader shader;
+    Inputs inputs;
+    Run run;
+    ir::Module ir;
+};
+
+Words exampleWords(const QString& path) {
+    QFile file(path);
+    const std::string text = file.open(QFile::ReadOnly) ? file.readAll().toStdString() : "";
+    if (!path.endsWith(".spvasm")) {
+        return source::compileGlsl(text, path.toStdString()).words;
+    }
+    const spirv::Module module = spirv::assemble(text);
+    return {module.words().begin(), module.words().end()};
+}
+
+/// Nothing if the gravest check is no worse than `allowed`.
+QString complaintOf(const Replay& replay, Agreement allowed) {
+    if (replay.stop || replay.checks.empty()) {
+        return replay.stop ? replay.stop->message.c_str() : "nothing was checked";
+    }
+    const Check& check = replay.checks.front();
+    return check.agreement <= allowed
+               ? QString()
+               : fmt::format("{} is {}, and on the device {}", check.name, check.interpreted, check.onDevice).c_str();
+}
+
+constexpr const char* colourOut = "layout(location = 0) out vec4 c;";
+
+} // namespace
+
+class ReplayTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void theExamplesMatchTheDevice_data() {
+        QTest::addColumn<QString>("path");
+        QDirIterator examples(phiscope::test::sourcePath("resources/examples"),
+                              {"*.frag", "*.vert", "*.comp", "*.spvasm"});
+        while (examples.hasNext()) {
+            const QFileInfo example = examples.nextFileInfo();
+            QTest::newRow(qPrintable(example.fileName())) << example.filePath();
+        }
+    }
+
+    void theExamplesMatchTheDevice() {
+        QFETCH(QString, path);
+        const Replayer example(exampleWords(path));
+        const Pick last = lastPick(example.run.plan, example.shader.stage());
+        const int samples = std::max(qEnvironmentVariableIntValue("PHISCOPE_PIXELS"), 24);
+        std::mt19937 random(5);
+        const auto upTo = [&](std::uint32_t most) { return static_cast<std::uint32_t>(random() % (most + 1)); };
+        int same = 0;
+        for (int sample = 0; sample < samples; ++sample) {
+            const Pick pick{upTo(last.x), upTo(last.y), upTo(last.z)};
+            const Replay replay = example.at(pick);
+            const QString complaint = complaintOf(replay, Agreement::Near);
+            QVERIFY2(complaint.isEmpty() || replay.isUnstable, qPrintable(QString("at %1, %2: %3").arg(pick.x).arg(pick.y).arg(complaint)));
+            same += complaintOf(replay, Agreement::Same).isEmpty() ? 1 : 0;
+        }
+        qInfo("%d of %d are the same", same, samples);
+        QVERIFY(same >= samples * 95 / 100);
+    }
+
+    void bindsWhatThePreviewBinds_data() {
+        QTest::addColumn<QString>("stage");
+        QTest::addColumn<QString>("source");
+        const QString fragment = QString(colourOut) + "layout(location = 0) in vec2 uv;";
+        QTest::newRow("blocks") << "frag"
+                                << fragment + "layout(set = 6, binding = 1) uniform U { mat4 view; vec3 lightPos[2]; };"
+                                              "layout(push_constant) uniform P { float time; }; void main() { c = view "
+                                              "* vec4(lightPos[1], time) * uv.x; }";
+        QTest::newRow("derivatives")
+            << "frag"
+            << fragment + "void main() { c = 64 * vec4(dFdxFine(uv * uv.yx), fwidthFine(uv * uv)) + gl_FragCoord; }";
+        QTest::newRow("texels")
+            << "frag"
+            << fragment +
+                   "layout(binding = 0) uniform sampler2D t; void main() { c = texelFetch(t, ivec2(uv * 30), 1); }";
+        QTest::newRow("lit sphere")
+            << "frag"
+            << QString(colourOut) +
+                   "layout(location = 0) in vec3 normal; layout(location = 0, component = 3) in float w;"
+                   "layout(location = 1) flat in ivec2 id; void main() { c = vec4(normalize(normal), w + id.y); "
+                   "gl_FragDepth = 0.25; }";
+        QTest::newRow("integers")
+            << "frag" << "layout(location = 1) out ivec2 n; void main() { n = ivec2(gl_FragCoord.xy) - 50; }";
+        QTest::newRow("vertex") << "vert"
+                                << "layout(location = 0) in vec3 position; layout(location = 2) out vec2 o;"
+                                   "void main() { o = position.zx + gl_VertexIndex; gl_Position = vec4(position, 2); }";
+        QTest::newRow("image")
+            << "comp"
+            << "layout(local_size_x = 4, local_size_y = 8) in; layout(binding = 0, rgba8) uniform image2D picture;"
+               "void main() { imageStore(picture, ivec2(gl_GlobalInvocationID), vec4(gl_GlobalInvocationID.xy, "
+               "gl_WorkGroupID.x, 99) / 51.0); }";
+        QTest::newRow("addresses")
+            << "comp"
+            << "#extension GL_EXT_buffer_reference : require\n layout(local_size_x = 8) in; layout(buffer_reference) "
+               "buffer Far { float f[]; };"
+               "layout(push_constant) uniform P { Far far; }; void main() { far.f[gl_GlobalInvocationID.x] += 2; }";
+    }
+
+    void bindsWhatThePreviewBinds() {
+        QFETCH(QString, stage);
+        QFETCH(QString, source);
+        const Replayer shader(compile(stage.toStdString(), source.toStdString()));
+        const Pick last = lastPick(shader.run.plan, shader.shader.stage());
+        QCOMPARE(complaintOf(shader.at({last.x / 2, last.y / 3}), Agreement::Same), QString());
+    }
+
+    void filtersNearlyAsTheDeviceDoes() {
+        const Replayer shader(
+            compile("frag", std::string(colourOut) +
+                                "layout(location = 0) in vec2 uv; layout(binding = 0) uniform sampler2D t;"
+                                "void main() { c = texture(t, 0.3 * uv) + textureLod(t, 1.7 * uv, 2.5); c /= 2; }"));
+        for (std::uint32_t place = 0; place < 64; place += 7) {
+            QCOMPARE(complaintOf(shader.at({place, 63 - place}), Agreement::Near), QString());
+        }
+    }
+
+    void agreesOnADiscard() {
+        const Replayer shader(
+            compile("frag", std::string(colourOut) + "void main() { if (gl_FragCoord.x > 9) discard; c = vec4(1); }"));
+        QVERIFY(!shader.at({8, 0}).discarded && shader.at({9, 0}).discarded);
+        QCOMPARE(complaintOf(shader.at({8, 0}), Agreement::Same), QString());
+        QCOMPARE(complaintOf(shader.at({9, 0}), Agreement::Same), QString());
+    }
+
+    void showsADisagreement() {
+        const auto gravest = [](const std::string& deviceBody, const std::string& interpretedBody) {
+            Replayer shader(compile("frag", colourOut + ("void main() {" + deviceBody + "}")));
+            shader.ir = eval::test::fromGlsl("frag", colourOut + ("void main() {" + interpretedBody + "}"));
+            return shader.at({1, 1}).checks.at(0);
+        };
+        const Check wrong = gravest("c = vec4(0.5);", "c = vec4(0.5, 0.75, 0.5, 0.5);");
+        QCOMPARE(wrong.agreement, Agreement::Differs);
+        QCOMPARE(wrong.interpreted, "(0.5, 0.75, 0.5, 0.5)");
+        QCOMPARE(wrong.onDevice, "(0.5, 0.5, 0.5, 0.5)");
+        QCOMPARE(gravest("c = vec4(0.5);", "c = vec4(0.502);").agreement, Agreement::Near);
+        QCOMPARE(gravest("c = vec4(0.5);", "c = vec4(0.5); discard;").agreement, Agreement::Differs);
+        QCOMPARE(gravest("c = vec4(0); discard;", "c = vec4(0);").onDevice, "not drawn");
+    }
+
+    void knowsAPixelThatRoundingDecides() {
+        const auto isUnstable = [](const std::string& step) {
+            Replayer shader(compile("frag", colourOut + std::string("void main() { c = vec4(9); }")));
+            shader.ir = eval::test::fromGlsl("frag", colourOut + ("void main() { c = gl_FragCoord / 7; for (int i = 0; i < 50; ++i) c = " + step + "; }"));
+            return shader.at({1, 1}).isUnstable;
+        };
+        QVERIFY(isUnstable("4 * c * (1 - c)"));
+        QVERIFY(!isUnstable("2 * c * (1 - c)"));
+    }
+
+    void saysWhyThereIsNoRun() {
+        const Replayer sphere(compile(
+            "frag", std::string(colourOut) + "layout(location = 0) in vec3 normal; void main() { c = normal.xyzz; }"));
+        QVERIFY(refusal([&] { std::ignore = sphere.at({0, 0}); }).starts_with("no triangle covers the pixel (0, 0)"));
+        QVERIFY(refusal([&] { std::ignore = sphere.at({64, 0}); }).ends_with("its last is (63, 63, 0)"));
+    }
+};
+
+PHISCOPE_TEST_SUITE(ReplayTest)
+
+} // namespace phiscope::gpu::test
+
+#include "replay_test.moc"
