@@ -1,3 +1,4 @@
+#include "app/document/editing.h"
 #include "app/document/examples.h"
 #include "app/window/main_window.h"
 
@@ -13,7 +14,9 @@ int main(int argc, char** argv) {
 
     QCommandLineParser arguments;
     arguments.setApplicationDescription("Step through a shader's translation from SPIR-V to SSA.");
-    arguments.addPositionalArgument("FILE", "A SPIR-V binary, SPIR-V assembly or GLSL. Without one, an example opens.", "[FILE]");
+    arguments.addPositionalArgument(
+        "FILE", "A SPIR-V binary, SPIR-V assembly, GLSL or HLSL. Without one, your unsaved edits or an example open.",
+        "[FILE]");
     arguments.addHelpOption();
     arguments.addVersionOption();
     arguments.process(application);
@@ -23,6 +26,11 @@ int main(int argc, char** argv) {
 
     phiscope::app::MainWindow window;
     window.show();
-    window.document().open(arguments.positionalArguments().value(0, phiscope::app::examples().front().path));
+    const auto drafts = phiscope::app::KeptDraft::waiting();
+    if (arguments.positionalArguments().isEmpty() && !drafts.empty()) {
+        window.editing().resume(drafts.front());
+    } else {
+        window.document().open(arguments.positionalArguments().value(0, phiscope::app::examples().front().path));
+    }
     return QApplication::exec();
 }

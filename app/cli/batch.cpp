@@ -15,7 +15,7 @@ namespace {
 
 bool isShaderName(const QString& name) {
     return name.endsWith(".spv", Qt::CaseInsensitive) || name.endsWith(".spvasm", Qt::CaseInsensitive) ||
-           source::looksLikeGlsl({}, name.toStdString());
+           source::looksLikeGlsl({}, name.toStdString()) || source::looksLikeHlsl({}, name.toStdString());
 }
 
 /// A folder with no shader in it stays in the list, so that it is reported like any other bad input.

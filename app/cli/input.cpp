@@ -92,7 +92,7 @@ Input readInput(const std::string& path, const Settings& settings, History histo
 }
 
 Option fileArgument(std::string& path) {
-    return {"FILE", "", "A SPIR-V binary, SPIR-V assembly or GLSL", &path, true};
+    return {"FILE", "", "A SPIR-V binary, SPIR-V assembly, GLSL or HLSL", &path, true};
 }
 
 } // namespace phiscope::cli

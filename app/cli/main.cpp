@@ -105,7 +105,7 @@ void addOptions(CLI::App& parser, const std::vector<Option>& options) {
 }
 
 Status run(int argc, char** argv) {
-    CLI::App parser("Translates SPIR-V, its assembly or GLSL to structured SSA. A FILE of - is standard input.",
+    CLI::App parser("Translates SPIR-V, its assembly, GLSL or HLSL to structured SSA. A FILE of - is standard input.",
                     "phiscope-cli");
     parser.set_version_flag("--version", "phiscope " PHISCOPE_VERSION);
     parser.require_subcommand(0, 1);

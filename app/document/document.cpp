@@ -1,5 +1,6 @@
 #include "app/document/document.h"
 
+#include "app/document/place.h"
 #include "core/spirv/validate.h"
 
 #include <QFileInfo>
@@ -79,14 +80,71 @@ Verdict judge(const spirv::Module& module, const std::string& environment) {
 
 } // namespace
 
-Document::Document(QObject* parent) : QObject(parent) {}
+Document::Document(QObject* parent) : QObject(parent) {
+    constexpr int patienceMilliseconds = 300;
+    patience_.setSingleShot(true);
+    patience_.setInterval(patienceMilliseconds);
+    connect(&patience_, &QTimer::timeout, this, [this] {
+        workspace_.setStale(file_.module != nullptr);
+        emit progressed(tr("Translating again"), 0, 0);
+    });
+}
+
+Document::Read Document::withListing(ShaderFile file) {
+    auto listing = file.module ? std::make_shared<spirv::Listing>(*file.module) : nullptr;
+    return {std::move(file), std::move(listing)};
+}
+
+void Document::openContent(const QString& path, const QByteArray& bytes) {
+    reading_.start([path, bytes](const Ticket& /*ticket*/) { return withListing(loadShader(bytes, path)); },
+                   [this](Read result) { show(std::move(result)); });
+}
+
+void Document::revise(const QByteArray& bytes) {
+    const auto work = [bytes, path = file_.path, options = options_](const Ticket& ticket) {
+        Read read = withListing(loadShader(bytes, path));
+        JobObserver observer(ticket, [](const QString& /*phase*/, int /*number*/) {});
+        Outcome outcome = read.file.module ? translateForViews(read.file.module, options, observer) : Outcome();
+        return std::pair(std::move(read), std::move(outcome));
+    };
+    revising_.start(work, [this, options = options_](std::pair<Read, Outcome> result) {
+        auto& [read, outcome] = result;
+        if (read.file.module) {
+            translating_.cancel();
+            const auto place = carryPlaceOver(workspace_, *read.file.module, outcome.translated.get());
+            file_ = read.file;
+            fromTranslation_ = std::move(outcome.diagnostics);
+            workspace_.revise(file_.module, std::move(read.listing), std::move(outcome.translated), place);
+            validate();
+            if (options.passes != options_.passes || options.validateIr != options_.validateIr) {
+                translateAgain();
+            }
+        } else if (!file_.module) {
+            file_.diagnostics.clear();
+            publishDiagnostics();
+        }
+        dropRevision();
+        workspace_.setStale(file_.module && !read.file.module);
+        emit revised(read.file);
+    });
+    patience_.start();
+}
+
+void Document::setPath(const QString& path) {
+    file_.path = path;
+    emit renamed();
+}
+
+void Document::dropRevision() {
+    revising_.cancel();
+    patience_.stop();
+    if (!isBusy()) {
+        emit progressed({}, 0, 0);
+    }
+}
 
 void Document::open(const QString& path) {
-    const auto read = [path](const Ticket& /*ticket*/) {
-        ShaderFile file = loadShaderFile(path);
-        auto listing = file.module ? std::make_shared<spirv::Listing>(*file.module) : nullptr;
-        return Read{std::move(file), std::move(listing)};
-    };
+    const auto read = [path](const Ticket& /*ticket*/) { return withListing(loadShaderFile(path)); };
     reading_.start(read, [this](Read result) { show(std::move(result)); });
     emit progressed(tr("Reading %1").arg(QFileInfo(path).fileName()), 0, 0);
 }
@@ -97,6 +155,8 @@ void Document::show(Read read) {
         emit refused(QString::fromStdString(read.file.describe(read.file.diagnostics.front())));
         return;
     }
+    dropRevision();
+    workspace_.setStale(false);
     file_ = std::move(read.file);
     fromTranslation_.clear();
     workspace_.setModule(file_.module, std::move(read.listing));
@@ -193,6 +253,10 @@ void Document::cancel() {
         return;
     }
     const bool wasTranslating = translating_.isRunning();
+    if (revising_.isRunning()) {
+        workspace_.setStale(file_.module != nullptr);
+        dropRevision();
+    }
     reading_.cancel();
     translating_.cancel();
     if (wasTranslating) {

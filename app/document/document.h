@@ -4,6 +4,8 @@
 #include "views/common/latest_job.h"
 #include "views/common/workspace.h"
 
+#include <QTimer>
+
 namespace phiscope::app {
 
 enum class Validity : std::uint8_t { NoModule, Checking, Valid, Invalid };
@@ -20,6 +22,13 @@ public:
     const ShaderFile& file() const { return file_; }
     /// A file of which nothing can be shown is `refused`, and the open one stays.
     void open(const QString& path);
+    /// The same with bytes that stand in for the file's own.
+    void openContent(const QString& path, const QByteArray& bytes);
+    /// Takes new content for the open file and keeps the user's place. Until it gives a module, the last one stays.
+    void revise(const QByteArray& bytes);
+    /// Gives up the revision that is under way, since a newer one is coming.
+    void dropRevision();
+    void setPath(const QString& path);
 
     const std::vector<std::string>& passes() const { return options_.passes; }
     void setPasses(std::vector<std::string> passes);
@@ -31,12 +40,15 @@ public:
     Validity validity() const { return validity_; }
 
     /// Whether it is reading or translating.
-    bool isBusy() const { return reading_.isRunning() || translating_.isRunning(); }
+    bool isBusy() const { return reading_.isRunning() || translating_.isRunning() || revising_.isRunning(); }
     void cancel();
 
 signals:
     /// The workspace has the file's module, if it has one.
     void opened();
+    /// If the attempt has a module, it is now the file and the workspace has it.
+    void revised(const phiscope::app::ShaderFile& attempt);
+    void renamed();
     void refused(const QString& message);
     /// With no activity, the work is over. With no total, its length is not known.
     void progressed(const QString& activity, int done, int total);
@@ -48,6 +60,8 @@ private:
         ShaderFile file;
         std::shared_ptr<const spirv::Listing> listing;
     };
+
+    static Read withListing(ShaderFile file);
 
     void show(Read read);
     void translateAgain();
@@ -65,6 +79,9 @@ private:
     views::LatestJob reading_;
     views::LatestJob translating_;
     views::LatestJob validating_;
+    views::LatestJob revising_;
+    /// A revision that is done before this runs out is never marked as awaited.
+    QTimer patience_;
 };
 
 } // namespace phiscope::app

@@ -1,18 +1,17 @@
 #include "app/support/shader_file.h"
 
+#include "app/support/text_file.h"
 #include "core/source/glsl.h"
 #include "core/spirv/assemble.h"
 
 #include <QDir>
 #include <QFile>
 #include <QFileInfo>
-#include <QTextStream>
 #include <fmt/format.h>
 
 namespace phiscope::app {
-namespace {
 
-QByteArray readBytes(const QString& path) {
+QByteArray readShaderBytes(const QString& path) {
     if (QFileInfo(path).isDir()) {
         throw Error("this is a folder, not a shader");
     }
@@ -35,20 +34,24 @@ QByteArray readBytes(const QString& path) {
     return bytes;
 }
 
+namespace {
+
 std::string decode(const QByteArray& bytes) {
-    return QTextStream(bytes).readAll().replace("\r\n", "\n").replace('\r', '\n').toStdString();
+    return decodeText(bytes).toStdString();
 }
 
 void compile(ShaderFile& file) {
     const QFileInfo info(file.path);
     const auto readInclude = [&](const std::string& path) -> std::optional<std::string> {
         try {
-            return decode(readBytes(info.dir().filePath(QString::fromStdString(path))));
+            file.includes << info.dir().filePath(QString::fromStdString(path));
+            return decode(readShaderBytes(file.includes.back()));
         } catch (const Error&) {
             return std::nullopt;
         }
     };
-    auto compiled = source::compileGlsl(file.text, info.fileName().toStdString(), readInclude);
+    const auto compiler = file.format == ShaderFormat::Hlsl ? source::compileHlsl : source::compileGlsl;
+    auto compiled = compiler(file.text, info.fileName().toStdString(), readInclude);
     file.diagnostics = std::move(compiled.diagnostics);
     if (!compiled.words.empty()) {
         file.module = std::make_shared<spirv::Module>(std::move(compiled.words));
@@ -62,23 +65,24 @@ void parseText(ShaderFile& file, std::string text) {
     if (text.find('\0') != std::string::npos) {
         throw Error("this is neither text nor a SPIR-V binary, which starts with the magic number 0x07230203", 1);
     }
+    const std::string name = QFileInfo(file.path).fileName().toStdString();
     if (spirv::looksLikeAssembly(text) || file.path.endsWith(".spvasm", Qt::CaseInsensitive)) {
         file.format = ShaderFormat::Assembly;
         file.text = std::move(text);
         file.module = std::make_shared<spirv::Module>(spirv::assemble(file.text));
-    } else if (source::looksLikeGlsl(text, QFileInfo(file.path).fileName().toStdString())) {
-        file.format = ShaderFormat::Glsl;
+    } else if (source::looksLikeHlsl(text, name) || source::looksLikeGlsl(text, name)) {
+        file.format = source::looksLikeHlsl(text, name) ? ShaderFormat::Hlsl : ShaderFormat::Glsl;
         file.text = std::move(text);
         compile(file);
     } else {
-        throw Error("this is not a SPIR-V binary, SPIR-V assembly or GLSL", 1);
+        throw Error("this is not a SPIR-V binary, SPIR-V assembly, GLSL or HLSL", 1);
     }
 }
 
 } // namespace
 
 Diagnostic ShaderFile::locate(Diagnostic diagnostic) const {
-    if (format == ShaderFormat::Glsl && module && diagnostic.instruction) {
+    if ((format == ShaderFormat::Glsl || format == ShaderFormat::Hlsl) && module && diagnostic.instruction) {
         const spirv::SourcePosition position = module->sourcePosition(diagnostic.instruction);
         const spirv::Instruction* name = module->find(position.file);
         const bool here = name != nullptr && name->string(0) == QFileInfo(path).fileName().toStdString();
@@ -93,7 +97,7 @@ std::string ShaderFile::describe(const Diagnostic& diagnostic) const {
 
 ShaderFile loadShaderFile(const QString& path) {
     try {
-        return loadShader(readBytes(path), path);
+        return loadShader(readShaderBytes(path), path);
     } catch (const Error& error) {
         return {.path = path, .diagnostics = {error.diagnostic()}};
     }

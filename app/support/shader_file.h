@@ -3,7 +3,7 @@
 #include "core/diagnostic.h"
 
 #include <QByteArray>
-#include <QString>
+#include <QStringList>
 
 #include <memory>
 #include <vector>
@@ -14,7 +14,7 @@ class Module;
 
 namespace phiscope::app {
 
-enum class ShaderFormat : std::uint8_t { Unknown, Binary, Assembly, Glsl };
+enum class ShaderFormat : std::uint8_t { Unknown, Binary, Assembly, Glsl, Hlsl };
 
 /// A file as the window and the command line both see it. It has not been validated.
 struct ShaderFile {
@@ -24,20 +24,26 @@ struct ShaderFile {
     /// As the user gave it: a path, a `:/` resource, or `-` for standard input.
     QString path;
     ShaderFormat format = ShaderFormat::Unknown;
-    /// The assembly or the GLSL in UTF-8, with `\n` between lines. It is kept when it does not compile.
+    /// The assembly, GLSL or HLSL in UTF-8, with `\n` between lines. It is kept when it does not compile.
     std::string text;
     /// Null if nothing could be made of the file; `diagnostics` then has an error. A binary that breaks off has both.
     std::shared_ptr<const spirv::Module> module;
     /// All that reading found, the module's own `problems()` included.
     std::vector<Diagnostic> diagnostics;
+    /// The files that it includes, whether or not they could be read.
+    QStringList includes;
 
-    /// A later stage's diagnostic with its line made one of this file: in GLSL, the line its instruction came from.
+    /// A later stage's diagnostic with its line made one of this file: in GLSL or HLSL, the line its instruction came
+    /// from.
     Diagnostic locate(Diagnostic diagnostic) const;
     /// `FILE:LINE: error: message`, for any diagnostic about this file or its module.
     std::string describe(const Diagnostic& diagnostic) const;
 };
 
-/// Reads a binary in either byte order, assembly or GLSL. The content tells which, whatever the extension.
+/// Throws Error if the file cannot be read, or is past the limit.
+QByteArray readShaderBytes(const QString& path);
+
+/// Reads a binary in either byte order, assembly, GLSL or HLSL. The content tells which, whatever the extension.
 /// It does not throw over bad input, and may be called from any thread.
 ShaderFile loadShaderFile(const QString& path);
 

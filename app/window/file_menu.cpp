@@ -32,9 +32,7 @@ FileMenu::FileMenu(Document& document, QWidget* window) : QMenu(tr("&File"), win
         examples_->addAction(example.title + u'\t' + example.shows, this,
                              [this, example] { document_.open(example.path); });
     }
-    QAction* reload =
-        addCommand(*this, "reload", tr("Re&load"), Qt::Key_F5, [this] { document_.open(document_.file().path); });
-    addSeparator();
+    addSeparator()->setObjectName("beforeExport");
     export_ = addMenu(tr("&Export"));
     addCommand(*export_, "exportDump", tr("Annotated &dump of this step…"), Qt::CTRL | Qt::Key_D,
                [this] { chooseExport(ExportKind::Dump); });
@@ -48,12 +46,9 @@ FileMenu::FileMenu(Document& document, QWidget* window) : QMenu(tr("&File"), win
         menu->menuAction()->setObjectName(name);
         menu->menuAction()->setIconVisibleInMenu(false);
     }
-    reload->setEnabled(false);
     export_->setEnabled(false);
-    connect(&document, &Document::opened, this, [this, reload] {
-        reload->setEnabled(document_.file().path != "-");
-        remember();
-    });
+    connect(&document, &Document::opened, this, &FileMenu::remember);
+    connect(&document, &Document::renamed, this, &FileMenu::remember);
     connect(&document.workspace(), &views::Workspace::translationChanged, this,
             [this] { export_->setEnabled(document_.workspace().hasTranslation()); });
     listRecentFiles();
@@ -67,8 +62,9 @@ void FileMenu::addButtonsTo(QToolBar& bar) const {
 }
 
 void FileMenu::chooseFile() {
-    const QString shaders = "*.spv *.spvasm *.glsl *.vert *.frag *.comp *.geom *.tesc *.tese *.mesh *.task *.rgen "
-                            "*.rint *.rahit *.rchit *.rmiss *.rcall";
+    const QString shaders =
+        "*.spv *.spvasm *.glsl *.hlsl *.vert *.frag *.comp *.geom *.tesc *.tese *.mesh *.task *.rgen "
+        "*.rint *.rahit *.rchit *.rmiss *.rcall";
     const QString path = QFileDialog::getOpenFileName(parentWidget(), tr("Open a shader"), lastFolder().path(),
                                                       tr("Shaders (%1);;All files (*)").arg(shaders), nullptr,
                                                       QFileDialog::HideNameFilterDetails);

@@ -1,8 +1,10 @@
 #include "app/window/main_window.h"
 
+#include "app/document/editing.h"
 #include "app/window/appearance.h"
 #include "app/window/banner.h"
 #include "app/window/commands.h"
+#include "app/window/editing_commands.h"
 #include "app/window/file_menu.h"
 #include "app/window/function_picker.h"
 #include "app/window/go_menu.h"
@@ -20,7 +22,7 @@
 #include "views/messages/messages_model.h"
 #include "views/phi/phi_model.h"
 #include "views/preview/preview_pane.h"
-#include "views/source/source_model.h"
+#include "views/source/source_pane.h"
 #include "views/timeline/timeline.h"
 
 #include <QDropEvent>
@@ -59,6 +61,8 @@ MainWindow::MainWindow() : player_(document_.workspace()) {
     banner_ = new Banner;
     fileMenu_ = new FileMenu(document_, this);
     goMenu_ = new GoMenu(workspace, *panes_, this);
+    editing_ = new Editing(document_, panes_->source());
+    editingCommands_ = new EditingCommands(*editing_, *fileMenu_, fileMenu_->findChild<QAction*>("beforeExport"), this);
     stepMenu_ = new StepMenu(workspace, player_, this);
     functions_ = new FunctionPicker(workspace);
     search_ = new SearchBox(workspace, *panes_);
@@ -80,6 +84,11 @@ MainWindow::MainWindow() : player_(document_.workspace()) {
     setScheme(scheme);
 
     connect(&document_, &Document::opened, this, &MainWindow::showFile);
+    connect(editing_, &Editing::troubled, this, [this](const QString& message) { banner_->say(message); });
+    connect(editing_, &Editing::stateChanged, this, [this] {
+        setWindowTitle(QFileInfo(editing_->path()).fileName() +
+                       (editing_->hasUnsavedEdits() ? tr(" (not saved)") : QString()));
+    });
     connect(&document_, &Document::refused, this, [this](const QString& message) { banner_->say(message); });
     connect(fileMenu_, &FileMenu::exported, this, [this](const QString& error) { banner_->say(error); });
     connect(&workspace, &views::Workspace::diagnosticsChanged, this, &MainWindow::showDiagnostics);
@@ -111,6 +120,8 @@ MainWindow::MainWindow() : player_(document_.workspace()) {
 MainWindow::~MainWindow() {
     const std::vector<Pane*> panes = panes_->all();
     hide();
+    delete editingCommands_;
+    delete editing_;
     delete search_;
     delete panes_;
     qDeleteAll(panes);
@@ -253,17 +264,10 @@ void MainWindow::setScheme(report::Scheme scheme) {
 
 void MainWindow::showFile() {
     const ShaderFile& file = document_.file();
-    const QString name = QFileInfo(file.path).fileName();
-    setWindowTitle(name);
     awaitsFirstError_ = true;
-    if (!file.text.empty()) {
-        const auto language =
-            file.format == ShaderFormat::Assembly ? views::Language::Assembly : views::Language::CLike;
-        panes_->source().setFile(file.text, language, name.toStdString());
-    }
     if (!file.module) {
         (*panes_)["source"].bringForward();
-    } else if (panes_->source().lineCount() == 0 &&
+    } else if (!panes_->source().hasText() &&
                tabifiedDockWidgets(&(*panes_)["source"]).contains(&(*panes_)["listing"])) {
         (*panes_)["listing"].raise();
     }
@@ -315,7 +319,7 @@ void MainWindow::goToMessage(std::size_t number) {
         panes_->listing().showMessagesOf(message.instruction);
     } else if (!document_.file().text.empty()) {
         (*panes_)["source"].bringForward();
-        panes_->source().showLine(message.line);
+        panes_->source().showLine(static_cast<int>(message.line));
     } else {
         // What a binary has no instruction for lies where its parse stopped.
         (*panes_)["listing"].bringForward();
@@ -345,6 +349,10 @@ void MainWindow::showEvent(QShowEvent* event) {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
+    if (!editingCommands_->mayClose()) {
+        event->ignore();
+        return;
+    }
     QSettings settings;
     settings.setValue("geometry", saveGeometry());
     settings.setValue("layout", saveState(panes_->layoutVersion()));

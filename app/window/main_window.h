@@ -8,6 +8,8 @@
 namespace phiscope::app {
 
 class Banner;
+class Editing;
+class EditingCommands;
 class FileMenu;
 class FunctionPicker;
 class GoMenu;
@@ -27,6 +29,7 @@ public:
 
     Document& document() { return document_; }
     views::Player& player() { return player_; }
+    Editing& editing() { return *editing_; }
     Panes& panes() { return *panes_; }
 
 protected:
@@ -59,6 +62,8 @@ private:
     Banner* banner_;
     FileMenu* fileMenu_;
     GoMenu* goMenu_;
+    Editing* editing_;
+    EditingCommands* editingCommands_;
     StepMenu* stepMenu_;
     FunctionPicker* functions_;
     SearchBox* search_;

@@ -3,6 +3,7 @@
 #include <QAction>
 #include <QBoxLayout>
 #include <QFrame>
+#include <QLabel>
 #include <QMainWindow>
 #include <QToolButton>
 
@@ -33,6 +34,11 @@ Pane::Pane(const QString& name, const QString& title, QWidget* content, bool ope
     tabRow_->setSpacing(2);
     row->addLayout(tabRow_);
     row->addStretch();
+    auto* stale = new QLabel(tr("stale"));
+    stale->setObjectName("stale");
+    stale->setToolTip(tr("This is the last version that could be translated. The source has changed since."));
+    stale->hide();
+    row->addWidget(stale, 0, Qt::AlignVCenter);
     if (opensOnDemand) {
         auto* closer = new QToolButton;
         closer->setDefaultAction(new QAction(tr("Close"), closer));
@@ -44,6 +50,10 @@ Pane::Pane(const QString& name, const QString& title, QWidget* content, bool ope
     }
     setTitleBarWidget(bar);
     showTabs({this});
+}
+
+void Pane::setStale(bool isStale) {
+    titleBarWidget()->findChild<QLabel*>("stale")->setVisible(isStale);
 }
 
 void Pane::bringForward() {

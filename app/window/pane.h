@@ -24,6 +24,8 @@ public:
     void focus();
     /// Puts a small control at the right of the title.
     void addTool(QWidget* tool);
+    /// Says in its title that the source has moved on from what it shows.
+    void setStale(bool isStale);
     /// `panes` is all of the window's, in the order that tabs take.
     void showTabs(const std::vector<Pane*>& panes);
 

@@ -6,6 +6,7 @@
 #include "views/changes/changes_view.h"
 #include "views/compare/compare_pane.h"
 #include "views/execution/execution_pane.h"
+#include "views/common/workspace.h"
 #include "views/graph/graph_pane.h"
 #include "views/inspector/inspector_model.h"
 #include "views/lines/line_view.h"
@@ -14,7 +15,7 @@
 #include "views/messages/messages_model.h"
 #include "views/phi/phi_model.h"
 #include "views/preview/preview_pane.h"
-#include "views/source/source_model.h"
+#include "views/source/source_pane.h"
 #include "views/ssa/ssa_model.h"
 #include "views/steps/breakpoints_view.h"
 #include "views/steps/steps_view.h"
@@ -31,14 +32,14 @@ namespace phiscope::app {
 using namespace views;
 
 Panes::Panes(Workspace& workspace, QMainWindow* window)
-    : QObject(window), window_(window), listing_(new ListingModel(workspace)), source_(new SourceModel(workspace)),
+    : QObject(window), window_(window), listing_(new ListingModel(workspace)), source_(new SourcePane(workspace)),
       phis_(new PhiModel(workspace)), uses_(new UsesModel(workspace)), messages_(new MessagesModel(workspace)),
       preview_(new PreviewPane(workspace, std::make_unique<WorkerGpuQueue>())) {
     using enum Stack;
     using enum Opens;
     auto* graphWorker = new worker::Client(this);
     add("listing", tr("SPIR-V"), new LineView(listing_), TopLeft);
-    add("source", tr("Source"), new LineView(source_), TopLeft);
+    add("source", tr("Source"), source_, TopLeft);
     add("tree", tr("Control flow"), new LineView(new TreeModel(workspace)), BottomLeft);
     add("steps", tr("Steps"), new StepsView(workspace), BottomLeft);
     add("graph", tr("Graph"), new GraphPane(workspace, worker::pictureService(*graphWorker)), Middle);
@@ -67,6 +68,12 @@ Panes::Panes(Workspace& workspace, QMainWindow* window)
     connect(preview_, &PreviewPane::inputsRequested, &(*this)["inputs"], &Pane::bringForward);
     connect(preview_, &PreviewPane::ran, compare, &ComparePane::useInputsOf);
     connect(compare, &ComparePane::wanted, &(*this)["compare"], &Pane::bringForward);
+    connect(source_, &SourcePane::attentionWanted, &(*this)["source"], &Pane::bringForward);
+    connect(&workspace, &Workspace::staleChanged, this, [this, &workspace] {
+        for (Pane* pane : all_) {
+            pane->setStale(workspace.isStale() && pane->content() != source_);
+        }
+    });
     window->setDockOptions(QMainWindow::AllowNestedDocks | QMainWindow::AllowTabbedDocks);
     arrange();
 }

@@ -12,7 +12,7 @@ class ListingModel;
 class MessagesModel;
 class PhiModel;
 class PreviewPane;
-class SourceModel;
+class SourcePane;
 class UsesModel;
 class Workspace;
 } // namespace phiscope::views
@@ -40,7 +40,7 @@ public:
     Pane& around(const QWidget* content) const;
 
     views::ListingModel& listing() const { return *listing_; }
-    views::SourceModel& source() const { return *source_; }
+    views::SourcePane& source() const { return *source_; }
     views::PhiModel& phis() const { return *phis_; }
     views::UsesModel& uses() const { return *uses_; }
     views::MessagesModel& messages() const { return *messages_; }
@@ -59,7 +59,7 @@ private:
 
     QMainWindow* window_;
     views::ListingModel* listing_;
-    views::SourceModel* source_;
+    views::SourcePane* source_;
     views::PhiModel* phis_;
     views::UsesModel* uses_;
     views::MessagesModel* messages_;

@@ -97,7 +97,9 @@ private:
     void addConstruct(ir::NodeId id, BoxId parent) {
         const ir::Node node = module_[id];
         const bool isIf = node.kind == ir::NodeKind::If;
-        const BoxId box = diagram_.add(isIf ? BoxKind::If : node.isOneTripLoop() ? BoxKind::OneTripLoop : BoxKind::Loop,
+        const BoxId box = diagram_.add(isIf                   ? BoxKind::If
+                                       : node.isOneTripLoop() ? BoxKind::OneTripLoop
+                                                              : BoxKind::Loop,
                                        parent, id);
         Row title{.kind = RowKind::Construct, .ref = id, .fold = id, .isFolded = source_.folds.isToggled(id)};
         addRow(diagram_, source_.stage, box, title);
@@ -133,7 +135,8 @@ private:
         diagram_[box].isUnreachable = !cfg_.isReachable(block);
         const std::string role = diagram_[box].isUnreachable ? "never reached" : ir::blockRole(module_, block);
         StyledText title;
-        title.add(ir::blockName(module_, block), Style::Block, block).add(role.empty() ? "" : " " + role, Style::Comment);
+        title.add(ir::blockName(module_, block), Style::Block, block)
+            .add(role.empty() ? "" : " " + role, Style::Comment);
         diagram_.addFixedRow(box, title, block);
         for (const std::vector<ir::ValueId>& run : runsOf(module_, block)) {
             const spirv::InstructionId origin = module_[run.front()].origin;
@@ -151,9 +154,11 @@ private:
     void addInstruction(BoxId box, ir::ValueId value, const text::Ref& fold) {
         Row row{.kind = RowKind::Instruction, .ref = value, .fold = fold};
         const ir::Instruction instruction = module_[value];
-        const auto target = ir::isJump(instruction.op) ? jumpTargets_.find(instruction.block.index) : jumpTargets_.end();
+        const auto target =
+            ir::isJump(instruction.op) ? jumpTargets_.find(instruction.block.index) : jumpTargets_.end();
         if (target != jumpTargets_.end()) {
-            row.text.add(" → ", Style::Comment).add(ir::blockName(module_, target->second), Style::Block, target->second);
+            row.text.add(" → ", Style::Comment)
+                .add(ir::blockName(module_, target->second), Style::Block, target->second);
         }
         if (instruction.op == ir::Op::Phi) {
             phis_[instruction.block.index].push_back(value);

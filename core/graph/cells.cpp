@@ -112,7 +112,7 @@ private:
 
     /// A leg joins the others of its kind at the busier of its two ends, and only there, so no false path appears.
     void bundleLegs() {
-        constexpr std::uint32_t kinds = 8;
+        constexpr auto kinds = static_cast<std::uint32_t>(EdgeKind::Claim) + 1;
         std::vector<std::uint32_t> leaving(made_.cells.size());
         std::vector<std::uint32_t> arriving(made_.cells.size());
         for (const Leg& leg : made_.legs) {

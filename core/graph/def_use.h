@@ -4,7 +4,8 @@
 
 namespace phiscope::graph {
 
-/// A function's data flow, less what reads better inline: constants, variables, and the access chains of loads and stores.
+/// A function's data flow, less what reads better inline: constants, variables, and the access chains of loads and
+/// stores.
 class DefUse {
 public:
     /// What becomes one box: a value, the values of a folded formula, or the condition of a construct.
@@ -41,7 +42,8 @@ private:
     void addUnits(ir::NodeId block, const Folds& folds);
     void addUnit(Unit unit);
     void addUsesBy(std::uint32_t unit, ir::ValueId user, std::unordered_set<std::uint32_t>& sources);
-    void addUse(std::uint32_t unit, ir::ValueId value, const text::Ref& user, std::unordered_set<std::uint32_t>& sources);
+    void addUse(std::uint32_t unit, ir::ValueId value, const text::Ref& user,
+                std::unordered_set<std::uint32_t>& sources);
 
     const StageIr& stage_;
     const ir::Module& module_;

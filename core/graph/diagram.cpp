@@ -31,7 +31,7 @@ Place Diagram::addRow(BoxId box, Row row, int columns) {
         cover(row.ref, place);
     }
     const int foldMark = keyOf(row.fold) != 0 ? 2 : 0;
-    holder.columns = std::max(holder.columns, std::min(columns + foldMark, maxColumns));
+    holder.columns = std::max(holder.columns, std::min(columns, isDataFlow ? maxValueColumns : maxColumns) + foldMark);
     holder.rows.push_back(std::move(row));
     return place;
 }

@@ -43,6 +43,8 @@ struct Row {
     /// What names this row in `Folds`, if it can be folded or unfolded.
     text::Ref fold;
     bool isFolded = false;
+    /// An instruction at fault, or a line of the words about it.
+    bool isFaulty = false;
 };
 
 enum class BoxKind : std::uint8_t {
@@ -73,6 +75,7 @@ struct Box {
     /// The width of its text, in characters.
     int columns = 0;
     bool isUnreachable = false;
+    bool isFaulty = false;
 
     bool isConstruct() const { return kind >= BoxKind::If && kind <= BoxKind::OneTripLoop; }
     bool isFrame() const { return isConstruct() && !rows.front().isFolded; }
@@ -88,6 +91,10 @@ enum class EdgeKind : std::uint8_t {
     /// To a block that a merge instruction names. No run takes it.
     Structure,
     Use,
+    /// A branch that a fault is about.
+    Fault,
+    /// What a fault is about where there is no branch: from a phi's wrong parent, or from a definition to its use.
+    Claim,
 };
 
 struct Edge {
@@ -100,6 +107,8 @@ struct Edge {
     /// The blocks or values at its ends, which differ from the boxes' own where something is folded.
     text::Ref source;
     text::Ref target;
+
+    bool isTaken() const { return kind != EdgeKind::Structure && kind != EdgeKind::Claim; }
 };
 
 struct Place {
@@ -152,6 +161,7 @@ private:
 
 /// Longer rows are cut short when they are drawn.
 constexpr int maxColumns = 52;
+constexpr int maxValueColumns = 34;
 
 int columnsOf(const text::StyledText& text);
 

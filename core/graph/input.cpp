@@ -5,6 +5,8 @@
 
 #include <algorithm>
 #include <fmt/format.h>
+#include <map>
+#include <set>
 
 namespace phiscope::graph {
 namespace {
@@ -46,7 +48,41 @@ std::string literalText(const spirv::Module& module, const spirv::Instruction& t
     if (type == nullptr || type->operand(1) == 0) {
         return std::to_string(literal);
     }
-    return std::to_string(type->operand(0) > 32 ? static_cast<std::int64_t>(literal) : static_cast<std::int32_t>(literal));
+    return std::to_string(type->operand(0) > 32 ? static_cast<std::int64_t>(literal)
+                                                : static_cast<std::int32_t>(literal));
+}
+
+using FaultWords = std::set<std::string>;
+
+/// Broken at spaces to fit a box, under a mark that tells it from the instructions.
+std::vector<StyledText> explanationLines(const StyledText& explanation) {
+    constexpr int width = 48;
+    constexpr std::size_t mostLines = 10;
+    std::vector<StyledText> lines{StyledText().add("✗ ", Style::Error)};
+    // A word may reach over several spans, as a name and the comma after it do.
+    StyledText word;
+    const auto placeWord = [&] {
+        if (columnsOf(lines.back()) > 2 && columnsOf(lines.back()) + columnsOf(word) > width) {
+            lines.push_back(StyledText().add("  "));
+        }
+        lines.back().add(std::exchange(word, {}));
+    };
+    for (const text::Span& span : explanation.spans()) {
+        for (std::string_view rest = explanation.textOf(span); !rest.empty();) {
+            const std::size_t length = std::min(rest.find_first_of(" \n"), rest.size() - 1) + 1;
+            word.add(rest.substr(0, length), span.style == Style::Plain ? Style::Error : span.style, span.ref);
+            if (rest[length - 1] == ' ' || rest[length - 1] == '\n') {
+                placeWord();
+            }
+            rest.remove_prefix(length);
+        }
+    }
+    placeWord();
+    if (lines.size() > mostLines) {
+        lines.resize(mostLines);
+        lines.back().add("…", Style::Error);
+    }
+    return lines;
 }
 
 class InputMaker {
@@ -60,18 +96,25 @@ public:
         }
         findReachable();
         findOrder();
+        readFaults();
         addBoxes();
         for (const std::uint32_t at : order_) {
             addEdges(at);
+        }
+        for (const auto& [ends, words] : faultyEdges_) {
+            addEdge(ends.first, {ends.second, ""}, EdgeKind::Claim, words);
         }
         return std::move(diagram_);
     }
 
 private:
-    const spirv::Block& input(std::uint32_t at) const { return module_[spirv::BlockId(function_.firstBlock.index + at)]; }
+    const spirv::Block& input(std::uint32_t at) const {
+        return module_[spirv::BlockId(function_.firstBlock.index + at)];
+    }
 
-    std::uint32_t numberOf(spirv::Id label) const {
-        const spirv::BlockId block = module_.blockLabelled(label);
+    std::uint32_t numberOf(spirv::Id label) const { return numberOf(module_.blockLabelled(label)); }
+
+    std::uint32_t numberOf(spirv::BlockId block) const {
         return block && module_[block].function == source_.function ? block.index - function_.firstBlock.index : none;
     }
 
@@ -119,6 +162,24 @@ private:
         }
         std::erase_if(targets, [](const Target& target) { return target.block == none; });
         return targets;
+    }
+
+    void readFaults() {
+        for (const cf::Fault& fault : source_.faults) {
+            faultsAt_.emplace(fault.instruction, &fault);
+            named_.insert(fault.instruction.index);
+            for (const text::Span& span : fault.explanation.spans()) {
+                if (const auto* instruction = std::get_if<spirv::InstructionId>(&span.ref)) {
+                    named_.insert(instruction->index);
+                }
+            }
+            for (const cf::FaultEdge& edge : fault.edges) {
+                const std::pair ends(numberOf(edge.from), numberOf(edge.to));
+                if (ends.first != none && ends.second != none) {
+                    (edge.isBranch ? faultyBranches_ : faultyEdges_)[ends].insert(edge.label);
+                }
+            }
+        }
     }
 
     void findReachable() {
@@ -215,7 +276,19 @@ private:
     void addLine(BoxId box, spirv::InstructionId id, const text::Ref& fold = {}) {
         StyledText line = source_.listing.line(id);
         const int columns = columnsOf(line);
-        diagram_.addRow(box, {.ref = id, .text = std::move(line), .fold = fold}, columns);
+        diagram_.addRow(box, {.ref = id, .text = std::move(line), .fold = fold, .isFaulty = faultsAt_.contains(id)},
+                        columns);
+        addExplanations(box, id);
+    }
+
+    void addExplanations(BoxId box, spirv::InstructionId id) {
+        for (auto [fault, end] = faultsAt_.equal_range(id); fault != end; ++fault) {
+            diagram_[box].isFaulty = true;
+            for (StyledText& line : explanationLines(fault->second->explanation)) {
+                const int columns = columnsOf(line);
+                diagram_.addRow(box, {.ref = id, .text = std::move(line), .isFaulty = true}, columns);
+            }
+        }
     }
 
     void addRows(std::uint32_t at) {
@@ -224,13 +297,14 @@ private:
         StyledText title;
         title.add(source_.listing.idName(block.label), Style::Block, block.first).add(roleOf(at), Style::Comment);
         diagram_.addFixedRow(box, title, block.first);
-        const std::uint32_t end = block.terminator         ? block.terminator.index + 1
+        addExplanations(box, block.first);
+        const std::uint32_t end = block.terminator          ? block.terminator.index + 1
                                   : at + 1 < blocks_.size() ? input(at + 1).first.index
                                                             : function_.last.index + 1;
         std::vector<spirv::InstructionId> run;
         for (spirv::InstructionId id(block.first.index + 1); id.index < end; ++id.index) {
             const Op opcode = module_[id].opcode();
-            if (opcode == Op::OpPhi || id == block.merge || id == block.terminator) {
+            if (opcode == Op::OpPhi || id == block.merge || id == block.terminator || named_.contains(id.index)) {
                 addRun(box, std::exchange(run, {}));
                 addLine(box, id);
             } else if (opcode != Op::OpLine && opcode != Op::OpNoLine) {
@@ -263,15 +337,21 @@ private:
                                                                         : EdgeKind::Flow;
     }
 
-    void addEdge(std::uint32_t from, const Target& target, EdgeKind kind) {
+    void addEdge(std::uint32_t from, const Target& target, EdgeKind kind, const FaultWords& words = {}) {
         const Block& to = blocks_[target.block];
         Edge edge{.from = blocks_[from].box, .to = to.box, .kind = kind};
         edge.source = input(from).first;
         edge.target = input(target.block).first;
-        if (!target.label.empty()) {
+        if (!target.label.empty() || !words.empty()) {
             edge.isLabelledAtHead = to.armOf == from && kind != EdgeKind::Structure;
             edge.label = diagram_.add(BoxKind::Label, {}, edge.target);
+            diagram_[edge.label].isFaulty = !words.empty();
+        }
+        if (!target.label.empty()) {
             diagram_.addFixedRow(edge.label, StyledText().add(target.label, Style::Comment), edge.target);
+        }
+        for (const std::string& word : words) {
+            diagram_.addFixedRow(edge.label, StyledText().add("✗ " + word, Style::Error), edge.target);
         }
         diagram_.edges.push_back(edge);
     }
@@ -279,7 +359,11 @@ private:
     void addEdges(std::uint32_t at) {
         const Block& block = blocks_[at];
         for (const Target& target : block.targets) {
-            addEdge(at, target, kindOf(block, blocks_[target.block]));
+            if (const auto faulty = faultyBranches_.find({at, target.block}); faulty != faultyBranches_.end()) {
+                addEdge(at, target, EdgeKind::Fault, faulty->second);
+            } else {
+                addEdge(at, target, kindOf(block, blocks_[target.block]));
+            }
         }
         for (const Target& named : {Target{block.continueTarget, "continue"}, Target{block.merge, "merge"}}) {
             if (source_.withStructure && named.block != none && named.block != at) {
@@ -293,6 +377,12 @@ private:
     const spirv::Function& function_;
     std::vector<Block> blocks_;
     std::vector<std::uint32_t> order_;
+    std::multimap<spirv::InstructionId, const cf::Fault*> faultsAt_;
+    /// The instructions that a fault speaks of, which are never folded away.
+    std::unordered_set<std::uint32_t> named_;
+    // By the numbers of the blocks at their ends.
+    std::map<std::pair<std::uint32_t, std::uint32_t>, FaultWords> faultyBranches_;
+    std::map<std::pair<std::uint32_t, std::uint32_t>, FaultWords> faultyEdges_;
     Diagram diagram_;
 };
 

@@ -1,11 +1,7 @@
 #pragma once
 
+#include "core/cf/faults.h"
 #include "core/graph/diagram.h"
-
-namespace phiscope::spirv {
-class Listing;
-class Module;
-} // namespace phiscope::spirv
 
 namespace phiscope::graph {
 
@@ -16,6 +12,8 @@ struct InputSource {
     const Folds& folds;
     /// Also draw edges to the blocks that merge instructions name.
     bool withStructure = false;
+    /// Those of other functions are passed over.
+    std::span<const cf::Fault> faults;
 };
 
 /// A function's own blocks and branches. It needs no tree, and trusts nothing that the module says.

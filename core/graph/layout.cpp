@@ -1,6 +1,7 @@
 #include "core/graph/layout.h"
 
 #include "core/graph/cells.h"
+#include "core/graph/ranks.h"
 
 #include <algorithm>
 #include <cmath>
@@ -11,7 +12,6 @@ namespace {
 
 constexpr int framePadding = 8;
 constexpr int shelfGap = 22;
-constexpr int narrowestShelf = 660;
 
 /// A cell, and the bundle for which it is entered or left. The cell that is being laid out stands for its own border.
 struct End {
@@ -67,7 +67,7 @@ Rect boundsOf(const std::vector<Point>& points) {
 
 /// Sets items that no wire joins in rows, like words.
 LevelLayout shelve(const std::vector<Item>& items) {
-    int limit = narrowestShelf;
+    int limit = dataFlowWidth;
     for (const Item& item : items) {
         limit = std::max(limit, item.width);
     }
@@ -225,7 +225,8 @@ private:
         const auto& entries = insides_[at]->entries;
         const int spine = entries.empty() ? bounds.width / 2 : entries.begin()->second.x;
         Rect title = textSize(box);
-        title.x = bounds.x + std::clamp(spine - title.width / 2, framePadding, bounds.width - framePadding - title.width);
+        title.x =
+            bounds.x + std::clamp(spine - title.width / 2, framePadding, bounds.width - framePadding - title.width);
         title.y = bounds.y;
         return {bounds, title};
     }

@@ -19,7 +19,8 @@ double gapBetween(int first, int firstEnd, int second, int secondEnd) {
 double distanceTo(Point point, Point from, Point to) {
     const double dx = to.x - from.x;
     const double dy = to.y - from.y;
-    const double along = std::clamp(((point.x - from.x) * dx + (point.y - from.y) * dy) / (dx * dx + dy * dy), 0.0, 1.0);
+    const double along =
+        std::clamp(((point.x - from.x) * dx + (point.y - from.y) * dy) / (dx * dx + dy * dy), 0.0, 1.0);
     return std::hypot(from.x + along * dx - point.x, from.y + along * dy - point.y);
 }
 
@@ -57,7 +58,7 @@ Place alongEdge(const Picture& picture, BoxId from, bool isDown) {
     const auto farEnd = [&](std::size_t at) { return isDown ? diagram.edges[at].to : diagram.edges[at].from; };
     const auto edge = cheapest(diagram.edges.size(), [&](std::size_t at) {
         const Edge& own = diagram.edges[at];
-        if ((isDown ? own.from : own.to) != from || own.kind == EdgeKind::Structure) {
+        if ((isDown ? own.from : own.to) != from || !own.isTaken()) {
             return never;
         }
         // A back edge is taken only where there is no other.
@@ -145,19 +146,36 @@ Place frameAround(const Picture& picture, BoxId box) {
 
 Place startOf(const Picture& picture) {
     const Diagram& diagram = picture.diagram;
+    const auto isFaultyBlock = [](const Box& box) { return box.isFaulty && box.kind == BoxKind::Block; };
+    if (const auto box = std::ranges::find_if(diagram.boxes, isFaultyBlock); box != diagram.boxes.end()) {
+        return {BoxId(static_cast<std::size_t>(box - diagram.boxes.begin())),
+                static_cast<std::uint32_t>(std::ranges::find(box->rows, true, &Row::isFaulty) - box->rows.begin())};
+    }
     if (diagram.isDataFlow) {
         const Place centre = diagram.omitted > 0 ? diagram.placeOf(picture.request.neighbourhood.centre) : Place();
         return centre.box ? centre : placeNear(picture, {picture.layout.width / 2, 0});
     }
-    const auto join = cheapest(diagram.edges.size(), [&](std::size_t at) {
+    // A phi makes sense at first sight only with its sources in view, or under a loop's title.
+    constexpr int farthestSource = 400;
+    std::vector<bool> isJoin(diagram.boxes.size());
+    std::vector<bool> hasFarSource(diagram.boxes.size());
+    for (std::size_t at = 0; at < diagram.edges.size(); ++at) {
         const Edge& edge = diagram.edges[at];
-        const bool feedsPhi = edge.label && diagram[edge.label].rows.back().kind == RowKind::PhiSource;
-        return feedsPhi ? edge.to.index : never;
+        const Rect& bounds = picture.layout.routes[at].bounds;
+        if (edge.label && diagram[edge.label].rows.back().kind == RowKind::PhiSource) {
+            isJoin[edge.to.index] = true;
+        }
+        if (edge.kind != EdgeKind::Back && std::max(bounds.width, bounds.height) > farthestSource) {
+            hasFarSource[edge.to.index] = true;
+        }
+    }
+    const auto join = cheapest(diagram.boxes.size(), [&](std::size_t at) {
+        return isJoin[at] ? static_cast<double>(at + (hasFarSource[at] ? diagram.boxes.size() : 0)) : never;
     });
     const auto first = std::ranges::find_if(diagram.boxes, isStop);
-    return {join                          ? diagram.edges[*join].to
+    return {join                           ? BoxId(*join)
             : first != diagram.boxes.end() ? BoxId(static_cast<std::size_t>(first - diagram.boxes.begin()))
-                                          : BoxId(),
+                                           : BoxId(),
             0};
 }
 

@@ -20,7 +20,7 @@ Place neighbourOf(const Picture& picture, Place from, Heading heading);
 /// The title of the innermost frame around a box.
 Place frameAround(const Picture& picture, BoxId box);
 
-/// Where a reader should start: at the first phi, or else at the top.
+/// Where a reader should start: at the first fault, or at the first phi whose sources are near, or else at the top.
 Place startOf(const Picture& picture);
 
 } // namespace phiscope::graph

@@ -16,7 +16,8 @@ Diagram Composer::diagramFor(const Request& request) {
     last_ = request;
     if (request.mode == Mode::Input) {
         listing_ = listing_ ? listing_ : std::make_shared<spirv::Listing>(*request.module);
-        return inputDiagram({*request.module, *listing_, request.function, request.folds, request.withStructure});
+        return inputDiagram({*request.module, *listing_, request.function, request.folds, request.withStructure,
+                             request.faults ? std::span(*request.faults) : std::span<const cf::Fault>()});
     }
     const Finished& finished = *request.finished;
     if (!stageIr_) {

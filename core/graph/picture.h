@@ -1,12 +1,9 @@
 #pragma once
 
+#include "core/cf/faults.h"
 #include "core/graph/layout.h"
 #include "core/graph/stage.h"
 #include "core/graph/values.h"
-
-namespace phiscope::spirv {
-class Listing;
-}
 
 namespace phiscope::graph {
 
@@ -30,6 +27,8 @@ struct Request {
     Folds folds;
     Neighbourhood neighbourhood;
     bool withStructure = false;
+    /// For the input. May be null.
+    std::shared_ptr<const std::vector<cf::Fault>> faults;
     Metrics metrics;
 
     bool operator==(const Request&) const = default;

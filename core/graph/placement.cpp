@@ -101,9 +101,8 @@ void hangInOrder(Ranks& ranks) {
 /// Graphviz rounds, and ranks the parts of a disconnected level on their own, so it alone cannot rule out overlaps.
 void separate(Ranks& ranks) {
     for (std::vector<std::uint32_t>& rank : ranks.slotsOfRank) {
-        std::ranges::stable_sort(rank, {}, [&](std::uint32_t at) {
-            return ranks.slots[at].left + ranks.slots[at].item.width / 2;
-        });
+        std::ranges::stable_sort(
+            rank, {}, [&](std::uint32_t at) { return ranks.slots[at].left + ranks.slots[at].item.width / 2; });
         int free = std::numeric_limits<int>::min();
         for (const std::uint32_t at : rank) {
             Slot& slot = ranks.slots[at];
@@ -163,7 +162,8 @@ void alignSpine(Ranks& ranks, int width) {
     constexpr int nearEnough = 48;
     const auto firstWith = [&](Role role) {
         return static_cast<std::uint32_t>(
-            std::ranges::find(ranks.slots, role, [](const Slot& slot) { return slot.item.role; }) - ranks.slots.begin());
+            std::ranges::find(ranks.slots, role, [](const Slot& slot) { return slot.item.role; }) -
+            ranks.slots.begin());
     };
     const std::uint32_t entry = firstWith(Role::Entry);
     const std::uint32_t exit = firstWith(Role::Exit);

@@ -13,6 +13,48 @@ bool isInner(const Item& item) {
     return item.role != Role::Entry && item.role != Role::Exit;
 }
 
+/// Values are put as near above their users as the width of a rank allows, so that the graph is read by scrolling down.
+void narrowRanks(const Level& level, const std::vector<std::vector<std::uint32_t>>& successors,
+                 std::vector<std::uint32_t>& ranks) {
+    constexpr int widestRank = dataFlowWidth * 5 / 6;
+    const std::size_t count = level.items.size();
+    std::vector<int> inputs(count);
+    for (const Link& link : level.links) {
+        ++inputs[link.to.item];
+    }
+    std::vector<int> chosen(ranks.begin(), ranks.end());
+    std::map<int, int> widths;
+    const auto settle = [&](std::size_t at, int rank, int stride) {
+        const int width = level.items[at].width;
+        while (width > 0 && widths[rank] > 0 && widths[rank] + width > widestRank) {
+            rank += stride;
+        }
+        widths[rank] += width;
+        chosen[at] = rank;
+    };
+    // What hangs from one value and joins nothing else follows that value, and must not hold it up.
+    std::vector<bool> dangles(count);
+    for (std::size_t at = count; at-- > 0;) {
+        std::optional<int> nearest;
+        for (const std::uint32_t next : successors[at]) {
+            nearest = dangles[next] ? nearest : std::min(nearest.value_or(chosen[next]), chosen[next]);
+        }
+        dangles[at] = !nearest && inputs[at] == 1;
+        if (!dangles[at]) {
+            settle(at, nearest ? *nearest - 1 : chosen[at], -1);
+        }
+    }
+    for (std::size_t at = 0; at < count; ++at) {
+        for (const std::uint32_t next : successors[at]) {
+            if (dangles[next]) {
+                settle(next, chosen[at] + 1, 1);
+            }
+        }
+    }
+    const int top = count > 0 ? std::ranges::min(chosen) : 0;
+    std::ranges::transform(chosen, ranks.begin(), [&](int rank) { return static_cast<std::uint32_t>(rank - top + 1); });
+}
+
 std::vector<std::uint32_t> rankItems(const Level& level) {
     const std::size_t count = level.items.size();
     std::vector<std::vector<std::uint32_t>> successors(count);
@@ -38,9 +80,14 @@ std::vector<std::uint32_t> rankItems(const Level& level) {
     for (std::size_t at = 0; at < count; ++at) {
         ranks[at] = level.items[at].role == Role::Exit ? deepest + 1 : ranks[at];
     }
+    if (level.isDataFlow && std::ranges::all_of(level.items, isInner)) {
+        narrowRanks(level, successors, ranks);
+        return ranks;
+    }
     for (std::size_t at = count; at-- > 0;) {
         if (level.items[at].hangsLow && !successors[at].empty()) {
-            ranks[at] = ranks[std::ranges::min(successors[at], {}, [&](std::uint32_t next) { return ranks[next]; })] - 1;
+            ranks[at] =
+                ranks[std::ranges::min(successors[at], {}, [&](std::uint32_t next) { return ranks[next]; })] - 1;
         }
     }
     return ranks;
@@ -112,8 +159,9 @@ Ranks rankLevel(const Level& level) {
 LevelLayout layOutLevel(const Level& level, const Engine& engine) {
     Ranks ranks = rankLevel(level);
     const int width = placeRanks(ranks, engine);
+    const int pressed = level.isDataFlow ? pressRanks(ranks, width) : width;
     LevelLayout layout = routeRanks(ranks, level);
-    layout.width = width;
+    layout.width = pressed;
     return layout;
 }
 

@@ -114,7 +114,9 @@ private:
         return list;
     }
 
-    static bool collide(const Net& a, const Net& b) { return a.left < b.right + pinPitch && b.left < a.right + pinPitch; }
+    static bool collide(const Net& a, const Net& b) {
+        return a.left < b.right + pinPitch && b.left < a.right + pinPitch;
+    }
 
     /// Crossings if `upper` runs above `lower`. Wires that would lie on each other count as many.
     int costOf(const Net& upper, const Net& lower) const {

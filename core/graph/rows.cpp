@@ -24,7 +24,8 @@ StyledText printOperation(const ir::Module& module, ir::ValueId value) {
     StyledText operation;
     for (const text::Span& span : whole.spans()) {
         if (span.begin + span.length > start) {
-            operation.add(whole.textOf(span).substr(start - std::min<std::size_t>(start, span.begin)), span.style, span.ref);
+            operation.add(whole.textOf(span).substr(start - std::min<std::size_t>(start, span.begin)), span.style,
+                          span.ref);
         }
     }
     return operation;
@@ -79,9 +80,7 @@ StyledText printConstruct(const ir::Module& module, ir::NodeId id) {
     return line.add(reason.empty() ? "" : " · " + reason, Style::Comment);
 }
 
-} // namespace
-
-StyledText printRow(const ir::Module& module, const Row& row) {
+StyledText printInFull(const ir::Module& module, const Row& row) {
     const auto value = [&] { return std::get<ir::ValueId>(row.ref); };
     switch (row.kind) {
     case RowKind::Fixed: return row.text;
@@ -94,6 +93,27 @@ StyledText printRow(const ir::Module& module, const Row& row) {
     case RowKind::Construct: return printConstruct(module, std::get<ir::NodeId>(row.ref)).add(row.text);
     }
     return {};
+}
+
+/// `vec3(0.1, 0.2, 0.3)` becomes `vec3(…)`, so that the names after it are not what gets cut.
+StyledText shortenConstants(const StyledText& line) {
+    constexpr std::size_t shortEnough = 12;
+    StyledText shorter;
+    for (const text::Span& span : line.spans()) {
+        const std::string_view piece = line.textOf(span);
+        const bool isLong = span.style == Style::Number && piece.size() > shortEnough && piece.ends_with(')');
+        shorter.add(isLong ? std::string(piece.substr(0, piece.find('('))) + "(…)" : std::string(piece), span.style,
+                    span.ref);
+    }
+    return shorter;
+}
+
+} // namespace
+
+StyledText printRow(const ir::Module& module, const Row& row) {
+    StyledText line = printInFull(module, row);
+    const bool isOfValueBox = row.kind == RowKind::Operation || row.kind == RowKind::FormulaCall;
+    return columnsOf(line) > (isOfValueBox ? maxValueColumns : maxColumns) ? shortenConstants(line) : line;
 }
 
 bool isPresent(const ir::Module& module, const text::Ref& ref) {

@@ -151,7 +151,8 @@ private:
         }
         if (unit.values.size() > 1) {
             Row call = formulaRow(source_, unit.values, RowKind::FormulaCall);
-            return boxOf(BoxKind::Value, {{.kind = RowKind::Result, .ref = call.ref, .firstPart = call.firstPart}, call});
+            return boxOf(BoxKind::Value,
+                         {{.kind = RowKind::Result, .ref = call.ref, .firstPart = call.firstPart}, call});
         }
         const ir::ValueId value = unit.values.front();
         const Row result{.kind = RowKind::Result, .ref = value};

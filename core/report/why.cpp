@@ -6,6 +6,7 @@
 #include "core/report/phrase.h"
 #include "core/report/sentence.h"
 #include "core/spirv/debug_info.h"
+#include "core/spirv/embedded_source.h"
 
 #include <algorithm>
 #include <fmt/format.h>
@@ -82,6 +83,8 @@ private:
             Phrase line = phrase();
             line.add(fmt::format("{}:{}", file != nullptr ? file->string(0) : "line", position.line),
                      text::Style::String, origin);
+            const std::string text = spirv::sourceLineAt(source_, position);
+            line.add(text.empty() ? text : "  " + text);
 
             reasons_.push_back({Reason::Kind::Source, {}, origin, line});
         }

@@ -1,5 +1,7 @@
 #include "core/source/glsl.h"
 
+#include "core/source/hlsl_entry.h"
+
 #include <fmt/format.h>
 #include <glslang/Public/ResourceLimits.h>
 #include <glslang/Public/ShaderLang.h>
@@ -34,6 +36,9 @@ constexpr StageName stageNames[] = {
     {"rgen", EShLangRayGen},         {"rint", EShLangIntersect},
     {"rahit", EShLangAnyHit},        {"rchit", EShLangClosestHit},
     {"rmiss", EShLangMiss},          {"rcall", EShLangCallable},
+    {"ps", EShLangFragment},         {"gs", EShLangGeometry},
+    {"hs", EShLangTessControl},      {"ds", EShLangTessEvaluation},
+    {"cs", EShLangCompute},
 };
 
 std::optional<EShLanguage> stageNamed(std::string_view name) {
@@ -50,7 +55,7 @@ std::string lowerCase(std::string_view text) {
 std::optional<EShLanguage> stageOfFile(std::string_view fileName) {
     const std::string lower = lowerCase(fileName);
     std::string_view name = lower;
-    if (name.ends_with(".glsl")) {
+    if (name.ends_with(".glsl") || name.ends_with(".hlsl")) {
         name.remove_suffix(std::string_view(".glsl").size());
     }
     return stageNamed(name.substr(name.rfind('.') + 1));
@@ -146,20 +151,31 @@ void parseLog(const std::string& log, const std::string& fileName, std::vector<D
     }
 }
 
-void configure(glslang::TShader& shader) {
+void configure(glslang::TShader& shader, glslang::EShSource language) {
     constexpr int vulkanDialect = 100;
-    shader.setEnvInput(glslang::EShSourceGlsl, shader.getStage(), glslang::EShClientVulkan, vulkanDialect);
+    shader.setEnvInput(language, shader.getStage(), glslang::EShClientVulkan, vulkanDialect);
     shader.setEnvClient(glslang::EShClientVulkan, glslang::EShTargetVulkan_1_2);
     shader.setEnvTarget(glslang::EShTargetSpv, glslang::EShTargetSpv_1_5);
-    shader.setEnvInputVulkanRulesRelaxed();
+    if (language == glslang::EShSourceGlsl) {
+        shader.setEnvInputVulkanRulesRelaxed();
+    }
     shader.setAutoMapBindings(true);
     shader.setAutoMapLocations(true);
 }
 
-} // namespace
+std::string_view wordFor(EShLanguage stage) {
+    constexpr std::string_view words[] = {"vertex", "geometry", "fragment", "compute"};
+    const auto* found = std::ranges::find(words, stage, stageNamed);
+    return found != std::end(words) ? *found : "";
+}
 
-Compiled compileGlsl(std::string_view text, const std::string& fileName, const IncludeReader& readInclude) {
-    const auto stage = stageOf(text, fileName);
+Compiled compile(std::string_view text, const std::string& fileName, const IncludeReader& readInclude,
+                 glslang::EShSource language) {
+    const bool isHlsl = language == glslang::EShSourceHlsl;
+    auto stage = stageOf(text, fileName);
+    if (!stage && isHlsl) {
+        stage = stageNamed(guessHlslStage(text));
+    }
     if (!stage) {
         const Error unknown("the shader's stage is not known: end the file's name in .vert, .frag, .comp or the like, "
                             "or add a line such as #pragma shader_stage(fragment)",
@@ -173,13 +189,16 @@ Compiled compileGlsl(std::string_view text, const std::string& fileName, const I
     const char* name = fileName.c_str();
     const auto length = static_cast<int>(text.size());
     shader.setStringsWithLengthsAndNames(&data, &length, &name, 1);
-    configure(shader);
-    if (directiveArgument(text, "#include")) {
+    configure(shader, language);
+    if (isHlsl) {
+        shader.setEntryPoint(guessHlslEntryPoint(text, wordFor(*stage)).c_str());
+    } else if (directiveArgument(text, "#include")) {
         shader.setPreamble("#extension GL_GOOGLE_include_directive : enable\n");
     }
 
     constexpr int versionIfUnstated = 450;
-    const auto rules = static_cast<EShMessages>(EShMsgSpvRules | EShMsgVulkanRules | EShMsgDebugInfo);
+    const auto rules = static_cast<EShMessages>(EShMsgSpvRules | EShMsgVulkanRules | EShMsgDebugInfo |
+                                                (isHlsl ? EShMsgReadHlsl | EShMsgHlslOffsets : 0));
     Includer includer(readInclude);
     glslang::TProgram program;
     program.addShader(&shader);
@@ -196,6 +215,22 @@ Compiled compileGlsl(std::string_view text, const std::string& fileName, const I
         result.diagnostics.push_back(Error(fmt::format("glslang gave up: {}", shader.getInfoLog())).diagnostic());
     }
     return result;
+}
+
+} // namespace
+
+Compiled compileGlsl(std::string_view text, const std::string& fileName, const IncludeReader& readInclude) {
+    return compile(text, fileName, readInclude, glslang::EShSourceGlsl);
+}
+
+Compiled compileHlsl(std::string_view text, const std::string& fileName, const IncludeReader& readInclude) {
+    return compile(text, fileName, readInclude, glslang::EShSourceHlsl);
+}
+
+bool looksLikeHlsl(std::string_view text, std::string_view fileName) {
+    const std::string name = lowerCase(fileName);
+    return name.ends_with(".hlsl") ||
+           (!name.ends_with(".glsl") && !directiveArgument(text, "#version") && !guessHlslStage(text).empty());
 }
 
 bool looksLikeGlsl(std::string_view text, std::string_view fileName) {

@@ -25,4 +25,11 @@ Compiled compileGlsl(std::string_view text, const std::string& fileName, const I
 /// Whether a file's name or text says that it is GLSL.
 bool looksLikeGlsl(std::string_view text, std::string_view fileName);
 
+/// The same for HLSL, through glslang's front end for it. The stage may also come from a name like `a.ps.hlsl` or from
+/// the semantics in the text, and the entry point is guessed: see hlsl_entry.h.
+Compiled compileHlsl(std::string_view text, const std::string& fileName, const IncludeReader& readInclude = {});
+
+/// Whether a file's name or text says that it is HLSL. This goes before `looksLikeGlsl`.
+bool looksLikeHlsl(std::string_view text, std::string_view fileName);
+
 } // namespace phiscope::source

@@ -65,6 +65,31 @@ void Workspace::setModule(std::shared_ptr<const spirv::Module> module, std::shar
     emit diagnosticsChanged();
 }
 
+void Workspace::revise(std::shared_ptr<const spirv::Module> module, std::shared_ptr<const spirv::Listing> listing,
+                       std::shared_ptr<Translated> translated, const Place& place) {
+    const auto previous =
+        std::tuple(std::exchange(module_, std::move(module)), std::exchange(listing_, std::move(listing)),
+                   std::exchange(translated_, std::move(translated)));
+    if (translated_ && place.step) {
+        translated_->translation.seek(place.step);
+    }
+    diagnostics_.clear();
+    selected_.assign(place.selection == text::Ref() ? 0 : 1, place.selection);
+    function_ = place.function ? place.function : functionToOpenAt(*module_);
+    findRelatives();
+    isRevision_ = true;
+    emit moduleChanged();
+    emit translationChanged();
+    emit diagnosticsChanged();
+    isRevision_ = false;
+}
+
+void Workspace::setStale(bool isStale) {
+    if (std::exchange(isStale_, isStale) != isStale) {
+        emit staleChanged();
+    }
+}
+
 void Workspace::setTranslated(std::shared_ptr<Translated> translated) {
     const auto previous = std::exchange(translated_, std::move(translated));
     // Only an instruction means the same in another translation.

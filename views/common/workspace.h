@@ -48,6 +48,13 @@ class Workspace : public QObject {
     Q_OBJECT
 
 public:
+    /// Where the user is. Each part may be none.
+    struct Place {
+        spirv::FunctionId function;
+        trace::StepId step;
+        text::Ref selection;
+    };
+
     explicit Workspace(QObject* parent = nullptr);
 
     /// Drops the translation, the selection and the diagnostics. Both may be null; a listing is made if none is given.
@@ -56,6 +63,15 @@ public:
     void setTranslated(std::shared_ptr<Translated> translated);
     /// Each fault is also among the diagnostics, as its explanation.
     void setDiagnostics(std::vector<Diagnostic> diagnostics, std::vector<cf::Fault> faults = {});
+    /// Takes a new version of the same shader and its translation, which may be null, in one change.
+    void revise(std::shared_ptr<const spirv::Module> module, std::shared_ptr<const spirv::Listing> listing,
+                std::shared_ptr<Translated> translated, const Place& place);
+    /// True while `revise` sends its signals, so that views can keep their scroll and what the user has set.
+    bool isRevision() const { return isRevision_; }
+    /// Whether the source has moved on from the module.
+    bool isStale() const { return isStale_; }
+    void setStale(bool isStale);
+    
     void setScheme(report::Scheme scheme);
 
     /// Null if nothing is open. A large module is here well before its translation.
@@ -121,6 +137,7 @@ signals:
     void diagnosticsChanged();
     void paletteChanged();
     void runPathChanged();
+    void staleChanged();
 
 private:
     void findRelatives();
@@ -132,6 +149,8 @@ private:
     std::vector<Diagnostic> diagnostics_;
     std::vector<cf::Fault> faults_;
     report::Scheme scheme_ = report::Scheme::Light;
+    bool isRevision_ = false;
+    bool isStale_ = false;
     spirv::FunctionId function_;
     text::Ref selection_;
     std::vector<text::Ref> selected_;

@@ -27,8 +27,11 @@ QPainterPath outlineOf(const graph::Box& box, const QRectF& rect) {
     if (box.kind == BoxKind::Effect || (box.kind == BoxKind::If && box.isFrame())) {
         const qreal cut = 5;
         const qreal middle = rect.center().y();
-        path.addPolygon(QPolygonF({{rect.left(), middle}, rect.topLeft() + QPointF(cut, 0), rect.topRight() - QPointF(cut, 0),
-                                   {rect.right(), middle}, rect.bottomRight() - QPointF(cut, 0),
+        path.addPolygon(QPolygonF({{rect.left(), middle},
+                                   rect.topLeft() + QPointF(cut, 0),
+                                   rect.topRight() - QPointF(cut, 0),
+                                   {rect.right(), middle},
+                                   rect.bottomRight() - QPointF(cut, 0),
                                    rect.bottomLeft() + QPointF(cut, 0)}));
         path.closeSubpath();
     } else {
@@ -61,7 +64,8 @@ graph::Metrics graphMetrics() {
 }
 
 Artist::Artist(const Workspace& workspace, graph::Picture picture)
-    : workspace_(workspace), picture_(std::move(picture)), text_(workspace, graphFont()), lighting_(workspace, picture_) {}
+    : workspace_(workspace), picture_(std::move(picture)), text_(workspace, graphFont()),
+      lighting_(workspace, picture_) {}
 
 void Artist::relight() {
     lighting_ = Lighting(workspace_, picture_);
@@ -133,9 +137,10 @@ void Artist::paintFrame(QPainter& painter, BoxId id) const {
     const graph::PlacedBox& placed = picture_.layout[id];
     const bool isLit = lighting_.of(id) == Light::Selected;
     const bool isThere = isPresent(Place{id, 0});
-    QColor fill = inkOf(kind);
-    fill.setAlphaF(isThere ? 0.028F : 0.0F);
     const report::Palette& palette = workspace_.palette();
+    // Opaque, since tints that lie on each other add up to grey.
+    const QBrush fill =
+        isThere ? QBrush(blend(palette.base, inkOf(kind).rgb(), kind == BoxKind::If ? 0.035F : 0.045F)) : QBrush();
     const QColor border = blend(palette.base, inkOf(kind).rgb(), !isThere ? 0.1F : kind == BoxKind::If ? 0.25F : 0.42F);
     painter.setPen(QPen(isLit ? toColor(palette.accent) : border, isLit ? 1.6 : 1,
                         kind == BoxKind::OneTripLoop ? Qt::DashLine : Qt::SolidLine));
@@ -169,13 +174,18 @@ void Artist::paintBox(QPainter& painter, BoxId id, const QRectF& exposed) const 
         paintCard(painter, id, outline);
     } else if (!isLabel || life != Life::Unmade) {
         const bool isWord = isLabel && box.rows.back().kind == graph::RowKind::Fixed && box.rows.size() == 1;
-        const QColor fill = blend(palette.base, isWord ? palette.line : palette.magenta, isLabel ? 0.08F : 0.0F);
+        const QColor fill = box.isFaulty ? toColor(palette.errorFill)
+                                         : blend(palette.base, isWord ? palette.line : palette.magenta,
+                                                 !isLabel ? 0.0F
+                                                 : isWord ? 0.14F
+                                                          : 0.1F);
         painter.fillPath(isLabel ? outlineOf(box, rect.adjusted(2, 1, -2, -1)) : outline, fill);
     }
     // A block may have thousands of rows.
     const qreal rowHeight = picture_.layout.metrics.rowHeight;
     const auto first = static_cast<std::uint32_t>(std::max((exposed.top() - rect.top()) / rowHeight - 1, 0.0));
-    for (Place place{id, first}; place.row < box.rows.size() && picture_.layout.rowRect(place).y < exposed.bottom(); ++place.row) {
+    for (Place place{id, first}; place.row < box.rows.size() && picture_.layout.rowRect(place).y < exposed.bottom();
+         ++place.row) {
         paintRow(painter, place);
     }
     if (isLabel) {
@@ -184,8 +194,12 @@ void Artist::paintBox(QPainter& painter, BoxId id, const QRectF& exposed) const 
     const Light light = lighting_.of(id);
     const bool isFaint = life != Life::Present;
     QPen pen(blend(palette.base, inkOf(box.kind).rgb(), isFaint ? 0.3F : 0.6F), 1,
-             isFaint ? Qt::DotLine : box.isUnreachable || box.kind == BoxKind::More ? Qt::DashLine : Qt::SolidLine);
-    if (light == Light::Step || light == Light::Selected) {
+             isFaint                                          ? Qt::DotLine
+             : box.isUnreachable || box.kind == BoxKind::More ? Qt::DashLine
+                                                              : Qt::SolidLine);
+    if (box.isFaulty) {
+        pen = QPen(toColor(palette.error), 1.8);
+    } else if (light == Light::Step || light == Light::Selected) {
         pen = QPen(toColor(light == Light::Step ? palette.step : palette.accent), 1.8);
     }
     painter.strokePath(outline, pen);
@@ -196,6 +210,9 @@ void Artist::paintRow(QPainter& painter, Place place) const {
     const report::Palette& palette = workspace_.palette();
     const QRectF row = toRect(picture_.layout.rowRect(place));
     const Life life = lifeOf(place);
+    if (box.rows[place.row].isFaulty) {
+        painter.fillRect(row.adjusted(1, 0, -1, 0), toColor(palette.errorFill));
+    }
     if (const Light light = lighting_.of(place); light != Light::None && box.kind == BoxKind::Block) {
         painter.fillRect(row.adjusted(1, 0, -1, 0), fillOf(box, light));
         painter.fillRect(QRectF(row.left() + 1, row.top(), light == Light::Step ? 4 : 2, row.height()),

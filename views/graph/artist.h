@@ -59,6 +59,8 @@ private:
     QColor fillOf(const graph::Box& box, Light light) const;
     void paintCard(QPainter& painter, graph::BoxId box, const QPainterPath& outline) const;
     void paintRow(QPainter& painter, graph::Place place) const;
+    /// Under a box, on the edge that the answer goes back by.
+    QRectF pillOf(graph::BoxId box, const Lighting::Badge& badge) const;
     void paintLeap(QPainter& painter, const Lighting::Leap& leap) const;
 
     const Workspace& workspace_;

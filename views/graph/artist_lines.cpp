@@ -45,7 +45,8 @@ QPainterPath pathOf(const graph::Route& route, const QRectF& area) {
         const QPointF point = toPoint(route.points[at]);
         const bool isOnCurve = (at > 0 && isSlanted(toPoint(route.points[at - 1]), point)) ||
                                (at + 1 < route.points.size() && isSlanted(point, toPoint(route.points[at + 1])));
-        const QPointF pressed(std::clamp(point.x(), area.left(), area.right()), std::clamp(point.y(), area.top(), area.bottom()));
+        const QPointF pressed(std::clamp(point.x(), area.left(), area.right()),
+                              std::clamp(point.y(), area.top(), area.bottom()));
         points.push_back(isOnCurve ? point : pressed);
     }
     points.back().ry() -= 2;
@@ -73,6 +74,8 @@ QColor Artist::inkOf(EdgeKind kind) const {
     const report::Palette& palette = workspace_.palette();
     switch (kind) {
     case EdgeKind::Break: return blend(palette.base, palette.orange, 0.8F);
+    case EdgeKind::Fault:
+    case EdgeKind::Claim: return toColor(palette.error);
     case EdgeKind::Continue:
     case EdgeKind::Back: return blend(palette.base, palette.blue, 0.8F);
     default: return toColor(palette.line);
@@ -86,7 +89,10 @@ QPen Artist::penOf(const graph::Edge& edge) const {
         pen.setDashPattern({1.5, 3});
     }
     const Light light = lighting_.of(edge);
-    if (light != Light::None) {
+    if (edge.kind == EdgeKind::Fault || edge.kind == EdgeKind::Claim) {
+        pen.setWidthF(light == Light::None ? 2 : 2.8);
+        pen.setStyle(edge.kind == EdgeKind::Claim ? Qt::DashLine : Qt::SolidLine);
+    } else if (light != Light::None) {
         pen.setColor(light == Light::Selected ? toColor(palette.accent)
                                               : blend(palette.base, palette.step, light == Light::Step ? 1.0F : 0.6F));
         pen.setWidthF(light == Light::Step ? 3.2 : 2);
@@ -128,21 +134,39 @@ void Artist::paintLeap(QPainter& painter, const Lighting::Leap& leap) const {
     paintArrow(painter, end, {1, 0}, 4, ink);
 }
 
-void Artist::paintMarks(QPainter& painter, const QRectF& exposed) const {
+QRectF Artist::pillOf(BoxId box, const Lighting::Badge& badge) const {
     constexpr qreal widest = 220;
+    const graph::Rect card = picture_.layout[box].text;
+    QPointF hook = toPoint({card.x + card.width / 2, card.bottom()});
+    const auto edge = std::ranges::find_if(
+        picture_.diagram.edges, [&](const graph::Edge& own) { return own.from == box && own.to == badge.asker; });
+    if (edge != picture_.diagram.edges.end()) {
+        hook = toPoint(
+            picture_.layout.routes[static_cast<std::size_t>(edge - picture_.diagram.edges.begin())].points.front());
+        const auto rows = static_cast<std::uint32_t>(
+            edge->label && !edge->isLabelledAtHead ? picture_.diagram[edge->label].rows.size() : 0);
+        for (graph::Place place{edge->label, 0}; place.row < rows; ++place.row) {
+            const graph::Rect row = picture_.layout.rowRect(place);
+            hook = isMade(place) ? toPoint({row.x + row.width / 2, row.bottom() + 3}) : hook;
+        }
+    }
+    const qreal width = qRound(std::min(text_.width(badge.text), widest) / 2) * 2 + 14;
+    return {hook.x() - width / 2, hook.y() - 2, width, picture_.layout.metrics.rowHeight + 1.0};
+}
+
+void Artist::paintMarks(QPainter& painter, const QRectF& exposed) const {
     const report::Palette& palette = workspace_.palette();
     for (const Lighting::Leap& leap : lighting_.leaps()) {
         paintLeap(painter, leap);
     }
     for (const auto& [box, badge] : lighting_.badges()) {
-        const QRectF card = toRect(picture_.layout[box].text);
-        const qreal height = picture_.layout.metrics.rowHeight + 2;
-        const QRectF pill(card.right() - 4.5, card.bottom() - height - 0.5, std::min(text_.width(badge.text), widest) + 14, height);
-        if (pill.intersects(exposed)) {
-            painter.setPen(QPen(blend(palette.stepFill, palette.step, badge.isOpen ? 1.0F : 0.5F), badge.isOpen ? 1.6 : 1));
+        if (toRect(picture_.layout[box].text).adjusted(-100, 0, 100, 100).intersects(exposed)) {
+            const QRectF pill = pillOf(box, badge);
+            painter.setPen(
+                QPen(blend(palette.stepFill, palette.step, badge.isOpen ? 1.0F : 0.5F), badge.isOpen ? 1.6 : 1));
             painter.setBrush(toColor(palette.stepFill));
-            painter.drawRoundedRect(pill, height / 2, height / 2);
-            text_.paint(painter, pill.adjusted(7, 0, -6, 0), badge.text);
+            painter.drawRoundedRect(pill, pill.height() / 2, pill.height() / 2);
+            text_.paint(painter, pill.adjusted(7, 0, -5, 0), badge.text);
         }
     }
 }
@@ -174,9 +198,10 @@ void Artist::paintOverview(QPainter& painter, const QRectF& area, Overview overv
             painter.drawRect(rect);
         } else if (!box.holdsBoxes() && box.kind != graph::BoxKind::Label && rect.intersects(area)) {
             const Light light = isLive ? lighting_.of(id) : Light::None;
-            const QColor ink = light == Light::None
-                                   ? blend(palette.base, inkOf(box.kind).rgb(), !isLive || isPresent(graph::Place{id, 0}) ? 0.5F : 0.14F)
-                                   : toColor(light == Light::Step ? palette.step : palette.accent);
+            const QColor ink = box.isFaulty           ? toColor(palette.error)
+                               : light == Light::None ? blend(palette.base, inkOf(box.kind).rgb(),
+                                                              !isLive || isPresent(graph::Place{id, 0}) ? 0.5F : 0.14F)
+                                                      : toColor(light == Light::Step ? palette.step : palette.accent);
             painter.fillRect(QRectF(rect.topLeft(), rect.size().expandedTo({1 / scale.m11(), 1 / scale.m22()})), ink);
         }
     }

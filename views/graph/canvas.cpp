@@ -63,6 +63,17 @@ void GraphCanvas::setPlaceholder(const QString& text) {
     emit pictureChanged();
 }
 
+void GraphCanvas::keepView(bool keeps) {
+    glide_.stop();
+    if (!keeps) {
+        keptView_.reset();
+        followsStep_ = false;
+    } else if (artist_) {
+        const QPointF top = mapToScene(viewport()->width() / 2, 0);
+        keptView_ = {artist_->picture().request.mode, top - QPointF(sceneRect().center().x(), 0)};
+    }
+}
+
 std::vector<GraphCanvas::Anchor> GraphCanvas::findAnchors() const {
     const graph::Picture& picture = artist_->picture();
     const QPointF centre = visibleArea().center();
@@ -98,8 +109,11 @@ void GraphCanvas::setPicture(graph::Picture picture) {
     setSceneRect(QRectF(0, 0, shown.layout.width, shown.layout.height).adjusted(-margin, -margin, margin, margin));
     emit pictureChanged();
 
-    const auto anchor = std::ranges::find_if(anchors, [&](const Anchor& kept) { return bool(shown.diagram.placeOf(kept.ref).box); });
-    if (anchor == anchors.end()) {
+    const auto anchor =
+        std::ranges::find_if(anchors, [&](const Anchor& kept) { return bool(shown.diagram.placeOf(kept.ref).box); });
+    if (const auto kept = std::exchange(keptView_, std::nullopt); kept && kept->mode == shown.request.mode) {
+        keepAt(kept->offset + QPointF(sceneRect().center().x(), 0), {viewport()->width() / 2, 0});
+    } else if (anchor == anchors.end()) {
         openAtStart();
     } else {
         keepAt(toRect(shown.layout.rowRect(shown.diagram.placeOf(anchor->ref))).center(), anchor->position);
@@ -122,7 +136,7 @@ void GraphCanvas::openAtStart() {
     const QPointF point = place.box ? toRect(picture.layout.rowRect(place)).center() : QPointF();
     const qreal height = visibleArea().height();
     // What lies on the first screen is shown with the top, where reading starts.
-    jumpTo({point.x(), point.y() < height * 0.75 ? 0 : point.y() + (isChosen ? 0 : height / 8)});
+    jumpTo({point.x(), point.y() < height * 0.75 ? 0 : point.y() - (isChosen ? 0 : height / 8)});
 }
 
 void GraphCanvas::relight(bool followStep) {
@@ -155,7 +169,8 @@ void GraphCanvas::reveal(graph::Place place) {
         const qreal context = view.height() / 4;
         const QPointF shift(shiftToHold(view.left(), view.right(), wanted.left() - 60, wanted.right() + 60),
                             shiftToHold(view.top(), view.bottom(), wanted.top() - context, wanted.bottom() + context));
-        glideTo(view.intersects(wanted) ? view.center() + shift : QPointF(view.center().x() + shift.x(), wanted.center().y()));
+        glideTo(view.intersects(wanted) ? view.center() + shift
+                                        : QPointF(view.center().x() + shift.x(), wanted.center().y()));
     }
 }
 
@@ -191,7 +206,8 @@ void GraphCanvas::zoomAround(qreal zoom, QPoint position) {
     if (!artist_) {
         return;
     }
-    const qreal fitting = std::min(viewport()->width() / sceneRect().width(), viewport()->height() / sceneRect().height());
+    const qreal fitting =
+        std::min(viewport()->width() / sceneRect().width(), viewport()->height() / sceneRect().height());
     const qreal scale = std::clamp(zoom, std::min(fitting, smallestWithText), largestZoom);
     const QPointF under = mapToScene(position);
     setTransform(QTransform::fromScale(scale, scale));
@@ -201,7 +217,8 @@ void GraphCanvas::zoomAround(qreal zoom, QPoint position) {
 
 void GraphCanvas::setZoom(qreal zoom) {
     const graph::Place selected = artist_ ? artist_->lighting().selected() : graph::Place();
-    const QPoint row = selected.box ? mapFromScene(toRect(artist_->picture().layout.rowRect(selected)).center()) : QPoint(-1, -1);
+    const QPoint row =
+        selected.box ? mapFromScene(toRect(artist_->picture().layout.rowRect(selected)).center()) : QPoint(-1, -1);
     zoomAround(zoom, viewport()->rect().contains(row) ? row : viewport()->rect().center());
 }
 

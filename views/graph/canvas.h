@@ -19,6 +19,8 @@ public:
     void setPicture(graph::Picture picture);
     /// Drops the picture and shows a sentence in its place.
     void setPlaceholder(const QString& text);
+    /// Whether the next picture, if it is of the same mode, opens at the zoom and the place of this one.
+    void keepView(bool keeps);
     /// Null while there is no picture.
     const Artist* artist() const { return artist_.get(); }
     const QString& placeholder() const { return placeholder_; }
@@ -61,6 +63,12 @@ private:
         QPoint position;
     };
 
+    struct KeptView {
+        graph::Mode mode;
+        /// Of the top edge's middle. Across, it is from the middle of the picture, about which that grows.
+        QPointF offset;
+    };
+
     std::vector<Anchor> findAnchors() const;
     void openAtStart();
     void relight(bool followStep);
@@ -81,6 +89,7 @@ private:
     Workspace& workspace_;
     std::unique_ptr<Artist> artist_;
     QString placeholder_;
+    std::optional<KeptView> keptView_;
     /// What the scene has items for.
     QRectF filled_;
     QVariantAnimation glide_;

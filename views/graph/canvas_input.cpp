@@ -57,9 +57,10 @@ void GraphCanvas::selectPlace(Place place) {
 void GraphCanvas::toggle(Place place) {
     const graph::Diagram& diagram = artist_->picture().diagram;
     const graph::Box& box = diagram[place.box];
-    const auto folding = box.kind == graph::BoxKind::Block
-                             ? box.rows.begin() + place.row
-                             : std::ranges::find_if(box.rows, [](const graph::Row& row) { return row.fold != text::Ref(); });
+    const auto folding =
+        box.kind == graph::BoxKind::Block
+            ? box.rows.begin() + place.row
+            : std::ranges::find_if(box.rows, [](const graph::Row& row) { return row.fold != text::Ref(); });
     if (folding != box.rows.end() && folding->fold != text::Ref()) {
         touched_ = folding->ref;
         emit foldRequested(folding->fold);
@@ -100,7 +101,8 @@ void GraphCanvas::click(QPoint position) {
         const graph::Edge& edge = picture.diagram.edges[*at];
         const auto distance = [&](graph::Point end) { return QLineF(point, QPointF(end.x, end.y)).length(); };
         const std::vector<graph::Point>& points = picture.layout.routes[*at].points;
-        workspace_.select(picture.diagram[distance(points.front()) > distance(points.back()) ? edge.from : edge.to].ref);
+        workspace_.select(
+            picture.diagram[distance(points.front()) > distance(points.back()) ? edge.from : edge.to].ref);
     } else {
         workspace_.select({});
     }
@@ -113,12 +115,15 @@ void GraphCanvas::mousePressEvent(QMouseEvent* event) {
 }
 
 void GraphCanvas::mouseMoveEvent(QMouseEvent* event) {
-    if (pressedAt_ && (isDragging_ || (event->pos() - *pressedAt_).manhattanLength() >= QApplication::startDragDistance())) {
+    if (pressedAt_ &&
+        (isDragging_ || (event->pos() - *pressedAt_).manhattanLength() >= QApplication::startDragDistance())) {
         isDragging_ = true;
         keepAt(mapToScene(std::exchange(*pressedAt_, event->pos())), event->pos());
     }
     const bool isOverSomething = !isDragging_ && (placeAt(event->pos()).box || edgeAt(event->pos()));
-    viewport()->setCursor(isDragging_ ? Qt::ClosedHandCursor : isOverSomething ? Qt::PointingHandCursor : Qt::ArrowCursor);
+    viewport()->setCursor(isDragging_       ? Qt::ClosedHandCursor
+                          : isOverSomething ? Qt::PointingHandCursor
+                                            : Qt::ArrowCursor);
 }
 
 void GraphCanvas::mouseReleaseEvent(QMouseEvent* event) {
@@ -139,7 +144,8 @@ void GraphCanvas::mouseDoubleClickEvent(QMouseEvent* event) {
     }
     const text::Ref mention = artist_->mentionAt(place, point.x());
     const Place defined = artist_->picture().diagram.placeOf(mention);
-    if (defined.box && (defined.box != place.box || artist_->picture().diagram[place.box].rows[place.row].ref != mention)) {
+    if (defined.box &&
+        (defined.box != place.box || artist_->picture().diagram[place.box].rows[place.row].ref != mention)) {
         workspace_.select(mention);
     } else {
         toggle(place);
@@ -153,7 +159,8 @@ void GraphCanvas::wheelEvent(QWheelEvent* event) {
         return;
     }
     const QPoint delta = event->pixelDelta().isNull() ? event->angleDelta() * 0.6 : event->pixelDelta();
-    keepAt(mapToScene(position), position + (event->modifiers().testFlag(Qt::ShiftModifier) ? delta.transposed() : delta));
+    keepAt(mapToScene(position),
+           position + (event->modifiers().testFlag(Qt::ShiftModifier) ? delta.transposed() : delta));
 }
 
 void GraphCanvas::keyPressEvent(QKeyEvent* event) {

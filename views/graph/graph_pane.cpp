@@ -36,11 +36,12 @@ std::shared_ptr<const graph::Finished> finishedOf(const std::shared_ptr<const Tr
 } // namespace
 
 GraphPane::GraphPane(Workspace& workspace, graph::PictureService service, QWidget* parent)
-    : QWidget(parent), workspace_(workspace), service_(std::move(service)), canvas_(new GraphCanvas(workspace)) {
+    : QWidget(parent), workspace_(workspace), service_(std::move(service)), canvas_(new GraphCanvas(workspace)),
+      minimap_(new Minimap(workspace, *canvas_)) {
     addActions();
     auto* body = new QHBoxLayout;
     body->addWidget(canvas_);
-    body->addWidget(new Minimap(workspace, *canvas_));
+    body->addWidget(minimap_);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
@@ -52,10 +53,6 @@ GraphPane::GraphPane(Workspace& workspace, graph::PictureService service, QWidge
     patienceTimer_.setSingleShot(true);
     connect(&refreshTimer_, &QTimer::timeout, this, &GraphPane::refresh);
     connect(&patienceTimer_, &QTimer::timeout, this, &GraphPane::showState);
-    connect(&workspace, &Workspace::moduleChanged, this, [this] {
-        chosenMode_.reset();
-        folds_ = {};
-    });
     connect(&workspace, &Workspace::translationChanged, this, &GraphPane::onTranslationChanged);
     connect(&workspace, &Workspace::functionChanged, this, [this] {
         neighbourhood_ = {};
@@ -74,12 +71,48 @@ GraphPane::GraphPane(Workspace& workspace, graph::PictureService service, QWidge
 
 void GraphPane::onTranslationChanged() {
     finished_ = finishedOf(workspace_.translated());
-    folds_ = {folds_.front()};
+    const bool isSameModule = std::exchange(module_, workspace_.module()).lock() == workspace_.module();
+    const bool isSameShader = isSameModule || workspace_.isRevision();
+    const std::size_t nodeCount = finished_ ? finished_->ir.nodeCount() : 0;
+    // Constructs keep their numbers under other passes, and through an edit that leaves control flow alone.
+    if (std::exchange(nodeCount_, nodeCount) != nodeCount && !isSameModule) {
+        folds_ = {};
+    }
+    if (!isSameShader) {
+        chosenMode_.reset();
+        folds_ = {};
+    }
     neighbourhood_ = {};
     requested_ = {};
     isWaiting_ = false;
+    setFrozen(isSameShader && canvas_->artist() != nullptr);
+    canvas_->keepView(isSameShader);
     canvas_->setPlaceholder(whyEmpty());
-    scheduleRefresh();
+    recentre(workspace_.relatives().all());
+}
+
+/// The old picture cannot be drawn from the new translation, but its pixels can stay until the next is ready.
+void GraphPane::setFrozen(bool isFrozen) {
+    canvas_->viewport()->setUpdatesEnabled(!isFrozen);
+    minimap_->setUpdatesEnabled(!isFrozen);
+    if (isFrozen) {
+        patienceTimer_.start(patienceMilliseconds);
+    }
+}
+
+void GraphPane::foldAll() {
+    if (!hasIr()) {
+        return;
+    }
+    graph::Folds& folds = folds_[static_cast<std::size_t>(Mode::Blocks)];
+    const ir::Module& module = workspace_.ir();
+    const ir::NodeId function = workspace_.functionNode();
+    for (ir::NodeId at = module.nextInOrder(function, function); at; at = module.nextInOrder(at, function)) {
+        if (module[at].kind != ir::NodeKind::Block && !folds.isToggled(at)) {
+            folds.toggle(at);
+        }
+    }
+    setMode(Mode::Blocks);
 }
 
 bool GraphPane::hasIr() const {
@@ -114,8 +147,8 @@ void GraphPane::recentre(std::span<const text::Ref> refs) {
     });
     if (value != refs.end() && mode() == Mode::Values) {
         const graph::Picture* shown = canvas_->artist() != nullptr ? &canvas_->artist()->picture() : nullptr;
-        const bool isComparable = shown != nullptr && shown->request.mode == Mode::Values &&
-                                  shown->request.function == workspace_.function();
+        const bool isComparable =
+            shown != nullptr && shown->request.mode == Mode::Values && shown->request.function == workspace_.function();
         if (!isComparable || (shown->diagram.omitted > 0 && !shown->diagram.placeOf(*value).box)) {
             neighbourhood_ = {*value};
         }
@@ -154,6 +187,7 @@ void GraphPane::showEvent(QShowEvent* /*event*/) {
 
 void GraphPane::refresh() {
     if (!isVisible()) {
+        setFrozen(false);
         return;
     }
     if (!whyEmpty().isEmpty()) {
@@ -171,8 +205,9 @@ void GraphPane::refresh() {
     if (request.mode != Mode::Input) {
         request.finished = finished_;
         const bool holds = requested_.function == request.function && requested_.stage.contains(workspace_.step());
-        request.stage = holds ? requested_.stage
-                              : graph::stageAround(finished_->history, finished_->ir, workspace_.functionNode(), workspace_.step());
+        request.stage =
+            holds ? requested_.stage
+                  : graph::stageAround(finished_->history, finished_->ir, workspace_.functionNode(), workspace_.step());
     }
     if (request != requested_) {
         requested_ = request;

@@ -12,6 +12,7 @@ class QToolButton;
 namespace phiscope::views {
 
 class GraphCanvas;
+class Minimap;
 class Workspace;
 
 /// The graph of the current function, with its tools. It decides which picture is wanted and asks a service for it.
@@ -33,12 +34,15 @@ protected:
     void showEvent(QShowEvent* event) override;
 
 private:
-    QAction* addTool(const QString& text, const QKeySequence& shortcut, const std::function<void()>& run);
+    QAction* addTool(const char* name, const QString& text, const QKeySequence& shortcut,
+                     const std::function<void()>& run);
     void addActions();
     QWidget* makeToolBar();
     void showState();
 
     void onTranslationChanged();
+    void setFrozen(bool isFrozen);
+    void foldAll();
     void recentre(std::span<const text::Ref> refs);
     void grow(const text::Ref& value);
     bool hasIr() const;
@@ -51,6 +55,7 @@ private:
     Workspace& workspace_;
     graph::PictureService service_;
     GraphCanvas* canvas_;
+    Minimap* minimap_;
     std::array<QAction*, 3> modeActions_{};
     QAction* structureAction_ = nullptr;
     /// Out, actual size, in and fit.
@@ -63,6 +68,9 @@ private:
     std::array<graph::Folds, 3> folds_;
     graph::Neighbourhood neighbourhood_;
     std::shared_ptr<const graph::Finished> finished_;
+    /// The module that was shown last, and how many nodes its IR had.
+    std::weak_ptr<const spirv::Module> module_;
+    std::size_t nodeCount_ = 0;
     /// The newest request. An answer to any other is void.
     graph::Request requested_;
     bool isWaiting_ = false;

@@ -4,6 +4,7 @@
 
 #include "views/common/workspace.h"
 #include "views/graph/canvas.h"
+#include "views/graph/minimap.h"
 
 #include <QAction>
 #include <QActionGroup>
@@ -34,8 +35,10 @@ void describe(QAction* action, const QString& label, const QString& help) {
 
 } // namespace
 
-QAction* GraphPane::addTool(const QString& text, const QKeySequence& shortcut, const std::function<void()>& run) {
+QAction* GraphPane::addTool(const char* name, const QString& text, const QKeySequence& shortcut,
+                            const std::function<void()>& run) {
     auto* action = new QAction(text, this);
+    action->setObjectName(name);
     action->setShortcut(shortcut);
     // A plain key belongs to whichever view has the focus.
     const bool isPlainKey = shortcut[0].keyboardModifiers() == Qt::NoModifier;
@@ -50,9 +53,9 @@ void GraphPane::addActions() {
         addAction(new QAction(this));
         actions().back()->setSeparator(true);
     };
-    modeActions_ = {addTool(tr("&Input"), Qt::CTRL | Qt::Key_1, [this] { setMode(Mode::Input); }),
-                    addTool(tr("&Blocks"), Qt::CTRL | Qt::Key_2, [this] { setMode(Mode::Blocks); }),
-                    addTool(tr("&Values"), Qt::CTRL | Qt::Key_3, [this] { setMode(Mode::Values); })};
+    modeActions_ = {addTool("graphInput", tr("&Input"), Qt::CTRL | Qt::Key_1, [this] { setMode(Mode::Input); }),
+                    addTool("graphBlocks", tr("&Blocks"), Qt::CTRL | Qt::Key_2, [this] { setMode(Mode::Blocks); }),
+                    addTool("graphValues", tr("&Values"), Qt::CTRL | Qt::Key_3, [this] { setMode(Mode::Values); })};
     describe(modeActions_[0], tr("Input"), tr("SPIR-V's own blocks and branches"));
     describe(modeActions_[1], tr("Blocks"), tr("The IR's blocks in their ifs and loops"));
     describe(modeActions_[2], tr("Values"), tr("Each value below those that it uses"));
@@ -60,23 +63,28 @@ void GraphPane::addActions() {
     for (QAction* action : modeActions_) {
         modes->addAction(action)->setCheckable(true);
     }
-    structureAction_ = addTool(tr("&Merge and Continue Edges"), Qt::CTRL | Qt::SHIFT | Qt::Key_M, [this] { scheduleRefresh(); });
+    structureAction_ = addTool("mergeEdges", tr("&Merge and continue edges"), Qt::CTRL | Qt::SHIFT | Qt::Key_M,
+                               [this] { scheduleRefresh(); });
     structureAction_->setCheckable(true);
     describe(structureAction_, tr("Merge edges"), tr("Dotted edges to the blocks that merge instructions name"));
 
     separate();
-    addTool(tr("F&old or Unfold"), Qt::Key_Return, [this] { canvas_->toggleSelection(); });
-    addTool(tr("&Reset Folding"), Qt::CTRL | Qt::SHIFT | Qt::Key_U, [this] {
+    addTool("graphFold", tr("F&old or unfold"), Qt::Key_Return, [this] { canvas_->toggleSelection(); });
+    addTool("graphFoldAll", tr("Fold a&ll constructs"), Qt::CTRL | Qt::SHIFT | Qt::Key_L, [this] { foldAll(); });
+    addTool("graphResetFolds", tr("&Reset folding"), Qt::CTRL | Qt::SHIFT | Qt::Key_U, [this] {
         folds_ = {};
         scheduleRefresh();
     });
-    addTool(tr("Select &Enclosing Construct"), Qt::Key_Backspace, [this] { canvas_->selectEnclosing(); });
+    addTool("graphEnclosing", tr("Select &enclosing construct"), Qt::Key_Backspace,
+            [this] { canvas_->selectEnclosing(); });
 
     separate();
-    zoomActions_ = {addTool(tr("Zoom O&ut"), Qt::CTRL | Qt::Key_Minus, [this] { canvas_->setZoom(canvas_->zoom() / zoomStep); }),
-                    addTool(tr("&Actual Size"), Qt::CTRL | Qt::Key_0, [this] { canvas_->setZoom(1); }),
-                    addTool(tr("&Zoom In"), Qt::CTRL | Qt::Key_Plus, [this] { canvas_->setZoom(canvas_->zoom() * zoomStep); }),
-                    addTool(tr("&Fit"), Qt::CTRL | Qt::Key_9, [this] { canvas_->zoomToFit(); })};
+    zoomActions_ = {addTool("zoomOut", tr("Zoom o&ut"), Qt::CTRL | Qt::Key_Minus,
+                            [this] { canvas_->setZoom(canvas_->zoom() / zoomStep); }),
+                    addTool("actualSize", tr("&Actual size"), Qt::CTRL | Qt::Key_0, [this] { canvas_->setZoom(1); }),
+                    addTool("zoomIn", tr("&Zoom in"), Qt::CTRL | Qt::Key_Plus,
+                            [this] { canvas_->setZoom(canvas_->zoom() * zoomStep); }),
+                    addTool("zoomToFit", tr("&Fit"), Qt::CTRL | Qt::Key_9, [this] { canvas_->zoomToFit(); })};
     zoomActions_[2]->setShortcuts({Qt::CTRL | Qt::Key_Plus, Qt::CTRL | Qt::Key_Equal});
     describe(zoomActions_[0], QStringLiteral("−"), tr("Zoom out"));
     describe(zoomActions_[1], QStringLiteral("100%"), tr("Actual size"));
@@ -110,6 +118,12 @@ QWidget* GraphPane::makeToolBar() {
 
 void GraphPane::showState() {
     const Artist* artist = canvas_->artist();
+    if (!isBusy() || !patienceTimer_.isActive()) {
+        setFrozen(false);
+    }
+    if (!minimap_->updatesEnabled()) {
+        return;
+    }
     const bool isInput = workspace_.module() && mode() == Mode::Input;
     modeActions_[static_cast<std::size_t>(workspace_.module() ? mode() : preferredMode())]->setChecked(true);
     structureAction_->setEnabled(isInput);

@@ -10,7 +10,7 @@ namespace phiscope::views {
 namespace {
 
 /// From the bottom up. Boxes lie over edges, so that a label or a frame's title interrupts the edge it sits on.
-enum Layer : std::uint8_t { Frames, AbsentEdges, Edges, Boxes = Edges + 8 };
+enum Layer : std::uint8_t { Ground, Frames, AbsentEdges, Edges, Boxes = Edges + 8 };
 
 constexpr qreal strokeRoom = 6;
 
@@ -34,8 +34,8 @@ private:
 
 class FrameItem : public Item {
 public:
-    FrameItem(const Artist& artist, graph::BoxId box)
-        : Item(artist, toRect(artist.picture().layout[box].bounds), Frames), box_(box) {}
+    FrameItem(const Artist& artist, graph::BoxId box, Layer layer)
+        : Item(artist, toRect(artist.picture().layout[box].bounds), layer), box_(box) {}
 
     void paint(QPainter* painter, const QStyleOptionGraphicsItem* /*option*/, QWidget* /*widget*/) override {
         artist_.paintFrame(*painter, box_);
@@ -73,22 +73,25 @@ private:
 };
 
 void addBoxes(QGraphicsScene& scene, const Artist& artist, const QRectF& area) {
-    // Deep in a nest, the frames that lie all around the area would only tint it over and over.
-    constexpr int mostFramesAround = 6;
     const graph::Picture& picture = artist.picture();
-    int framesAround = 0;
-    for (graph::BoxId id(0); id.index < picture.diagram.boxes.size(); ++id.index) {
-        const graph::Box& box = picture.diagram[id];
+    // Of the frames that lie all around the area, the innermost hides the others.
+    graph::BoxId around;
+    for (graph::BoxId id(0); id.index < picture.layout.boxes.size(); ++id.index) {
         const QRectF bounds = toRect(picture.layout[id].bounds);
-        if (box.kind == graph::BoxKind::Group || !bounds.intersects(area)) {
+        if (!bounds.intersects(area) || picture.diagram[id].kind == graph::BoxKind::Group) {
             continue;
         }
-        if (box.isFrame() && (!bounds.contains(area) || ++framesAround <= mostFramesAround)) {
-            scene.addItem(new FrameItem(artist, id));
+        if (picture.diagram[id].isFrame() && bounds.contains(area)) {
+            around = artist.isPresent(graph::Place{id, 0}) ? id : around;
+        } else if (picture.diagram[id].isFrame()) {
+            scene.addItem(new FrameItem(artist, id, Frames));
         }
         if (toRect(picture.layout[id].text).intersects(area)) {
             scene.addItem(new BoxItem(artist, id));
         }
+    }
+    if (around) {
+        scene.addItem(new FrameItem(artist, around, Ground));
     }
 }
 
@@ -99,7 +102,8 @@ std::size_t courseWithin(const graph::Route& route, const QRect& area) {
         const graph::Point from = route.points[at - 1];
         const graph::Point to = route.points[at];
         const QRect piece = QRect(QPoint(std::min(from.x, to.x), std::min(from.y, to.y)),
-                                  QPoint(std::max(from.x, to.x), std::max(from.y, to.y))) & area;
+                                  QPoint(std::max(from.x, to.x), std::max(from.y, to.y))) &
+                            area;
         if (!piece.isEmpty()) {
             course = qHashMulti(course + 1, piece.x(), piece.y(), piece.width(), piece.height());
         }

@@ -14,7 +14,8 @@ Lighting::Lighting(const Workspace& workspace, const graph::Picture& picture) : 
         const auto subjects = workspace.stepSubjects().all();
         current_ = light(workspace, subjects, Light::Step);
         if (!current_.box) {
-            current_ = light(workspace, workspace.links().relatives(workspace.translation(), subjects).all(), Light::Step);
+            current_ =
+                light(workspace, workspace.links().relatives(workspace.translation(), subjects).all(), Light::Step);
         }
         lightWalk(workspace);
         lightRun(workspace);
@@ -43,7 +44,7 @@ Place Lighting::light(const Workspace& workspace, std::span<const text::Ref> ref
             };
             lightEdge({boxOf(branch.from), boxOf(branch.to)}, light);
             if (light == Light::Step && boxOf(branch.from)) {
-                badges_[boxOf(branch.from)] = {text::StyledText().add(cf::nameOf(branch.kind)), true};
+                badges_[boxOf(branch.from)] = {text::StyledText().add(cf::nameOf(branch.kind)), true, boxOf(branch.to)};
             }
         }
     }
@@ -71,6 +72,7 @@ void Lighting::lightWalk(const Workspace& workspace) {
         }
         Badge& badge = badges_[box];
         badge.text = ir::printOperand(module, visit.answer);
+        badge.asker = asker;
         badge.isOpen = badge.isOpen || visit.isOpen;
     }
     if (boxOf(trail.at)) {
@@ -98,8 +100,9 @@ void Lighting::findSelectedEdges(const Workspace& workspace) {
     const bool isWhole = box.kind != graph::BoxKind::Block || selected_.row == 0;
     const auto* value = std::get_if<ir::ValueId>(&ref);
     const auto* instruction = std::get_if<spirv::InstructionId>(&ref);
-    const bool isPhi = value != nullptr ? workspace.ir()[*value].op == ir::Op::Phi
-                                        : instruction != nullptr && (*workspace.module())[*instruction].opcode() == spv::Op::OpPhi;
+    const bool isPhi = value != nullptr
+                           ? workspace.ir()[*value].op == ir::Op::Phi
+                           : instruction != nullptr && (*workspace.module())[*instruction].opcode() == spv::Op::OpPhi;
     const bool isJump = value != nullptr ? ir::isJump(workspace.ir()[*value].op)
                                          : selected_.row + 1 == box.rows.size() &&
                                                !std::holds_alternative<cf::BranchId>(workspace.selection());
@@ -122,8 +125,7 @@ Light Lighting::of(BoxId box) const {
 
 Light Lighting::of(const graph::Edge& edge) const {
     const auto found = edges_.find({edge.from, edge.to});
-    const bool isTaken = edge.kind != graph::EdgeKind::Structure;
-    if (found != edges_.end() && isTaken) {
+    if (found != edges_.end() && edge.isTaken()) {
         return found->second == Light::Related ? Light::Selected : found->second;
     }
     return edge.to == entered_ || edge.from == left_ ? Light::Selected : Light::None;

@@ -19,6 +19,8 @@ public:
     struct Badge {
         text::StyledText text;
         bool isOpen = false;
+        /// The box that asked, on the edge to which it hangs.
+        graph::BoxId asker;
     };
     /// The walk went from one block to a dominator without taking an edge.
     struct Leap {

@@ -25,6 +25,7 @@ QRectF visible(const QRectF& rect, qreal least) {
 Minimap::Minimap(const Workspace& workspace, GraphCanvas& canvas, QWidget* parent)
     : QWidget(parent), workspace_(workspace), canvas_(canvas) {
     setFixedWidth(stripWidth);
+    setAttribute(Qt::WA_OpaquePaintEvent);
     setAccessibleName(tr("Map of the graph"));
     connect(&canvas, &GraphCanvas::viewChanged, this, qOverload<>(&QWidget::update));
     connect(&canvas, &GraphCanvas::pictureChanged, this, &Minimap::discardDrawing);
@@ -45,7 +46,7 @@ QTransform Minimap::mapping() const {
     const qreal across = (width() - 2 * inset) / whole.width();
     const qreal down = (height() - 2 * inset) / whole.height();
     // A function is often a hundred times as tall as it is wide, and to scale it would be a thread.
-    const qreal vertical = std::min(down, std::max(across, 48 / whole.height()));
+    const qreal vertical = std::min(down, std::max(2 * across, 48 / whole.height()));
     return QTransform::fromTranslate(inset, inset).scale(across, vertical).translate(-whole.left(), -whole.top());
 }
 
@@ -76,7 +77,8 @@ void Minimap::paintEvent(QPaintEvent* /*event*/) {
     for (const auto& [place, ink] :
          {std::pair{artist.lighting().selected(), palette.accent}, {artist.lighting().current(), palette.step}}) {
         if (place.box) {
-            painter.fillRect(visible(mapping().mapRect(toRect(artist.picture().layout.rowRect(place))), 4), toColor(ink));
+            painter.fillRect(visible(mapping().mapRect(toRect(artist.picture().layout.rowRect(place))), 4),
+                             toColor(ink));
         }
     }
 }

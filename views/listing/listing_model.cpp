@@ -221,7 +221,7 @@ int ListingModel::lineOfFunction() const {
 }
 
 QString ListingModel::placeholder() const {
-    return tr("Open or drop a SPIR-V binary, SPIR-V assembly or GLSL to see its instructions.");
+    return tr("Open or drop a SPIR-V binary, SPIR-V assembly, GLSL or HLSL to see its instructions.");
 }
 
 } // namespace phiscope::views

@@ -48,7 +48,10 @@ PreviewPane::PreviewPane(Workspace& workspace, std::unique_ptr<GpuQueue> queue, 
         setPick(pick);
         Q_EMIT picked();
     });
-    connect(&workspace, &Workspace::moduleChanged, this, [this] {
+    connect(&workspace, &Workspace::moduleChanged, this, [this, &workspace] {
+        if (workspace.isRevision()) {
+            return;
+        }
         pick_.reset();
         output_.clear();
         inputs_.variation = {};

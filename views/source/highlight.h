@@ -6,11 +6,19 @@
 
 namespace phiscope::views {
 
+/// GLSL and HLSL share one set of words.
 enum class Language : std::uint8_t { Assembly, CLike };
 
-/// Whether a `/* comment */` is open at the end of a line, given whether one was at its start.
-bool endsInComment(std::string_view line, bool startsInComment);
+/// A stretch of a line that is not plain.
+struct Token {
+    int start = 0;
+    int length = 0;
+    text::Style style = text::Style::Plain;
+};
 
-text::StyledText highlight(std::string_view line, Language language, bool startsInComment);
+/// Whether a `/* comment */` is open at the end of a line, given whether one was at its start.
+bool endsInComment(QStringView line, bool startsInComment);
+
+std::vector<Token> highlight(const QString& line, Language language, bool startsInComment);
 
 } // namespace phiscope::views

@@ -9,7 +9,8 @@ namespace {
 using namespace graph;
 
 bool holds(const Rect& outer, const Rect& inner) {
-    return outer.x <= inner.x && outer.y <= inner.y && inner.right() <= outer.right() && inner.bottom() <= outer.bottom();
+    return outer.x <= inner.x && outer.y <= inner.y && inner.right() <= outer.right() &&
+           inner.bottom() <= outer.bottom();
 }
 
 Rect spanOf(Point a, Point b) {
@@ -44,7 +45,9 @@ std::string faultOfEdge(const Diagram& diagram, const Layout& layout, std::size_
     const std::vector<Point>& points = layout.routes[at].points;
     const Rect from = layout[edge.from].bounds;
     const Rect to = layout[edge.to].bounds;
-    const auto touches = [](Point point, const Rect& box, int y) { return point.y == y && box.x < point.x && point.x < box.right(); };
+    const auto touches = [](Point point, const Rect& box, int y) {
+        return point.y == y && box.x < point.x && point.x < box.right();
+    };
     if (points.size() < 2 || !touches(points.front(), from, from.bottom()) || !touches(points.back(), to, to.y)) {
         return "is not attached";
     }
@@ -78,7 +81,8 @@ Engine graphviz() {
 std::string faultOf(const Diagram& diagram, const Layout& layout) {
     for (std::size_t at = 0; at < diagram.edges.size(); ++at) {
         if (const std::string fault = faultOfEdge(diagram, layout, at); !fault.empty()) {
-            return fmt::format("the edge from box {} to {} {}", diagram.edges[at].from.index, diagram.edges[at].to.index, fault);
+            return fmt::format("the edge from box {} to {} {}", diagram.edges[at].from.index,
+                               diagram.edges[at].to.index, fault);
         }
     }
     return faultOfBoxes(diagram, layout);

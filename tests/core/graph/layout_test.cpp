@@ -26,7 +26,8 @@ Diagram randomDiagram(unsigned seed) {
     std::vector<BoxId> leaves;
     for (std::size_t count = 2 + random() % 50; leaves.size() < count;) {
         if (!diagram.isDataFlow && random() % 5 == 0) {
-            open.push_back(addBox(diagram, random() % 2 == 0 ? BoxKind::Loop : BoxKind::Group, open.back(), random() % 30));
+            open.push_back(
+                addBox(diagram, random() % 2 == 0 ? BoxKind::Loop : BoxKind::Group, open.back(), random() % 30));
         }
         leaves.push_back(addBox(diagram, BoxKind::Block, open.back(), 2 + random() % 40, 1 + random() % 5));
         if (open.size() > 1 && random() % 4 == 0) {

@@ -4,6 +4,7 @@
 #include "core/report/links.h"
 #include "core/source/glsl.h"
 #include "core/spirv/assemble.h"
+#include "core/spirv/listing.h"
 #include "tests/core/graph/layout_checks.h"
 #include "tests/support/suite.h"
 
@@ -27,7 +28,9 @@ Module compiled(const std::string& text, const std::string& name) {
 
 Module fragment(const std::string& body) {
     return compiled("#version 450\nlayout(location = 0) in vec4 v; layout(location = 0) out vec4 o;\n"
-                    "layout(binding = 0) uniform U { vec4 table[8]; mat4 m; } u;\nvoid main() {" + body + "}", "a.frag");
+                    "layout(binding = 0) uniform U { vec4 table[8]; mat4 m; } u;\nvoid main() {" +
+                        body + "}",
+                    "a.frag");
 }
 
 Module example(const QString& name) {
@@ -134,8 +137,10 @@ private slots:
             input.withStructure = true;
             QCOMPARE(faultOf(composer.compose(input, test::graphviz())), "");
             for (const trace::Phase& phase : subject.translation.history.phases) {
-                for (const Mode mode : phase.changedIr ? std::vector{Mode::Blocks, Mode::Values} : std::vector<Mode>()) {
-                    QCOMPARE(faultOf(composer.compose(subject.request(mode, phase.first, function), test::graphviz())), "");
+                for (const Mode mode :
+                     phase.changedIr ? std::vector{Mode::Blocks, Mode::Values} : std::vector<Mode>()) {
+                    QCOMPARE(faultOf(composer.compose(subject.request(mode, phase.first, function), test::graphviz())),
+                             "");
                 }
             }
         }
@@ -198,7 +203,7 @@ private slots:
     }
 
     void aFormulaIsOneBoxUntilItIsUnfolded() {
-        const Subject subject(fragment("o = smoothstep(0.25, 0.75, v);"));
+        const Subject subject(fragment("o = smoothstep(vec4(0.25), vec4(0.75), v);"));
         for (const Mode mode : {Mode::Blocks, Mode::Values}) {
             const BoxKind kind = mode == Mode::Blocks ? BoxKind::Block : BoxKind::Value;
             Request request = subject.request(mode);
@@ -245,8 +250,58 @@ private slots:
         for (const Edge& edge : picture.diagram.edges) {
             labels.insert(edge.label ? picture.diagram[edge.label].rows[0].text.text() : "");
         }
-        QCOMPARE(labels, (std::multiset<std::string>{"", "case -1", "case 2, 3", "default", "false", "merge", "merge", "true", "true"}));
+        QCOMPARE(labels, (std::multiset<std::string>{"", "case -1", "case 2, 3", "default", "false", "merge", "merge",
+                                                     "true", "true"}));
         QCOMPARE(std::ranges::count(picture.diagram.boxes, true, &Box::isUnreachable), 1);
+    }
+
+    void faultsAreDrawnOnTheInput_data() {
+        QTest::addColumn<QString>("inLeft");
+        QTest::addColumn<QString>("inEnd");
+        QTest::addColumn<QStringList>("marked");
+        const QString on = "OpBranch %end";
+        QTest::newRow("none") << on << "%p = OpPhi %int %one %left %one %head" << QStringList();
+        QTest::newRow("missing parent") << on << "%p = OpPhi %int %one %left" << QStringList{"%head -> %end"};
+        QTest::newRow("doubled parent") << on << "%p = OpPhi %int %one %left %one %head %one %left"
+                                        << QStringList{"%left -> %end"};
+        QTest::newRow("wrong parent") << on << "%p = OpPhi %int %one %left %one %entry"
+                                      << QStringList{"%entry .. %end", "%head -> %end"};
+        QTest::newRow("undominated use") << "%x = OpIAdd %int %one %one\n" + on << "%y = OpIAdd %int %x %one"
+                                         << QStringList{"%head -> %end", "%left .. %end"};
+        QTest::newRow("illegal exit") << "OpBranch %last" << "" << QStringList{"%left -> %last"};
+    }
+
+    void faultsAreDrawnOnTheInput() {
+        QFETCH(QString, inLeft);
+        QFETCH(QString, inEnd);
+        QFETCH(QStringList, marked);
+        std::string text = brokenModule;
+        text.erase(text.find("OpSelectionMerge"));
+        const Module module = assembled(text +
+                                        "OpBranch %head\n%head = OpLabel\nOpSelectionMerge %end None\n"
+                                        "OpBranchConditional %yes %left %end\n%left = OpLabel\n" +
+                                        inLeft.toStdString() + "\n%end = OpLabel\n" + inEnd.toStdString() +
+                                        "\nOpBranch %last\n%last = OpLabel\nOpReturn\nOpFunctionEnd");
+        const auto faults = std::make_shared<std::vector<cf::Fault>>(cf::findFaults(*module, spirv::Listing(*module)));
+        const Picture picture = compose({.module = module, .function = spirv::FunctionId(0), .faults = faults});
+        QCOMPARE(faultOf(picture), "");
+        const auto nameOf = [&](BoxId box) {
+            return QString::fromStdString(picture.diagram[box].rows[0].text.text()).section(' ', 0, 0);
+        };
+        QStringList found;
+        for (const Edge& edge : picture.diagram.edges) {
+            if (edge.kind == EdgeKind::Fault || edge.kind == EdgeKind::Claim) {
+                found << nameOf(edge.from) + (edge.isTaken() ? " -> " : " .. ") + nameOf(edge.to);
+                QVERIFY(picture.diagram[edge.label].isFaulty);
+            }
+        }
+        found.sort();
+        QCOMPARE(found, marked);
+        for (const cf::Fault& fault : *faults) {
+            const Place place = picture.diagram.placeOf(fault.instruction);
+            QVERIFY(picture.diagram[place.box].rows.at(place.row + 1).text.text().starts_with("✗"));
+        }
+        QVERIFY(faults->empty() || startOf(picture) == picture.diagram.placeOf(faults->front().instruction));
     }
 
     void namesStayTextAndNeverReachGraphviz() {
@@ -257,7 +312,8 @@ private slots:
         }
         text.replace(text.find("%void ="), 0, "OpName %sum \"" + escaped + "\"\n");
         text.erase(text.find("OpSelectionMerge"));
-        text += "%sum = OpIAdd %int %one %one\n%a = OpIAdd %int %sum %one\n%b = OpIMul %int %sum %one\nOpReturn\nOpFunctionEnd";
+        text += "%sum = OpIAdd %int %one %one\n%a = OpIAdd %int %sum %one\n%b = OpIMul %int %sum "
+                "%one\nOpReturn\nOpFunctionEnd";
         const Subject subject(assembled(text), {});
         std::string sent;
         const Picture picture = Composer().compose(subject.request(Mode::Values), [&](const std::string& dot) {

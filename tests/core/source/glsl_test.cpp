@@ -31,6 +31,24 @@ class GlslTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void hlslFindsItsStageAndEntryPoint() {
+        const std::string both = "cbuffer C : register(b0) { float4 tint; }\n"
+                                 "float4 VSMain(float4 p : POSITION) : SV_Position { return p; }\n"
+                                 "float4 PSMain() : SV_Target0 { return tint; } // float4 main() {}\n"
+                                 "float helper() { return 1; }\n";
+        const auto entryOf = [](const std::string& text, const std::string& name) {
+            const spirv::Module module(compileHlsl(text, name).words);
+            return std::pair(module.entryPoints().front().model, module.entryPoints().front().name);
+        };
+        QVERIFY(entryOf(both, "a.hlsl") == std::pair(spv::ExecutionModel::Fragment, std::string("PSMain")));
+        QVERIFY(entryOf(both, "a.vs.hlsl") == std::pair(spv::ExecutionModel::Vertex, std::string("VSMain")));
+        QVERIFY(entryOf("[numthreads(8, 1, 1)] void blur() {}", "a.hlsl") ==
+                std::pair(spv::ExecutionModel::GLCompute, std::string("blur")));
+        QVERIFY(!spirv::validate(spirv::Module(compileHlsl(both, "a.hlsl").words)));
+        QVERIFY(looksLikeHlsl(both, "a.frag") && !looksLikeHlsl("#version 450\n// SV_Target", "a.frag"));
+        QCOMPARE(compileHlsl("float4 main() : SV_Target {\nreturn nothing; }", "a.hlsl").diagnostics.at(0).line, 2U);
+    }
+
     void takesTheStageFromTheName() {
         QCOMPARE(modelOf(emptyMain, "a.frag"), spv::ExecutionModel::Fragment);
         QCOMPARE(modelOf(emptyMain, "a.frag.vert.glsl"), spv::ExecutionModel::Vertex);

@@ -1,0 +1,90 @@
+#include "app/window/editing_commands.h"
+
+#include "app/document/editing.h"
+#include "app/window/commands.h"
+
+#include <QFileDialog>
+#include <QMenu>
+#include <QMessageBox>
+#include <QSaveFile>
+
+namespace phiscope::app {
+namespace {
+
+QString askWhereToSave(QWidget* window, const QString& path) {
+    const QString suggested =
+        path.startsWith(":/") || path == "-" ? QDir::current().filePath(QFileInfo(path).fileName()) : path;
+    return QFileDialog::getSaveFileName(window, EditingCommands::tr("Save the source"), suggested);
+}
+
+int askAboutEdits(QWidget* window, const QString& path, QMessageBox::StandardButtons buttons) {
+    QMessageBox box(QMessageBox::Warning, EditingCommands::tr("Unsaved edits"),
+                    EditingCommands::tr("Your edits to %1 cannot be kept for next time. Save them now?")
+                        .arg(QFileInfo(path).fileName()),
+                    buttons, window);
+    box.setTextFormat(Qt::PlainText);
+    return box.exec();
+}
+
+} // namespace
+
+EditingCommands::EditingCommands(Editing& editing, QMenu& menu, QAction* before, QWidget* window)
+    : QObject(window), editing_(editing), window_(window), drafts_(new QMenu(tr("Open &unsaved edits"), &menu)) {
+    const QList<QAction*> commands{
+        addCommand(menu, "reload", tr("Re&load"), Qt::Key_F5, [&editing] { editing.reload(); }),
+        menu.addSeparator(),
+        addCommand(menu, "save", tr("&Save"), QKeySequence::Save,
+                   [this] { editing_.hasFile() ? editing_.save() : void(saveAs()); }),
+        addCommand(menu, "saveAs", tr("Save &as…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S, [this] { saveAs(); }),
+        addCommand(menu, "discardEdits", tr("&Discard edits"), {}, [&editing] { editing.discardEdits(); }),
+        menu.addMenu(drafts_),
+    };
+    menu.insertActions(before, commands);
+    drafts_->setObjectName("drafts");
+    const auto enable = [&editing, commands] {
+        commands[0]->setEnabled(editing.hasFile() || editing.isEditable());
+        commands[2]->setEnabled(editing.isEditable());
+        commands[3]->setEnabled(editing.isEditable());
+        commands[4]->setEnabled(editing.hasUnsavedEdits());
+    };
+    enable();
+    connect(&editing, &Editing::stateChanged, this, enable);
+    connect(&editing, &Editing::draftStranded, this, &EditingCommands::rescue, Qt::QueuedConnection);
+    connect(&menu, &QMenu::aboutToShow, this, &EditingCommands::listDrafts);
+}
+
+bool EditingCommands::saveAs() {
+    const QString path = askWhereToSave(window_, editing_.path());
+    return !path.isEmpty() && editing_.saveAs(path);
+}
+
+void EditingCommands::listDrafts() {
+    drafts_->clear();
+    for (const Draft& draft : KeptDraft::waiting()) {
+        drafts_->addAction(literalLabel(QDir::toNativeSeparators(draft.path)), this,
+                           [this, draft] { editing_.resume(draft); });
+    }
+    drafts_->setEnabled(!drafts_->isEmpty());
+}
+
+bool EditingCommands::mayClose() {
+    if (editing_.keepEdits().isEmpty()) {
+        return true;
+    }
+    const int answer =
+        askAboutEdits(window_, editing_.path(), QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel);
+    return answer == QMessageBox::Discard || (answer == QMessageBox::Save && saveAs());
+}
+
+void EditingCommands::rescue(const Draft& draft) {
+    const QByteArray bytes = draft.text.toUtf8();
+    while (askAboutEdits(window_, draft.path, QMessageBox::Save | QMessageBox::Discard) != QMessageBox::Discard) {
+        QSaveFile file(askWhereToSave(window_, draft.path));
+        if (!file.fileName().isEmpty() && file.open(QIODevice::WriteOnly) && file.write(bytes) == bytes.size() &&
+            file.commit()) {
+            return;
+        }
+    }
+}
+
+} // namespace phiscope::app
