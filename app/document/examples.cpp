@@ -8,7 +8,8 @@
 namespace phiscope::app {
 
 std::vector<Example> examples() {
-    const QJsonArray entries = QJsonDocument::fromJson(QResource(":/examples/examples.json").uncompressedData()).array();
+    const QJsonArray entries =
+        QJsonDocument::fromJson(QResource(":/examples/examples.json").uncompressedData()).array();
     std::vector<Example> all;
     for (const QJsonValue entry : entries) {
         all.push_back({":/examples/" + entry["file"].toString(), entry["title"].toString(), entry["shows"].toString()});

@@ -129,7 +129,8 @@ bool areFarApart(const eval::Numbers& a, const eval::Numbers& b) {
     return a.shape.kind != eval::Kind::Float && a != b;
 }
 
-void interpretPixel(const ReplayRequest& request, const eval::Resources& resources, eval::RunOptions options, Replay& replay) {
+void interpretPixel(const ReplayRequest& request, const eval::Resources& resources, eval::RunOptions options,
+                    Replay& replay) {
     const Quad& quad = request.quad.value();
     options.recorded = quad.lane;
     const auto run = [&](double factor) {
@@ -142,9 +143,10 @@ void interpretPixel(const ReplayRequest& request, const eval::Resources& resourc
     const auto movesWith = [&](double factor) {
         try {
             const eval::Outcome other = run(factor);
-            return other.discarded != outcome.discarded || std::ranges::any_of(other.outputs.locations, [&](const auto& output) {
-                return areFarApart(outcome.outputs.locations.at(output.first), output.second);
-            });
+            return other.discarded != outcome.discarded ||
+                   std::ranges::any_of(other.outputs.locations, [&](const auto& output) {
+                       return areFarApart(outcome.outputs.locations.at(output.first), output.second);
+                   });
         } catch (const Error&) {
             return true;
         }

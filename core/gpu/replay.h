@@ -50,8 +50,8 @@ struct Replay {
     /// Why the interpreter could not go on. Nothing is checked then.
     std::optional<Diagnostic> stop;
     bool discarded = false;
-    /// The pixel differs from the device's, and visibly so from itself when its inputs move by a rounding. No two ways of
-    /// running it need agree.
+    /// The pixel differs from the device's, and visibly so from itself when its inputs move by a rounding. No two ways
+    /// of running it need agree.
     bool isUnstable = false;
     /// The gravest first: the outputs of a fragment or a vertex, or what a compute invocation's workgroup changed.
     std::vector<Check> checks;

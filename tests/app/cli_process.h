@@ -24,8 +24,8 @@ inline Finished run(const QStringList& arguments, const QByteArray& input = {}, 
     process.closeWriteChannel();
     process.waitForFinished(-1);
     const QByteArray bytes = process.readAllStandardOutput();
-    return {process.error() == QProcess::UnknownError ? process.exitCode() : -1, bytes,
-            process.readAllStandardError(), bytes};
+    return {process.error() == QProcess::UnknownError ? process.exitCode() : -1, bytes, process.readAllStandardError(),
+            bytes};
 }
 
 } // namespace phiscope::cli

@@ -1,5 +1,5 @@
-#include "tests/support/shaders.h"
 #include "tests/app/cli_process.h"
+#include "tests/support/shaders.h"
 #include "tests/support/suite.h"
 
 #include <QImage>

@@ -124,10 +124,10 @@ void shapes() {
                     const Translation translation =
                         translate(module, {.passes = passes::parsePassList("all"), .keepHistory = true});
                     try {
-                    emitter::toSpirv(translation.ir);
-                } catch (const Error& error) {
-                    refusal = fmt::format("; emit: {}", error.what());
-                }
+                        emitter::toSpirv(translation.ir);
+                    } catch (const Error& error) {
+                        refusal = fmt::format("; emit: {}", error.what());
+                    }
                 },
                 3);
         };

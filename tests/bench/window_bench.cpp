@@ -57,11 +57,12 @@ Latency latencyOf(WindowFixture& ui, int places, Prepare prepare) {
         const auto moves = prepare((place + 0.5) / places);
         ui.settle();
         const double seconds = secondsOf([&] {
-            moves.first();
-            repaint();
-            moves.second();
-            repaint();
-        }) / 2;
+                                   moves.first();
+                                   repaint();
+                                   moves.second();
+                                   repaint();
+                               }) /
+                               2;
         latency = {latency.mean + seconds / places, std::max(latency.worst, seconds)};
     }
     return latency;
@@ -90,7 +91,9 @@ Latency selectionLatency(WindowFixture& ui, int places) {
     }
     return latencyOf(ui, places, [&](double share) {
         const auto at = static_cast<std::size_t>(share * static_cast<double>(values.size()));
-        const auto select = [&](std::size_t number) { return [&, number] { workspace.select(values[number % values.size()]); }; };
+        const auto select = [&](std::size_t number) {
+            return [&, number] { workspace.select(values[number % values.size()]); };
+        };
         select(at)();
         return std::pair(select(at + values.size() / 2), select(at));
     });
@@ -99,12 +102,14 @@ Latency selectionLatency(WindowFixture& ui, int places) {
 void openAtLargestFunction(WindowFixture& ui, const QString& path) {
     ui.open(path);
     const auto functions = ui.workspace().module()->functions();
-    ui.workspace().setFunction(spirv::FunctionId(std::ranges::max_element(functions, {}, &spirv::Function::blockCount) - functions.begin()));
+    ui.workspace().setFunction(
+        spirv::FunctionId(std::ranges::max_element(functions, {}, &spirv::Function::blockCount) - functions.begin()));
 }
 
 void stepping() {
     constexpr int places = 24;
-    const std::pair<const char*, QStringList> layouts[] = {{"graph", {"graph", "tree", "phis"}}, {"texts", {"ssa", "steps", "inspector"}}};
+    const std::pair<const char*, QStringList> layouts[] = {{"graph", {"graph", "tree", "phis"}},
+                                                           {"texts", {"ssa", "steps", "inspector"}}};
     std::map<std::string, std::vector<Latency>> rows;
     for (const Size size : {Size::S, Size::L1}) {
         WindowFixture ui;
@@ -117,7 +122,8 @@ void stepping() {
     }
     for (const auto& [what, bySize] : rows) {
         atMost(what + ", L1 against S", bySize[1].mean / bySize[0].mean, 3,
-               fmt::format("{} and {}; at worst {}", timeText(bySize[1].mean), timeText(bySize[0].mean), timeText(bySize[1].worst)));
+               fmt::format("{} and {}; at worst {}", timeText(bySize[1].mean), timeText(bySize[0].mean),
+                           timeText(bySize[1].worst)));
     }
 }
 PHISCOPE_BENCHMARK(stepping)
@@ -134,11 +140,13 @@ void windowOnHardShapes() {
         ui.workspace().setModule(module);
         ui.workspace().setTranslated(std::make_shared<views::Translated>(translate(module, {.keepHistory = true})));
         double worst = 0;
-        for (const QStringList& panes : {QStringList{"graph", "tree", "phis"}, QStringList{"ssa", "steps", "inspector"}}) {
+        for (const QStringList& panes :
+             {QStringList{"graph", "tree", "phis"}, QStringList{"ssa", "steps", "inspector"}}) {
             std::ranges::for_each(panes, [&](const QString& pane) { ui.show(pane); });
             worst = std::max({worst, selectionLatency(ui, places).worst, stepLatency(ui, places).worst});
         }
-        atMost(fmt::format("frames for a step or a selection: {}", shape.name), worst / frameSeconds, 6, timeText(worst));
+        atMost(fmt::format("frames for a step or a selection: {}", shape.name), worst / frameSeconds, 6,
+               timeText(worst));
     }
 }
 PHISCOPE_BENCHMARK(windowOnHardShapes)

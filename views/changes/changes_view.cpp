@@ -54,7 +54,8 @@ void ChangesView::listPasses() {
         button->setCheckable(true);
         button->setAutoRaise(true);
         button->setProperty("idle", !phase.changedIr);
-        button->setToolTip(toQString(passes::findPass(phase.name).help) + (phase.changedIr ? "" : tr(". It changed nothing.")));
+        button->setToolTip(toQString(passes::findPass(phase.name).help) +
+                           (phase.changedIr ? "" : tr(". It changed nothing.")));
         passRow_->addWidget(button);
         passes_->addButton(button, static_cast<int>(at));
         if (passes_->checkedId() < 0 || (phase.changedIr && passes_->checkedButton()->property("idle").toBool())) {
@@ -65,7 +66,8 @@ void ChangesView::listPasses() {
 
 void ChangesView::followStep() {
     const trace::History& history = workspace_.history();
-    if (QAbstractButton* button = passes_->button(static_cast<int>(&history.phaseOf(workspace_.step()) - history.phases.data()))) {
+    if (QAbstractButton* button =
+            passes_->button(static_cast<int>(&history.phaseOf(workspace_.step()) - history.phases.data()))) {
         button->setChecked(true);
     }
 }

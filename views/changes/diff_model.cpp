@@ -23,7 +23,8 @@ void DiffModel::compare(std::size_t phase) {
     }
     const auto work = [translated = workspace().translated(), phase, function](const LatestJob::Ticket& /*ticket*/) {
         const trace::Phase& pass = translated->translation.history.phases[phase];
-        auto comparison = std::make_unique<Comparison>(Comparison{translated->irAt(pass.first), translated->irAt(pass.last)});
+        auto comparison =
+            std::make_unique<Comparison>(Comparison{translated->irAt(pass.first), translated->irAt(pass.last)});
         comparison->entries = condense(report::diffFunction(comparison->before, comparison->after, function));
         return comparison;
     };

@@ -71,7 +71,7 @@ public:
     /// Whether the source has moved on from the module.
     bool isStale() const { return isStale_; }
     void setStale(bool isStale);
-    
+
     void setScheme(report::Scheme scheme);
 
     /// Null if nothing is open. A large module is here well before its translation.

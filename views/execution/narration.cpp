@@ -143,8 +143,12 @@ QString verdict(const Executed& executed) {
         const QString others = differing > 1 ? Execution::tr(", and %1 more").arg(differing - 1) : QString();
         const bool mayRace = isCompute && executed.run->plan.job.groups.count() > 1;
         return Execution::tr("≠ The device disagrees about %1%2.%3")
-            .arg(name, others, mayRace ? Execution::tr(" Other workgroups ran there too.")
-: replay.isUnstable ? Execution::tr(" Moving the inputs by one rounding changes the result too: this pixel is unstable.") : QString());
+            .arg(name, others,
+                 mayRace ? Execution::tr(" Other workgroups ran there too.")
+                 : replay.isUnstable
+                     ? Execution::tr(
+                           " Moving the inputs by one rounding changes the result too: this pixel is unstable.")
+                     : QString());
     }
     if (near > 0) {
         return Execution::tr("≈ The device's %1 is off by less than a step of an 8-bit colour.").arg(name);

@@ -44,7 +44,8 @@ QString WindowFixture::write(const QString& name, const QByteArray& content) con
 bool WindowFixture::isSettled() {
     const auto isDrawing = [](const views::GpuPane* pane) { return pane->isVisible() && !pane->isSettled(); };
     const auto isLayingOut = [](const views::GraphPane* pane) { return pane->isBusy(); };
-    return !document().isBusy() && !window_->findChild<views::ExecutionPane*>()->isBusy() && !window_->editing().isBusy() && document().validity() != app::Validity::Checking &&
+    return !document().isBusy() && !window_->findChild<views::ExecutionPane*>()->isBusy() &&
+           !window_->editing().isBusy() && document().validity() != app::Validity::Checking &&
            std::ranges::none_of(window_->findChildren<views::GpuPane*>(), isDrawing) &&
            std::ranges::none_of(window_->findChildren<views::GraphPane*>(), isLayingOut);
 }

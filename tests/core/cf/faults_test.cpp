@@ -148,7 +148,8 @@ private slots:
     void spellsTheValidatorsIdsAsTheListingDoes() {
         const test::ModulePointer module = moduleOfLines("OpReturn");
         const std::string main = std::to_string(module->functions()[0].id);
-        QCOMPARE(withListingNames(spirv::Listing(*module), "Function <id> '" + main + "[%7]'s type and " + main + "[%x]: a[%")
+        QCOMPARE(withListingNames(spirv::Listing(*module),
+                                  "Function <id> '" + main + "[%7]'s type and " + main + "[%x]: a[%")
                      .c_str(),
                  "Function %main's type and %main: a[%");
     }

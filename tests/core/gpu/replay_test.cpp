@@ -84,7 +84,8 @@ private slots:
             const Pick pick{upTo(last.x), upTo(last.y), upTo(last.z)};
             const Replay replay = example.at(pick);
             const QString complaint = complaintOf(replay, Agreement::Near);
-            QVERIFY2(complaint.isEmpty() || replay.isUnstable, qPrintable(QString("at %1, %2: %3").arg(pick.x).arg(pick.y).arg(complaint)));
+            QVERIFY2(complaint.isEmpty() || replay.isUnstable,
+                     qPrintable(QString("at %1, %2: %3").arg(pick.x).arg(pick.y).arg(complaint)));
             same += complaintOf(replay, Agreement::Same).isEmpty() ? 1 : 0;
         }
         qInfo("%d of %d are the same", same, samples);
@@ -173,7 +174,9 @@ private slots:
     void knowsAPixelThatRoundingDecides() {
         const auto isUnstable = [](const std::string& step) {
             Replayer shader(compile("frag", colourOut + std::string("void main() { c = vec4(9); }")));
-            shader.ir = eval::test::fromGlsl("frag", colourOut + ("void main() { c = gl_FragCoord / 7; for (int i = 0; i < 50; ++i) c = " + step + "; }"));
+            shader.ir = eval::test::fromGlsl(
+                "frag",
+                colourOut + ("void main() { c = gl_FragCoord / 7; for (int i = 0; i < 50; ++i) c = " + step + "; }"));
             return shader.at({1, 1}).isUnstable;
         };
         QVERIFY(isUnstable("4 * c * (1 - c)"));
