@@ -30,7 +30,9 @@ public:
           stepsAreSeen_(options.keepHistory || observer != nullptr) {}
 
     void run() {
-        phase("read", [&] { read(); });
+        // Declarations are no edits, so they have to be there from the first step on.
+        read();
+        phase("read", [&] { recorder_.record({.kind = StepKind::ReadModule}); });
         phase("structure", [&] {
             eachFunction(
                 [&](FunctionId id) { cf::buildTree(source_, id, result_.tree, recorder_, result_.diagnostics); });
@@ -130,7 +132,6 @@ private:
             result_.ir.entryPoints.push_back({entry->model, entry->name, result_.ir.functions()[function.index].node});
         }
         result_.tree.functions.resize(source_.functions().size());
-        recorder_.record({.kind = StepKind::ReadModule});
     }
 
     /// A function for which the work fails is left out from then on.

@@ -106,6 +106,7 @@ void Editing::restore(const Draft& draft) {
     if (draft.followsCrash) {
         // They may be what caused it.
         typing_.stop();
+        document_.workspace().setStale(document_.file().module != nullptr);
         choices.insert(choices.begin(), {tr("Translate"), [this] { translate(); }});
     }
     noticeIsOfDisk_ = false;

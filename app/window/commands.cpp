@@ -8,7 +8,9 @@ namespace phiscope::app {
 
 QAction* addCommand(QMenu& menu, const QString& name, const QString& text, const QKeySequence& key,
                     std::function<void()> run) {
-    QAction* action = menu.addAction(text, key, &menu, std::move(run));
+    QAction* action = menu.addAction(text, key);
+    // Not with the menu as the context, which drops its connections to an action that is moved.
+    QObject::connect(action, &QAction::triggered, action, std::move(run));
     action->setObjectName(name);
     action->setIconVisibleInMenu(false);
     if (!key.isEmpty()) {

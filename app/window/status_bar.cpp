@@ -86,8 +86,8 @@ void StatusBar::showProgress(const QString& activity, int done, int total) {
 
 void StatusBar::showValidity() {
     const Validity validity = document_.validity();
-    validity_->setVisible(validity != Validity::NoModule);
-    if (validity == Validity::NoModule) {
+    validity_->setVisible(document_.file().module != nullptr);
+    if (!document_.file().module) {
         return;
     }
     const std::string own = spirv::universalEnvironment(document_.file().module->version());

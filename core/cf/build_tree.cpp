@@ -351,23 +351,29 @@ void buildTree(const spirv::Module& module, spirv::FunctionId function, Tree& tr
         tree.functions[function.index] = {};
         std::ranges::fill(std::span(tree.blocks).subspan(plan.first.index, plan.blocks.size()), NodeId());
     };
+    const auto warn = [&](const Error& cause, std::string_view remedy) {
+        Diagnostic& warning = diagnostics.emplace_back(cause.diagnostic());
+        warning.severity = Severity::Warning;
+        warning.message = fmt::format("the control flow is not structured, so {} from the branches alone: {}", remedy,
+                                      warning.message);
+    };
     // A tree that does not fit must leave no steps behind.
     try {
-        if (recorder.rehearse(build)) {
+        const bool isBuilt = recorder.rehearse(build);
+        if (plan.bareBranch) {
+            warn(module.errorAt(plan.bareBranch, "this branch has no merge instruction"), "its merge is worked out");
+        }
+        if (isBuilt) {
             return;
         }
         forget();
     } catch (const Error& misfit) {
         plan = inferredPlan(module, function);
-        Diagnostic warning = misfit.diagnostic();
-        warning.severity = Severity::Warning;
-        warning.message =
-            "the control flow is not structured, so it is rebuilt from the branches alone: " + warning.message;
-        diagnostics.push_back(warning);
+        warn(misfit, "it is rebuilt");
         forget();
         recorder.record({.kind = StepKind::Restructure,
                          .isDecision = true,
-                         .instruction = warning.instruction,
+                         .instruction = misfit.diagnostic().instruction,
                          .detail = static_cast<std::uint32_t>(diagnostics.size() - 1)});
     }
     build();

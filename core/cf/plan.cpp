@@ -135,6 +135,11 @@ Plan writtenPlan(const spirv::Module& module, spirv::FunctionId function) {
         isNamed[block.index - plan.first.index] = true;
         return block;
     };
+    const auto noteBranch = [&](BlockId block) {
+        if (!module[block].merge && (!plan.bareBranch || module[block].terminator < plan.bareBranch)) {
+            plan.bareBranch = module[block].terminator;
+        }
+    };
     for (const BlockId block : input.blocks) {
         if (const spirv::InstructionId merge = module[block].merge) {
             Plan::Block& header = plan[block];
@@ -145,12 +150,15 @@ Plan writtenPlan(const spirv::Module& module, spirv::FunctionId function) {
         }
         if (const auto& terminator = module[module[block].terminator]; terminator.opcode() == Op::OpSwitch) {
             spirv::forEachTarget(terminator, name);
+            noteBranch(block);
         }
     }
     for (auto number = static_cast<Number>(input.blocks.size()); number-- > 0;) {
         const BlockId block = input.blocks[number];
         if (isJoin(input.graph, number) && !isNamed[block.index - plan.first.index]) {
-            plan[input.blocks[input.graph.immediateDominator(number)]].joins.push_back(block);
+            const BlockId dominator = input.blocks[input.graph.immediateDominator(number)];
+            plan[dominator].joins.push_back(block);
+            noteBranch(dominator);
         }
     }
     return plan;

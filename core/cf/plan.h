@@ -41,6 +41,8 @@ struct Plan {
     spirv::BlockId first;
     std::vector<Block> blocks;
     std::vector<Tangle> tangles;
+    /// In a written plan, the first branch that needs a merge instruction and has none.
+    spirv::InstructionId bareBranch;
 
     Block& operator[](spirv::BlockId block) { return blocks[block.index - first.index]; }
     const Block& operator[](spirv::BlockId block) const { return blocks[block.index - first.index]; }

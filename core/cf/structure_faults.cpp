@@ -58,6 +58,16 @@ private:
     BlockId constructAt(BlockId block) const { return isHeader(block) ? block : ownerOf(block); }
     bool isInNest(BlockId block) const { return survey_.numberIn(nest_, block) != FlowGraph::noBlock; }
 
+    /// By dominance alone, a block that a branch reaches past a merge is inside the construct. Its author meant it to
+    /// be behind, and so that branch is the one to blame.
+    bool followsMergeOf(BlockId header, BlockId block) const {
+        const BlockId merge = mergeOf(header);
+        return survey_.dominates(nest_, header, merge) && merge != header &&
+               std::ranges::any_of(survey_.predecessors(block), [&](BlockId from) {
+                   return survey_.dominates(nest_, merge, from) && !survey_.dominates(nest_, block, from);
+               });
+    }
+
     /// False if the constructs nest past the limit, which the validator reports.
     bool findOwners() {
         for (FlowGraph::Block number = 1; number < nest_.blocks.size(); ++number) {
@@ -68,6 +78,9 @@ private:
             }
             BlockId owner = constructAt(dominator);
             if (owner && mergeOf(owner) == block) {
+                owner = ownerOf(owner);
+            }
+            while (owner && followsMergeOf(owner, block)) {
                 owner = ownerOf(owner);
             }
             owners_[survey_.positionOf(block)] = owner;

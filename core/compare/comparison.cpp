@@ -1,6 +1,7 @@
 #include "core/compare/comparison.h"
 
 #include "core/compare/spelling.h"
+#include "core/compare/whole_vectors.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -157,7 +158,8 @@ bool Comparison::Parts::isIdleArm(const Line& line) const {
 }
 
 Comparison::Comparison(ir::Module first, ir::Module second)
-    : parts_(std::make_unique<Parts>(Modules{std::move(first), std::move(second)})) {
+    : parts_(std::make_unique<Parts>(
+          Modules{withWholeVectorLoads(std::move(first)), withWholeVectorLoads(std::move(second))})) {
     listInterface();
     listCode();
 }

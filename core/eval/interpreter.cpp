@@ -15,11 +15,19 @@ using State = Invocation::State;
 
 constexpr std::uint32_t maxWorkgroup = 4096;
 
-bool runThoseReady(std::span<Invocation> group) {
+bool runThoseReady(std::span<Invocation> group, Invocation* recorded) {
     bool any = false;
     for (Invocation& invocation : group) {
         any = any || invocation.state() == State::Ready;
-        invocation.run();
+        try {
+            invocation.run();
+        } catch (const Error&) {
+            // The one that is being debugged has its turn still, and most often meets the same fault itself.
+            if (recorded != nullptr && recorded > &invocation) {
+                recorded->run();
+            }
+            throw;
+        }
     }
     return any;
 }
@@ -65,7 +73,8 @@ std::vector<Outcome> runTogether(const Program& program, Resources& resources, s
     for (const Varyings& each : inputs) {
         group.emplace_back(machine, each, recorder && group.size() == options.recorded ? &*recorder : nullptr);
     }
-    while (runThoseReady(group) || runDerivatives(group) || passBarrier(group)) {
+    Invocation* const recorded = recorder && options.recorded < group.size() ? &group[options.recorded] : nullptr;
+    while (runThoseReady(group, recorded) || runDerivatives(group) || passBarrier(group)) {
     }
     if (recorder) {
         recorder->end();

@@ -113,6 +113,10 @@ void writeScalar(Scalar scalar, double value, std::span<std::uint8_t> to) {
     std::memcpy(to.data(), &bits, scalar.size());
 }
 
+std::string numberText(double number, int digits) {
+    return std::isnan(number) ? "nan" : fmt::format("{:.{}g}", number, digits);
+}
+
 std::string scalarText(Scalar scalar, std::span<const std::uint8_t> from) {
     const std::uint64_t bits = readBits(scalar, from);
     switch (scalar.numeric) {
@@ -120,7 +124,7 @@ std::string scalarText(Scalar scalar, std::span<const std::uint8_t> from) {
     case Numeric::Uint: return fmt::to_string(bits);
     case Numeric::Bool: return bits != 0 ? "true" : "false";
     case Numeric::Address: return fmt::format("{:#x}", bits);
-    default: return fmt::format("{:.6g}", decode(scalar, bits));
+    default: return numberText(decode(scalar, bits), 6);
     }
 }
 

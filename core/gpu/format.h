@@ -54,4 +54,7 @@ void appendTexel(Format format, const Texel& texel, Bytes& to);
 /// As GLSL spells it: `float`, `uvec2`, `f16mat4x3`.
 std::string typeName(Scalar scalar, std::uint32_t rows = 1, std::uint32_t columns = 1);
 
+/// To so many digits. A NaN has no sign, since drivers differ in that and it means nothing.
+std::string numberText(double number, int digits);
+
 } // namespace phiscope::gpu

@@ -198,7 +198,7 @@ std::string describePixel(const Plan& plan, const Output& output, const Outcome&
     for (std::size_t channel = 0; channel < texels.format().channels && texels.isDrawn(pixel); ++channel) {
         if (texels.has(channel)) {
             const int digits = texels.format().scalar.isInteger() ? 20 : 4;
-            text += fmt::format("{}{:.{}g}", text.empty() ? "" : ", ", texels[pixel][channel], digits);
+            text += (text.empty() ? "" : ", ") + numberText(texels[pixel][channel], digits);
         }
     }
     return text;

@@ -124,7 +124,7 @@ std::string describeSample(const Samples& samples, std::size_t pixel) {
     }
     std::string text;
     for (const double part : std::span(sample.value).first(samples.components)) {
-        text += fmt::format("{}{:.{}g}", text.empty() ? "" : ", ", part, samples.scalar.isReal() ? 4 : 10);
+        text += (text.empty() ? "" : ", ") + numberText(part, samples.scalar.isReal() ? 4 : 10);
     }
     return text;
 }

@@ -186,10 +186,11 @@ private slots:
         const std::size_t omitted = ui.picture().diagram.omitted;
         ui.clickAt(ui.rectOf(ui.find("+1 input")).center());
         QVERIFY(ui.picture().diagram.omitted < omitted);
-        QVERIFY(!ui.find("v: vec4").box);
+        QVERIFY(!ui.find("x.1: vec4").box);
         ui.click("listing", "OpLoad");
-        QCOMPARE(ui.artist().lighting().selected(), ui.find("v: vec4"));
-        QVERIFY(ui.find("v: vec4").box);
+
+        QCOMPARE(ui.artist().lighting().selected(), ui.find("x.1: vec4"));
+        QVERIFY(ui.find("x.1: vec4").box);
     }
 
     void graphvizThatHangsIsGivenUpOn() {

@@ -150,6 +150,7 @@ QToolButton* makeToolButton(QAction* action) {
     auto* button = new QToolButton;
     button->setDefaultAction(action);
     button->setAutoRaise(true);
+    button->setProperty("compact", true);
     return button;
 }
 

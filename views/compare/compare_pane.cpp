@@ -157,6 +157,7 @@ QWidget* ComparePane::createInvitation() {
 
 QWidget* ComparePane::createListings() {
     auto* both = new QSplitter;
+    both->setObjectName("sides");
     for (const compare::Side side : compare::sides) {
         models_[side] = new SideModel(workspace(), side);
         listings_[side] = new LineView(models_[side]);

@@ -54,6 +54,11 @@ GraphPane::GraphPane(Workspace& workspace, graph::PictureService service, QWidge
     connect(&refreshTimer_, &QTimer::timeout, this, &GraphPane::refresh);
     connect(&patienceTimer_, &QTimer::timeout, this, &GraphPane::showState);
     connect(&workspace, &Workspace::translationChanged, this, &GraphPane::onTranslationChanged);
+    connect(&workspace, &Workspace::diagnosticsChanged, this, [this] {
+        const std::span<const cf::Fault> faults = workspace_.faults();
+        faults_ = faults.empty() ? nullptr : std::make_shared<std::vector<cf::Fault>>(faults.begin(), faults.end());
+        scheduleRefresh();
+    });
     connect(&workspace, &Workspace::functionChanged, this, [this] {
         neighbourhood_ = {};
         scheduleRefresh();
@@ -122,6 +127,12 @@ bool GraphPane::hasIr() const {
 Mode GraphPane::preferredMode() const {
     if (chosenMode_ || !workspace_.function()) {
         return chosenMode_.value_or(Mode::Blocks);
+    }
+    const auto isHere = [&](const cf::Fault& fault) {
+        return workspace_.module()->functionOf(fault.instruction) == workspace_.function();
+    };
+    if (std::ranges::any_of(workspace_.faults(), isHere)) {
+        return Mode::Input;
     }
     // Inlining may bring branches into a function that had none.
     const ir::NodeId node = workspace_.functionNode();
@@ -201,6 +212,7 @@ void GraphPane::refresh() {
     request.folds = folds_[static_cast<std::size_t>(request.mode)];
     request.metrics = graphMetrics();
     request.withStructure = request.mode == Mode::Input && structureAction_->isChecked();
+    request.faults = request.mode == Mode::Input ? faults_ : nullptr;
     request.neighbourhood = request.mode == Mode::Values ? neighbourhood_ : graph::Neighbourhood();
     if (request.mode != Mode::Input) {
         request.finished = finished_;

@@ -68,6 +68,7 @@ private:
     std::array<graph::Folds, 3> folds_;
     graph::Neighbourhood neighbourhood_;
     std::shared_ptr<const graph::Finished> finished_;
+    std::shared_ptr<const std::vector<cf::Fault>> faults_;
     /// The module that was shown last, and how many nodes its IR had.
     std::weak_ptr<const spirv::Module> module_;
     std::size_t nodeCount_ = 0;

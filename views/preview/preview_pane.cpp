@@ -119,6 +119,7 @@ void PreviewPane::createLayout() {
     more->setText("⋯");
     more->setToolTip(tr("Mesh, device and more"));
     more->setAutoRaise(true);
+    more->setProperty("compact", true);
     connect(more, &QToolButton::clicked, this, [this, more] {
         QMenu::exec(actions().mid(actions().indexOf(play_)), more->mapToGlobal(more->rect().bottomLeft()), nullptr,
                     this);

@@ -81,7 +81,7 @@ void SourcePane::addActions() {
     redo->setEnabled(false);
     connect(editor_, &SourceEditor::undoAvailable, undo, &QAction::setEnabled);
     connect(editor_, &SourceEditor::redoAvailable, redo, &QAction::setEnabled);
-    add("nextSourceMessage", tr("&Next message"), Qt::ALT | Qt::Key_Down, [this] { goToNextMessage(); });
+    add("nextSourceMessage", tr("&Next message in the text"), Qt::CTRL | Qt::Key_M, [this] { goToNextMessage(); });
     add("nextSourceFile", tr("Next &file"), {},
         [this] { showText(hasText() ? (shown_ + 1) % static_cast<int>(texts_.size()) : -1); });
     add("wrapSource", tr("&Wrap long lines"), Qt::ALT | Qt::Key_Z, [this] {

@@ -85,6 +85,11 @@ public:
         return value != nullptr ? QString::fromStdString(ir::valueName(workspace().ir(), *value)) : QString();
     }
 
+    void showFunction(std::string_view name) {
+        workspace().setFunction(workspace().translation().findFunction(name));
+        settle();
+    }
+
     QString functionName() {
         const spirv::Module& module = *workspace().module();
         return QString::fromStdString(std::string(module.name(module[workspace().function()].id)));
@@ -131,6 +136,7 @@ private slots:
         ui.press(Qt::Key_Z, Qt::ControlModifier);
         QVERIFY(!ui.workspace().isStale() && ui.editor().messages().empty());
         ui.press(Qt::Key_S, Qt::ControlModifier);
+
         QCOMPARE(contentOfFile(path),
                  changed(QResource(":/examples/ribbons.frag").uncompressedData(), "i < 24", "i < 12"));
         QVERIFY(!ui.editing().hasUnsavedEdits());
@@ -212,6 +218,7 @@ private slots:
                                            "uv.x", "gain(uv.x)")));
         ui.write("gain.glsl", "float gain(float x) {\n    return x * 4.5;\n}\n");
         QTRY_VERIFY(ui.ssa().contains("4.5"));
+        ui.showFunction("gain");
         ui.click("ssa", "4.5");
         QVERIFY(ui.editor().isReadOnly() && ui.editor().lineText(2).contains("4.5"));
         QVERIFY(ui.editor().marks().contains(2));
@@ -261,6 +268,7 @@ private slots:
         QVERIFY(ui.editor().text().contains("/* last */") && ui.ssa().contains("0.75"));
         QVERIFY(app::KeptDraft::waiting().empty());
         ui.trigger("discardEdits");
+
         QCOMPARE(ui.editor().text(), shaderToEdit);
         ui.open(":/examples/sunset.frag");
         QVERIFY(app::KeptDraft::waiting().empty());
@@ -312,15 +320,17 @@ private slots:
     void linesLeadToTheViewsAndBackWhileStale() {
         EditingWindow ui;
         ui.open(ui.write("a.frag", shaderToEdit));
+        ui.editor().setFocus();
         ui.editor().placeCursor(2);
         QTest::keyClicks(&ui.editor(), "oops");
         ui.press(Qt::Key_Return);
         QVERIFY(ui.workspace().isStale());
         ui.clickLine(8);
         QVERIFY(ui.functionName().startsWith("halve"));
+        ui.showFunction("main");
         ui.click("ssa", "0.125");
         QCOMPARE(ui.editor().marks().size(), 1U);
-        QVERIFY(ui.editor().marks().contains(11));
+        QCOMPARE(ui.editor().marks().begin()->first, 11);
     }
 
     void aBinaryLinksToItsSource_data() {

@@ -241,7 +241,7 @@ private slots:
         QVERIFY(selectedLine(ui).startsWith("%i = OpVariable"));
 
         ui.trigger("uses");
-        QVERIFY2(ui.textOf("uses").contains("9 uses in SPIR-V"), qPrintable(ui.textOf("uses").join('\n')));
+        QVERIFY2(ui.textOf("uses").contains("8 uses in SPIR-V"), qPrintable(ui.textOf("uses").join('\n')));
         ui.screenshot("uses");
         ui.click("uses", "OpStore");
         QCOMPARE(ui.textAtCursor("listing"), QString("OpStore %i %int_0"));

@@ -5,6 +5,7 @@
 
 #include <QSaveFile>
 #include <QSlider>
+#include <QSplitter>
 #include <QTest>
 
 namespace phiscope::test {
@@ -19,7 +20,7 @@ QByteArray ribbons() {
 
 /// The lines of one side that are marked as differing.
 QStringList markedLines(const ComparePane& pane, int side) {
-    const LineModel& lines = pane.findChildren<LineView*>().at(side)->lines();
+    const LineModel& lines = pane.findChild<QSplitter*>("sides")->widget(side)->findChild<LineView*>()->lines();
     QStringList marked;
     for (int index = 0; index < lines.lineCount(); ++index) {
         if (const Line line = lines.lineAt(index); line.tone == Tone::Added || line.tone == Tone::Removed) {
@@ -49,7 +50,7 @@ private slots:
         const std::vector<Tile>& tiles = pane.findChild<PictureBoard*>()->tiles();
         QCOMPARE(tiles.size(), 3U);
         QVERIFY(tiles[0].image != tiles[1].image);
-        QVERIFY(markedLines(pane, 0).last().startsWith("20 ≠ fsub "));
+        QVERIFY2(markedLines(pane, 0).last().startsWith("20 ≠ fsub "), qPrintable(markedLines(pane, 0).join('\n')));
         QVERIFY(markedLines(pane, 1).last().startsWith("20 ≠ fadd "));
 
         ui.trigger("previousDifference");

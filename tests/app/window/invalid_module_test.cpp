@@ -3,6 +3,8 @@
 #include "app/window/banner.h"
 #include "tests/app/window/window_fixture.h"
 #include "tests/support/suite.h"
+#include "views/graph/artist.h"
+#include "views/graph/canvas.h"
 #include "views/preview/preview_pane.h"
 
 #include <QFile>
@@ -66,6 +68,8 @@ private slots:
         QCOMPARE(linesInTone(ui, "messages", views::Tone::Removed),
                  QStringList{"%color = OpPhi %v4float %warm %left %cool %right"});
         QVERIFY(linesInTone(ui, "messages", views::Tone::Added).back().endsWith("%middle"));
+        const graph::Diagram& drawn = ui.view<views::GraphCanvas>("graph").artist()->picture().diagram;
+        QCOMPARE(std::ranges::count(drawn.edges, graph::EdgeKind::Fault, &graph::Edge::kind), 1);
         ui.screenshot("invalid");
 
         ui.click("messages", "%middle");
@@ -105,7 +109,7 @@ private slots:
         QVERIFY2(linesInTone(ui, "messages", views::Tone::Added).contains("OpSelectionMerge %join None"),
                  qPrintable(ui.textOf("messages").join('\n')));
         QVERIFY(ui.lineWith("phis", "color") != views::LineModel::none);
-        QVERIFY2(ui.view<views::PreviewPane>("preview").status().contains("invalid"),
+        QVERIFY2(ui.view<views::PreviewPane>("preview").status().contains("the original is not valid"),
                  qPrintable(ui.view<views::PreviewPane>("preview").status()));
         ui.show("messages");
         ui.screenshot("unstructured");

@@ -2,6 +2,8 @@
 
 #include "tests/app/window/window_fixture.h"
 #include "tests/support/suite.h"
+#include "views/preview/preview_pane.h"
+
 #include "views/execution/execution_models.h"
 #include "views/execution/execution_pane.h"
 #include "views/results/picture_board.h"
@@ -89,7 +91,8 @@ private slots:
         ui.screenshot("pixel-end");
 
         ui.clickPixel(0.15, 0.15);
-        QVERIFY(ui.historyText().value(1).startsWith("interpreter (nan, nan, nan"));
+        QVERIFY2(ui.historyText().value(1).startsWith("interpreter (nan, nan, nan"),
+                 qPrintable(ui.historyText().join('\n')));
         ui.press(Qt::Key_F11, Qt::ControlModifier);
         QVERIFY2(ui.currentLine().contains("sqrt") && ui.currentLine().endsWith("→ nan"), qPrintable(ui.currentLine()));
         QVERIFY2(ui.label("sentence").contains(" = -0."), qPrintable(ui.label("sentence")));
@@ -204,9 +207,15 @@ private slots:
             "outside.frag",
             "#version 450\nlayout(location = 0) out vec4 pixel; layout(binding = 0) uniform U { vec4 tints[2]; };\n"
             "void main() { pixel = tints[int(gl_FragCoord.x) / 64]; }"));
-        ui.clickPixel(0.9, 0.5);
-        QVERIFY2(ui.label("verdict").contains("is out of range"), qPrintable(ui.label("verdict")));
-        QVERIFY2(ui.currentLine().contains("load"), qPrintable(ui.currentLine()));
+        // The first and the last of their quad.
+        for (const gpu::Pick pick : {gpu::Pick{228, 128}, gpu::Pick{229, 129}}) {
+            ui.view<views::PreviewPane>("preview").setPick(pick);
+            ui.show("execution");
+            ui.settle();
+            QVERIFY2(ui.label("verdict").contains("is out of range") && !ui.label("verdict").contains("neighbour"),
+                     qPrintable(ui.label("verdict")));
+            QVERIFY2(ui.currentLine().contains("load"), qPrintable(ui.currentLine()));
+        }
         ui.screenshot("pixel-stopped");
     }
 

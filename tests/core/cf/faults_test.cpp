@@ -88,6 +88,11 @@ private slots:
             FaultKind::IllegalExit,
             "%deep branches to %end, the merge of the loop at %head, and so leaves the loop at %body illegally.",
             "OpBranch %end", false);
+        row("a jump past the merge",
+            "OpSelectionMerge %join None; OpBranchConditional %p %yes %join; %yes = OpLabel; OpBranch %last;"
+            "%join = OpLabel; OpStore %out %y; OpBranchConditional %q %last %last; %last = OpLabel; OpReturn",
+            FaultKind::IllegalExit, "%yes branches to %last and so leaves the selection at %entry illegally.",
+            "OpBranch %last", false);
         row("cases out of order",
             "OpSelectionMerge %end None; OpSwitch %x %end 1 %one 3 %three 2 %two; %one = OpLabel; OpBranch %two;"
             "%two = OpLabel; OpBranch %end; %three = OpLabel; OpBranch %end; %end = OpLabel; OpReturn",

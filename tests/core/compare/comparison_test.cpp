@@ -98,6 +98,9 @@ private slots:
             << "layout(binding = 0) uniform U { vec4 skipped; mat2 m[2]; } u; | depth = u.m[1][0].y;"
             << "struct S { vec4 a[2]; vec2 c; }; layout(binding = 0) uniform V { vec4 x; S s; };"
                "| vec2 whole = s.c; depth = whole.y;";
+        QTest::newRow("a lane behind an index")
+            << "layout(binding = 0) uniform U { vec4 lights[4]; }; | int i = int(a); depth = lights[i].w + lights[i].x;"
+            << "layout(binding = 0) uniform U { vec4 lights[4]; }; | vec4 one = lights[int(a)]; depth = one.w + one.x;";
         QTest::newRow("loop") << "for (int i = 0; i < 4; ++i) { a += v[i]; }"
                               << "uint i = 0; while (int(i) < 4) { a += v[i]; ++i; }";
     }
@@ -125,7 +128,7 @@ private slots:
                                  << "float t = cos(v.x); if (v.y > 0) { a = t; }"
                                  << ">t.1: float = cos v.x\n<t.1: float = cos v.x";
         QTest::newRow("load past store") << "float t = a; list[1] = 1; b = t;" << "list[1] = 1; float t = a; b = t;"
-                                         << "<a: float = load &a\n>a: float = load &a";
+                                         << "<t.1: float = load &a\n>t.1: float = load &a";
         QTest::newRow("interpolation") << "layout(location = 2) in float w; | depth = w;"
                                        << "layout(location = 2) flat in float w; | depth = w;"
                                        << "-input 2: float w\n+input 2: float w Flat";
@@ -152,7 +155,7 @@ private slots:
     void modulesThatGiveOtherWordsAreNeverTheSame() {
         const eval::test::Words input = {1, 2, 3, 5, 8, 13, 21, 34, 55, 89, 144, 233, 377, 610, 987, 1597};
         int caught = 0;
-        for (std::uint32_t seed = 0; seed < 60; ++seed) {
+        for (std::uint32_t seed = 0; seed < 120; ++seed) {
             const auto module = std::make_shared<spirv::Module>(spirv::assemble(test::randomShader(seed)));
             // One instruction takes another's constant, or a branch goes the other way.
             std::vector<std::pair<const spirv::Word*, const spirv::Word*>> swaps;
@@ -163,12 +166,17 @@ private slots:
                     swaps.emplace_back(&each.operands()[1], &each.operands()[2]);
                 } else if (each.opcode() == spv::Op::OpIMul &&
                            module->find(each.operand(1))->opcode() == spv::Op::OpConstant) {
-                    swaps.emplace_back(earlier != nullptr ? earlier : &each.operands()[1], &each.operands()[1]);
+                    if (earlier != nullptr && *earlier != each.operand(1)) {
+                        swaps.emplace_back(earlier, &each.operands()[1]);
+                    }
                     earlier = &each.operands()[1];
                 }
             }
             std::vector<spirv::Word> words(module->words().begin(), module->words().end());
-            const auto [one, other] = swaps.at(std::mt19937(seed)() % swaps.size());
+            if (swaps.empty()) {
+                continue;
+            }
+            const auto [one, other] = swaps[std::mt19937(seed)() % swaps.size()];
             std::swap(words[one - module->words().data()], words[other - module->words().data()]);
             const ir::Module first = throughPasses(module);
             const ir::Module second = throughPasses(std::make_shared<spirv::Module>(std::move(words)));
@@ -177,7 +185,7 @@ private slots:
                 ++caught;
             }
         }
-        QVERIFY(caught >= 15);
+        QVERIFY2(caught >= 15, qPrintable(QString::number(caught)));
     }
 
     void findsAFewChangesAmongThousandsOfLikeLines() {

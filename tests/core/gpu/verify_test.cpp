@@ -160,7 +160,7 @@ private slots:
 
     void examplesAreCleanUnderTheValidationLayer() {
         QFETCH(QString, name);
-        static Device device({.validationLayer = true});
+        Device device({.validationLayer = true});
         const Shader original = example(name);
         const Verdict verdict =
             verify(device.runner(), original, buildFrom(translated(original, {"promote", "dce"}).ir, {}).shader);
