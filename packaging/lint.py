@@ -45,11 +45,23 @@ def standard_library_flags(compiler: str) -> list[str]:
     return [f"-idirafter{folder}" if "c++" not in folder.parts else f"-isystem{folder}" for folder in folders]
 
 
+@functools.cache
+def module_flags(header: Path) -> list[str]:
+    """Clang cannot read GCC's precompiled header, but it can make a module of it, which nearly halves the time."""
+    description = header.with_suffix(".modulemap")
+    text = f'module precompiled [system] {{ header "{header.name}" export * }}'
+    if not description.exists():
+        description.write_text(text)
+    return ["-fmodules", "-fno-implicit-module-maps", f"-fmodule-map-file={description}",
+            f"-fmodules-cache-path={header.parent}/modules", "-include", str(header)]
+
+
 def clang_flags(command: str) -> list[str]:
-    """The part of a GCC command that decides what the code means. Clang cannot read GCC's precompiled headers."""
+    """The part of a GCC command that decides what the code means."""
     compiler, *words = shlex.split(command.replace("-isystem ", "-isystem"))
     kept = [word for word in words if word.startswith(("-D", "-I", "-isystem", "-std=", "-fPIC"))]
-    return [*kept, *standard_library_flags(compiler)]
+    precompiled = module_flags(Path(words[words.index("-include") + 1])) if "-include" in words else []
+    return [*kept, *standard_library_flags(compiler), *precompiled]
 
 
 def tidy(file: Path, flags: list[str], setup: bytes) -> bool:

@@ -8,6 +8,7 @@
 #include "core/spirv/module.h"
 
 #include <fmt/format.h>
+#include <utility>
 
 namespace phiscope::eval {
 

@@ -3,6 +3,7 @@
 #include "core/spirv/module.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace phiscope::eval {
 namespace {

@@ -3,6 +3,7 @@
 #include "core/ir/cfg.h"
 #include "core/ir/printer.h"
 
+#include <algorithm>
 #include <fmt/format.h>
 #include <set>
 

@@ -1,6 +1,7 @@
 #include "core/graph/cells.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace phiscope::graph {
 namespace {

@@ -1,5 +1,6 @@
 #include "core/spirv/embedded_source.h"
 
+#include <optional>
 #include <unordered_set>
 
 namespace phiscope::spirv {

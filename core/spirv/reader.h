@@ -2,7 +2,7 @@
 
 #include "core/spirv/module.h"
 
-struct spv_parsed_instruction_t;
+struct spv_parsed_instruction_t; // NOLINT(readability-identifier-naming)
 
 namespace phiscope::spirv {
 

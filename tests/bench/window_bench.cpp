@@ -2,6 +2,7 @@
 #include "tests/bench/bench.h"
 #include "tests/bench/shapes.h"
 
+#include <QCoreApplication>
 #include <QElapsedTimer>
 #include <QScrollBar>
 #include <fmt/format.h>

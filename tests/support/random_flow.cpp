@@ -70,8 +70,10 @@ private:
 
     std::size_t commonDominator(std::size_t a, std::size_t b) const {
         while (a != b) {
-            std::size_t& later = std::ranges::find(flow_.order, a) > std::ranges::find(flow_.order, b) ? a : b;
-            later = flow_.blocks[later].dominator;
+            if (std::ranges::find(flow_.order, a) < std::ranges::find(flow_.order, b)) {
+                std::swap(a, b);
+            }
+            a = flow_.blocks[a].dominator;
         }
         return a;
     }

@@ -77,7 +77,7 @@ const gpu::Guess* InputsModel::guessAt(const QModelIndex& index) const {
 }
 
 QModelIndex InputsModel::index(int row, int column, const QModelIndex& parent) const {
-    return hasIndex(row, column, parent) ? createIndex(row, column, static_cast<quintptr>(parent.row() + 1))
+    return hasIndex(row, column, parent) ? createIndex(row, column, static_cast<quintptr>(parent.row()) + 1)
                                          : QModelIndex();
 }
 

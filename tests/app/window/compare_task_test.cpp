@@ -7,6 +7,7 @@
 #include <QSlider>
 #include <QSplitter>
 #include <QTest>
+#include <QTreeView>
 
 namespace phiscope::test {
 namespace {

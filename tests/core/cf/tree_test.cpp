@@ -2,6 +2,7 @@
 #include "tests/support/suite.h"
 
 #include <QTest>
+#include <fmt/format.h>
 
 namespace phiscope::cf {
 namespace {

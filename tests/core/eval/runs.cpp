@@ -5,6 +5,8 @@
 #include "core/passes/passes.h"
 #include "core/source/glsl.h"
 
+#include <algorithm>
+
 namespace phiscope::eval::test {
 
 Translation translateChecked(std::shared_ptr<const spirv::Module> module, std::string_view passes, bool keepHistory) {

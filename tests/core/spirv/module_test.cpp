@@ -9,6 +9,7 @@
 #include <QTest>
 #include <QtEndian>
 
+#include <fmt/format.h>
 #include <random>
 
 namespace phiscope::spirv {
