@@ -5,6 +5,7 @@
 #include "core/ir/validate.h"
 #include "core/passes/each_function.h"
 #include "core/passes/passes.h"
+#include "core/reserve.h"
 #include "core/translate/declarations.h"
 #include "core/translate/function.h"
 #include "core/translate/scope.h"
@@ -216,6 +217,11 @@ Translation translate(std::shared_ptr<const spirv::Module> module, const Options
         passes::findPass(name);
     }
     Translation result{.spirv = module, .ir = ir::Module(module)};
+    if (options.keepHistory) {
+        // The default passes take two to three of each for an instruction.
+        reserveTable(result.history.steps, module->instructions().size() * 4);
+        reserveTable(result.history.edits, module->instructions().size() * 4);
+    }
     try {
         Pipeline(result, options, observer).run();
     } catch (const trace::Stopped&) {

@@ -294,6 +294,12 @@ void Editing::save() {
 
 bool Editing::saveAs(const QString& path) {
     const QByteArray original = read(path_).bytes;
+    if (absolute(path) == path_ && !decodesWithoutLoss(original)) {
+        pane_.notify(
+            tr("The file is not UTF-8, so saving over it would lose the characters that show as \uFFFD. Use Save as."));
+        emit pane_.attentionWanted();
+        return false;
+    }
     const QByteArray bytes = encodeTextLike(text_, isBinary(original) ? QByteArray() : original);
     QSaveFile file(path);
     noticeIsOfDisk_ = false;

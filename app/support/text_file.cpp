@@ -6,8 +6,7 @@ namespace phiscope::app {
 namespace {
 
 QStringConverter::Encoding encodingOf(const QByteArray& bytes) {
-    return QStringConverter::encodingForData(bytes).value_or(bytes.isValidUtf8() ? QStringConverter::Utf8
-                                                                                 : QStringConverter::Latin1);
+    return QStringConverter::encodingForData(bytes).value_or(QStringConverter::Utf8);
 }
 
 QString decodeKeepingLineEnds(const QByteArray& bytes) {
@@ -20,6 +19,10 @@ QString decodeText(const QByteArray& bytes) {
     return decodeKeepingLineEnds(bytes).replace("\r\n", "\n").replace('\r', '\n');
 }
 
+bool decodesWithoutLoss(const QByteArray& bytes) {
+    return encodingOf(bytes) != QStringConverter::Utf8 || bytes.isValidUtf8();
+}
+
 QByteArray encodeTextLike(QString text, const QByteArray& original) {
     if (decodeKeepingLineEnds(original).contains("\r\n")) {
         text.replace('\n', "\r\n");
@@ -27,9 +30,7 @@ QByteArray encodeTextLike(QString text, const QByteArray& original) {
     const bool hasMark = QStringConverter::encodingForData(original).has_value();
     QStringEncoder encoder(encodingOf(original),
                            hasMark ? QStringConverter::Flag::WriteBom : QStringConverter::Flag::Default);
-    const QByteArray bytes = encoder.encode(text);
-    // Latin-1 may have no byte for what was typed.
-    return encoder.hasError() ? text.toUtf8() : bytes;
+    return encoder.encode(text);
 }
 
 } // namespace phiscope::app

@@ -75,10 +75,13 @@ void recordMoves(const ir::Module& module, const ir::Cfg& cfg, trace::Recorder& 
 } // namespace
 
 void recordBackendSteps(const ir::Module& module, trace::Recorder& recorder) {
-    const Divergence divergence(module);
-    const Liveness liveness(module);
+    Divergence divergence = Divergence::ofNothing(module);
+    Liveness liveness = Liveness::ofNothing(module);
     passes::forEachFunction(module, recorder, [&](NodeId function) {
         const ir::Cfg cfg(module, function);
+        const ir::Uses uses(module, cfg);
+        divergence.add(module, cfg, uses);
+        liveness.add(module, cfg, uses);
         recordDivergence(module, function, divergence, recorder);
         recordPeak(module, cfg, liveness, recorder);
         recordMoves(module, cfg, recorder);

@@ -1,6 +1,6 @@
 #include "core/analysis/divergence.h"
 
-#include "core/ir/uses.h"
+#include "core/reserve.h"
 #include "core/spirv/module.h"
 
 #include <algorithm>
@@ -68,9 +68,9 @@ std::optional<Reason> ownReason(const ir::Module& module, ValueId value) {
 /// Spreads divergence through one function, along uses and from branches to the phis behind them.
 class DivergenceFinder {
 public:
-    DivergenceFinder(const ir::Module& module, NodeId function, Divergence& result)
-        : module_(module), cfg_(module, function), uses_(module, cfg_), result_(result) {
-        for (const ValueId parameter : module.functionOf(function).parameters) {
+    DivergenceFinder(const ir::Module& module, const ir::Cfg& cfg, const ir::Uses& uses, Divergence& result)
+        : module_(module), cfg_(cfg), uses_(uses), result_(result) {
+        for (const ValueId parameter : module.functionOf(cfg.blocks()[0]).parameters) {
             mark(parameter, {Reason::Unknown});
         }
     }
@@ -188,16 +188,31 @@ private:
     }
 
     const ir::Module& module_;
-    ir::Cfg cfg_;
-    ir::Uses uses_;
+    const ir::Cfg& cfg_;
+    const ir::Uses& uses_;
     Divergence& result_;
     std::unordered_map<std::uint32_t, Facts> facts_;
     std::vector<std::pair<ValueId, NodeId>> found_;
 };
 
-Divergence::Divergence(const ir::Module& module) : values_(module.valueCount()), nodes_(module.nodeCount()) {
+Divergence Divergence::ofNothing(const ir::Module& module) {
+    Divergence blank;
+    reserveTable(blank.values_, module.valueCount());
+    blank.values_.resize(module.valueCount());
+    blank.nodes_.resize(module.nodeCount());
+    return blank;
+}
+
+void Divergence::add(const ir::Module& module, const ir::Cfg& cfg, const ir::Uses& uses) {
+    if (!cfg.blocks().empty()) {
+        DivergenceFinder(module, cfg, uses, *this).run();
+    }
+}
+
+Divergence::Divergence(const ir::Module& module) : Divergence(ofNothing(module)) {
     for (const NodeId function : module.children(ir::Module::root())) {
-        DivergenceFinder(module, function, *this).run();
+        const ir::Cfg cfg(module, function);
+        add(module, cfg, ir::Uses(module, cfg));
     }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/ir/module.h"
+#include "core/ir/uses.h"
 
 #include <optional>
 
@@ -38,6 +38,9 @@ struct DivergenceCause {
 class Divergence {
 public:
     explicit Divergence(const ir::Module& module);
+    /// Knows nothing until `add` is called, as `Liveness::ofNothing`.
+    static Divergence ofNothing(const ir::Module& module);
+    void add(const ir::Module& module, const ir::Cfg& cfg, const ir::Uses& uses);
 
     /// None for what is uniform.
     std::optional<DivergenceCause> of(ir::ValueId value) const {
@@ -50,6 +53,8 @@ public:
 
 private:
     friend class DivergenceFinder;
+
+    Divergence() = default;
 
     std::vector<std::optional<DivergenceCause>> values_;
     std::vector<std::optional<DivergenceCause>> nodes_;

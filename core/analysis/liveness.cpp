@@ -1,8 +1,11 @@
 #include "core/analysis/liveness.h"
 
-#include "core/ir/uses.h"
+#include "core/reserve.h"
 
 #include <algorithm>
+#include <bit>
+#include <limits>
+#include <queue>
 #include <ranges>
 #include <utility>
 
@@ -37,19 +40,22 @@ std::uint32_t registersFor(const ir::Types& types, ir::TypeId type) {
     return static_cast<std::uint32_t>(std::min(total, most));
 }
 
-/// Follows each value back from its uses to its definition. It keeps only sums, so memory stays linear.
+/// Follows values back from their uses to their definitions, 64 at a time, each a bit of a mask. It keeps only sums, so
+/// memory stays linear.
 class LivenessFinder {
 public:
-    LivenessFinder(const ir::Module& module, NodeId function, std::span<const std::uint32_t> sizes, Liveness& result)
-        : module_(module), cfg_(module, function), sizes_(sizes), result_(result), blocks_(cfg_.blocks().size()) {}
+    LivenessFinder(const ir::Module& module, const ir::Cfg& cfg, Liveness& result)
+        : module_(module), cfg_(cfg), result_(result), blocks_(cfg.blocks().size()) {}
 
-    void run() {
-        const ir::Uses uses(module_, cfg_);
+    void run(const ir::Uses& uses) {
         for (auto rest = uses.all(); !rest.empty();) {
             const auto others =
                 std::ranges::find_if(rest, [&](const ir::Use& use) { return use.value != rest[0].value; });
-            trace({rest.begin(), others});
+            batch_.push_back({{rest.begin(), others}});
             rest = {others, rest.end()};
+            if (batch_.size() == std::numeric_limits<Mask>::digits || rest.empty()) {
+                traceBatch();
+            }
         }
         for (Block block = 0; block < blocks_.size(); ++block) {
             sumUp(block);
@@ -57,46 +63,107 @@ public:
     }
 
 private:
+    using Mask = std::uint64_t;
+
     struct Facts {
-        /// The value that was last found live at its start, at its end, and dying inside it.
-        ValueId liveIn;
-        ValueId liveOut;
+        /// Of the batch: the values that it defines, and those that are live at its start and at its end.
+        Mask defined = 0;
+        Mask liveIn = 0;
+        Mask liveOut = 0;
+        bool isTouched = false;
+        bool isPending = false;
+        /// The value that was last found dying inside it.
         ValueId dying;
         std::uint32_t registersOut = 0;
     };
 
-    std::uint32_t sizeOf(ValueId value) const { return sizes_[module_[value].type.index]; }
+    struct Traced {
+        std::span<const ir::Use> uses;
+        Block lastLive = 0;
+    };
+
+    std::uint32_t sizeOf(ValueId value) const { return result_.sizes_[module_[value].type.index]; }
     bool isAtEnd(const ir::Use& use) const { return !use.user || module_[use.user].op == ir::Op::Phi; }
 
-    void trace(std::span<const ir::Use> uses) {
-        const ValueId value = uses[0].value;
-        const Block home = module_[value].block ? cfg_.numberOf(module_[value].block) : cf::FlowGraph::noBlock;
-        Block last = 0;
-        const auto liveIn = [&](Block block) {
-            last = std::max(last, block);
-            if (block != home && std::exchange(blocks_[block].liveIn, value) != value) {
-                pending_.push_back(block);
-            }
-        };
-        const auto liveOut = [&](Block block) {
-            if (std::exchange(blocks_[block].liveOut, value) != value) {
-                blocks_[block].registersOut += sizeOf(value);
-                liveIn(block);
-            }
-        };
-        for (const ir::Use& use : uses) {
-            isAtEnd(use) ? liveOut(cfg_.numberOf(use.block)) : liveIn(cfg_.numberOf(use.block));
+    Facts& touch(Block block) {
+        if (!std::exchange(blocks_[block].isTouched, true)) {
+            touched_.push_back(block);
         }
+        return blocks_[block];
+    }
+
+    void makeLiveIn(Block block, Mask values) {
+        Facts& facts = touch(block);
+        const Mask added = values & ~facts.defined & ~facts.liveIn;
+        facts.liveIn |= added;
+        if (added != 0 && !std::exchange(facts.isPending, true)) {
+            pending_.push(block);
+        }
+    }
+
+    void makeLiveOut(Block block, Mask values) {
+        blocks_[block].liveOut |= values;
+        makeLiveIn(block, values);
+    }
+
+    void traceBatch() {
+        // By each binary digit of a size, the values that have it.
+        std::vector<Mask> digits;
+        for (std::size_t at = 0; at < batch_.size(); ++at) {
+            const Mask bit = Mask{1} << at;
+            const ValueId value = batch_[at].uses[0].value;
+            for (std::uint32_t size = sizeOf(value), digit = 0; size != 0; size /= 2, ++digit) {
+                digits.resize(std::max<std::size_t>(digits.size(), digit + 1));
+                digits[digit] |= size % 2 == 1 ? bit : 0;
+            }
+            if (const NodeId home = module_[value].block) {
+                touch(cfg_.numberOf(home)).defined |= bit;
+            }
+            for (const ir::Use& use : batch_[at].uses) {
+                const Block block = cfg_.numberOf(use.block);
+                batch_[at].lastLive = std::max(batch_[at].lastLive, block);
+                isAtEnd(use) ? makeLiveOut(block, bit) : makeLiveIn(block, bit);
+            }
+        }
+        spread();
+        for (std::size_t at = 0; at < batch_.size(); ++at) {
+            findDeaths(batch_[at], Mask{1} << at);
+        }
+        for (const Block block : touched_) {
+            std::uint32_t registers = blocks_[block].registersOut;
+            for (std::size_t digit = 0; digit < digits.size(); ++digit) {
+                registers += static_cast<std::uint32_t>(std::popcount(blocks_[block].liveOut & digits[digit])) << digit;
+            }
+            blocks_[block] = {.registersOut = registers};
+        }
+        touched_.clear();
+        batch_.clear();
+    }
+
+    /// The last block goes first, so that only a loop makes a block come up again.
+    void spread() {
         while (!pending_.empty()) {
-            const Block block = pending_.back();
-            pending_.pop_back();
-            std::ranges::for_each(cfg_.graph().predecessors(block), liveOut);
+            const Block block = pending_.top();
+            pending_.pop();
+            blocks_[block].isPending = false;
+            for (const Block predecessor : cfg_.graph().predecessors(block)) {
+                const Mask added = blocks_[block].liveIn & ~blocks_[predecessor].liveOut;
+                for (Mask rest = predecessor > block ? added : 0; rest != 0; rest &= rest - 1) {
+                    Block& last = batch_[static_cast<std::size_t>(std::countr_zero(rest))].lastLive;
+                    last = std::max(last, predecessor);
+                }
+                makeLiveOut(predecessor, added);
+            }
         }
+    }
+
+    void findDeaths(const Traced& traced, Mask bit) {
+        const ValueId value = traced.uses[0].value;
         Liveness::RangeEnd& end = result_.values_[value.index].end;
-        end.block = cfg_.blocks()[last];
-        for (const ir::Use& use : uses | std::views::reverse) {
+        end.block = cfg_.blocks()[traced.lastLive];
+        for (const ir::Use& use : traced.uses | std::views::reverse) {
             Facts& facts = blocks_[cfg_.numberOf(use.block)];
-            if (facts.liveOut != value && std::exchange(facts.dying, value) != value) {
+            if ((facts.liveOut & bit) == 0 && std::exchange(facts.dying, value) != value) {
                 // Until the block is summed up, an instruction's pressure counts what dies there.
                 result_.values_[use.user.index].pressure += sizeOf(value);
                 end.lastUser = use.block == end.block ? use.user : end.lastUser;
@@ -115,20 +182,33 @@ private:
     }
 
     const ir::Module& module_;
-    ir::Cfg cfg_;
-    std::span<const std::uint32_t> sizes_;
+    const ir::Cfg& cfg_;
     Liveness& result_;
     std::vector<Facts> blocks_;
-    std::vector<Block> pending_;
+    std::vector<Traced> batch_;
+    std::vector<Block> touched_;
+    std::priority_queue<Block> pending_;
 };
 
-Liveness::Liveness(const ir::Module& module) : values_(module.valueCount()), blocks_(module.nodeCount()) {
-    std::vector<std::uint32_t> sizes;
+Liveness Liveness::ofNothing(const ir::Module& module) {
+    Liveness blank;
+    reserveTable(blank.values_, module.valueCount());
+    blank.values_.resize(module.valueCount());
+    blank.blocks_.resize(module.nodeCount());
     for (ir::TypeId type(0); type.index < module.types.size(); ++type.index) {
-        sizes.push_back(registersFor(module.types, type));
+        blank.sizes_.push_back(registersFor(module.types, type));
     }
+    return blank;
+}
+
+void Liveness::add(const ir::Module& module, const ir::Cfg& cfg, const ir::Uses& uses) {
+    LivenessFinder(module, cfg, *this).run(uses);
+}
+
+Liveness::Liveness(const ir::Module& module) : Liveness(ofNothing(module)) {
     for (const NodeId function : module.children(ir::Module::root())) {
-        LivenessFinder(module, function, sizes, *this).run();
+        const ir::Cfg cfg(module, function);
+        add(module, cfg, ir::Uses(module, cfg));
     }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/ir/module.h"
+#include "core/ir/uses.h"
 
 namespace phiscope::analysis {
 
@@ -11,6 +11,9 @@ std::uint32_t registersFor(const ir::Types& types, ir::TypeId type);
 class Liveness {
 public:
     explicit Liveness(const ir::Module& module);
+    /// Knows nothing until `add` is called, which lets several analyses share a function's graph and uses.
+    static Liveness ofNothing(const ir::Module& module);
+    void add(const ir::Module& module, const ir::Cfg& cfg, const ir::Uses& uses);
 
     /// The registers that are in use just after an instruction, for the values that are needed later.
     std::uint32_t pressureAfter(ir::ValueId value) const {
@@ -36,6 +39,8 @@ public:
 private:
     friend class LivenessFinder;
 
+    Liveness() = default;
+
     struct ValueFacts {
         std::uint32_t pressure = 0;
         RangeEnd end;
@@ -43,6 +48,8 @@ private:
 
     std::vector<ValueFacts> values_;
     std::vector<std::uint32_t> blocks_;
+    /// In registers, by type.
+    std::vector<std::uint32_t> sizes_;
 };
 
 } // namespace phiscope::analysis

@@ -2,6 +2,7 @@
 
 #include "core/cf/classify.h"
 #include "core/cf/plan.h"
+#include "core/reserve.h"
 #include "core/spirv/branches.h"
 #include "core/trace/recorder.h"
 
@@ -342,7 +343,9 @@ void buildTree(const spirv::Module& module, spirv::FunctionId function, Tree& tr
                std::vector<Diagnostic>& diagnostics) {
     tree.functions.resize(module.functions().size());
     tree.blocks.resize(module.blocks().size());
-    tree.nodes.reserve(module.blocks().size() * 3);
+    if (tree.nodes.empty()) {
+        reserveTable(tree.nodes, module.blocks().size() * 3);
+    }
     Plan plan = writtenPlan(module, function);
     const auto build = [&] { TreeBuilder(module, function, plan, tree, recorder).build(); };
     const auto forget = [&, nodes = tree.nodes.size(), branches = tree.branches.size()] {

@@ -1,5 +1,6 @@
 #include "core/emit/declarations.h"
 
+#include "core/reserve.h"
 #include "core/spirv/debug_info.h"
 
 #include <algorithm>
@@ -270,7 +271,7 @@ std::vector<Word> Declarations::finish(std::span<const Word> functions) {
     const auto lastKept = std::find(isKept_.rbegin(), isKept_.rend(), true);
     const Id bound = std::max(lastId_ + 1, static_cast<Id>(std::distance(lastKept, isKept_.rend())));
     Section whole;
-    whole.words().reserve(functions.size() + source_.words().size() / 4);
+    reserveTable(whole.words(), functions.size() + source_.words().size() / 4);
     whole.append(std::array<Word, spirv::headerWords>{spv::MagicNumber, source_.words()[1], 0, bound, 0});
 
     // Each of our sections goes in once, in front of the first instruction that must follow it.

@@ -4,6 +4,7 @@
 #include "core/emit/declarations.h"
 #include "core/ir/carried.h"
 #include "core/ir/cfg.h"
+#include "core/reserve.h"
 
 #include <algorithm>
 #include <fmt/format.h>
@@ -24,7 +25,7 @@ public:
         : module_(module), declarations_(module), depths_(module.nodeCount()), headerLabels_(module.nodeCount()) {
         result_.idOfValue.resize(module.valueCount());
         result_.labelOfBlock.resize(module.nodeCount());
-        body_.words().reserve(module.source().words().size());
+        reserveTable(body_.words(), module.source().words().size());
     }
 
     Emitted run() {

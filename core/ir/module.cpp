@@ -1,5 +1,6 @@
 #include "core/ir/module.h"
 
+#include "core/reserve.h"
 #include "core/spirv/module.h"
 
 namespace phiscope::ir {
@@ -25,10 +26,9 @@ Module::Module(std::shared_ptr<const spirv::Module> source)
     : types(phiCapabilitiesOf(source.get())), source_(std::move(source)), nodes_{{.kind = NodeKind::Root}},
       pool_{0, 0} {
     if (source_) {
-        // Only pages that get used cost anything, so room for the passes' additions is cheaper than regrowing.
-        values_.reserve(source_->instructions().size() * 2);
-        nodes_.reserve(source_->blocks().size() * 3);
-        pool_.reserve(source_->words().size() * 2);
+        reserveTable(values_, source_->instructions().size() * 2);
+        reserveTable(nodes_, source_->blocks().size() * 3);
+        reserveTable(pool_, source_->words().size() * 2);
     }
 }
 

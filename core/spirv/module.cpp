@@ -38,6 +38,17 @@ Module::Module(std::vector<Word> words, AssemblyText text) : words_(std::move(wo
         throw Error(fmt::format("the file is cut short: it ends after {} of the header's 5 words", words_.size()), 1);
     }
     Reader(*this).read();
+    isPlain_.resize(idBound(), true);
+    const auto mark = [&](const auto& byId) {
+        for (const auto& entry : byId) {
+            if (isPlain(entry.first)) {
+                isPlain_[entry.first] = false;
+            }
+        }
+    };
+    mark(names_);
+    mark(text_.names);
+    mark(decorations_);
 }
 
 BlockId Module::blockOf(InstructionId instruction) const {
@@ -52,6 +63,9 @@ FunctionId Module::functionOf(InstructionId instruction) const {
 }
 
 std::string_view Module::name(Id id) const {
+    if (isPlain(id)) {
+        return {};
+    }
     for (const auto* names : {&names_, &text_.names}) {
         if (const auto found = names->find(id); found != names->end() && !found->second.empty()) {
             return found->second;
@@ -66,7 +80,7 @@ std::string_view Module::memberName(Id structure, Word member) const {
 }
 
 std::span<const Decoration> Module::decorations(Id id) const {
-    const auto found = decorations_.find(id);
+    const auto found = isPlain(id) ? decorations_.end() : decorations_.find(id);
     return found != decorations_.end() ? found->second : std::span<const Decoration>();
 }
 

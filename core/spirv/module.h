@@ -126,6 +126,8 @@ public:
 private:
     friend class Reader;
 
+    bool isPlain(Id id) const { return id < isPlain_.size() && isPlain_[id]; }
+
     std::vector<Word> words_;
     std::vector<WordKind> kinds_;
     std::size_t parsedWords_ = headerWords;
@@ -143,6 +145,8 @@ private:
     std::unordered_map<Id, std::string> names_;
     std::map<std::pair<Id, Word>, std::string> memberNames_;
     std::unordered_map<Id, std::vector<Decoration>> decorations_;
+    /// By id: it has no name and no decoration, as most have not, so the maps need not be searched.
+    std::vector<bool> isPlain_;
     /// Each position holds from its instruction to the next entry.
     std::vector<std::pair<InstructionId, SourcePosition>> positions_;
 };

@@ -1,5 +1,6 @@
 #include "core/spirv/reader.h"
 
+#include "core/reserve.h"
 #include "core/spirv/tools.h"
 
 #include <algorithm>
@@ -39,7 +40,7 @@ WordKind kindOf(spv_operand_type_t type) {
 void Reader::read() {
     const auto& words = module_.words_;
     module_.kinds_.resize(words.size(), WordKind::Opcode);
-    module_.instructions_.reserve(words.size() / 3);
+    reserveTable(module_.instructions_, words.size() / 3);
 
     const auto onInstruction = [](void* reader, const spv_parsed_instruction_t* parsed) {
         return static_cast<Reader*>(reader)->add(*parsed) ? SPV_SUCCESS : SPV_REQUESTED_TERMINATION;

@@ -299,7 +299,7 @@ private slots:
     void savingChangesOnlyWhatWasEdited_data() {
         QTest::addColumn<QByteArray>("bytes");
         QTest::newRow("CRLF and a mark") << "\xEF\xBB\xBF" + changed(shaderToEdit, "\n", "\r\n");
-        QTest::newRow("Latin-1") << shaderToEdit + "/* caf\xE9 */";
+
         QTest::newRow("a non-breaking space") << shaderToEdit + "/* \xC2\xA0 */\n\n";
     }
 
@@ -315,6 +315,19 @@ private slots:
         QCOMPARE(contentOfFile(path + ".frag"), changed(bytes, "0.125", "0.75"));
         QCOMPARE(contentOfFile(path), bytes);
         QCOMPARE(ui.window().windowTitle(), "a.frag.frag");
+    }
+
+    void savingNeverLosesBytesOfAnotherEncoding() {
+        EditingWindow ui;
+        const QByteArray latin = shaderToEdit + "/* caf\xE9 */";
+        const QString path = ui.write("a.frag", latin);
+        ui.open(path);
+        ui.retype("0.125", "0.75");
+        QVERIFY(ui.ssa().contains("0.75"));
+        ui.trigger("save");
+        QVERIFY2(ui.pane().notice().contains("not UTF-8"), qPrintable(ui.pane().notice()));
+        QCOMPARE(contentOfFile(path), latin);
+        QVERIFY(ui.editing().saveAs(path + ".frag"));
     }
 
     void linesLeadToTheViewsAndBackWhileStale() {
