@@ -55,7 +55,16 @@ SymbolId Names::stem(NameId id) {
     if (!id) {
         return {};
     }
-    return (*this)[id].kind == NameKind::SpirvId ? symbol(spell(id)) : (*this)[id].symbol;
+    const Name name = (*this)[id];
+    if (name.kind != NameKind::SpirvId) {
+        return name.symbol;
+    }
+    symbolOfId_.resize(std::max<std::size_t>(symbolOfId_.size(), name.number + 1));
+    if (!symbolOfId_[name.number]) {
+        symbolOfId_[name.number] = SymbolId(texts_.size());
+        texts_.push_back(spell(id));
+    }
+    return symbolOfId_[name.number];
 }
 
 } // namespace phiscope::ir

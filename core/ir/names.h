@@ -50,6 +50,8 @@ public:
 private:
     std::vector<std::string> texts_;
     std::unordered_map<std::string, SymbolId> symbols_;
+    /// Inlining asks for one of these for nearly every value, which would swamp `symbols_`.
+    std::vector<SymbolId> symbolOfId_;
     std::vector<Name> names_;
     std::unordered_map<std::uint64_t, std::array<std::uint32_t, 3>> counts_;
 };

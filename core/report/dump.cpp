@@ -172,7 +172,8 @@ private:
         const std::string role = ir::blockRole(module_, block);
         line(1, fmt::format("{} in {}{}", ir::valueName(module_, phi), ir::blockName(module_, block),
                             role.empty() ? "" : " (" + role + ")"));
-        for (const PhiSource& source : phiSources(module_, phi)) {
+        for (std::uint32_t index = 0; index < module_.operands(phi).size(); ++index) {
+            const PhiSource source = phiSource(module_, phi, index);
             line(2, fmt::format("{}, {}: {}", ir::blockName(module_, source.predecessor), source.condition.text(),
                                 source.expression.text()));
         }

@@ -105,23 +105,19 @@ std::vector<PhiGroup> phiGroups(const ir::Module& module, NodeId function) {
     return groups;
 }
 
-std::vector<PhiSource> phiSources(const ir::Module& module, ValueId phi) {
-    std::vector<PhiSource> sources;
+PhiSource phiSource(const ir::Module& module, ValueId phi, std::uint32_t index) {
     const NodeId block = module[phi].block;
-    for (std::uint32_t index = 0; index < module.operands(phi).size(); ++index) {
-        PhiSource source{.predecessor = module.phiPredecessor(phi, index), .value = module.operands(phi)[index]};
-        if (block && module.isPresent(source.predecessor)) {
-            source.condition = conditionOf(module, block, source.predecessor);
-        }
-        source.expression = ir::printOperand(module, source.value);
-        if (const StyledText written = ir::printExpression(module, source.value);
-            written.text() != source.expression.text()) {
-            const bool isTelling = module.names.isTelling(module[source.value].name);
-            source.expression = isTelling ? source.expression.add(" = ").add(written) : written;
-        }
-        sources.push_back(std::move(source));
+    PhiSource source{.predecessor = module.phiPredecessor(phi, index), .value = module.operands(phi)[index]};
+    if (block && module.isPresent(source.predecessor)) {
+        source.condition = conditionOf(module, block, source.predecessor);
     }
-    return sources;
+    source.expression = ir::printOperand(module, source.value);
+    if (const StyledText written = ir::printExpression(module, source.value);
+        written.text() != source.expression.text()) {
+        const bool isTelling = module.names.isTelling(module[source.value].name);
+        source.expression = isTelling ? source.expression.add(" = ").add(written) : written;
+    }
+    return source;
 }
 
 trace::StepId walkOf(const trace::History& history, const trace::Lifetimes& lifetimes, ValueId phi) {

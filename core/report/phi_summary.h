@@ -27,7 +27,7 @@ struct PhiSource {
     text::StyledText expression;
 };
 
-std::vector<PhiSource> phiSources(const ir::Module& module, ir::ValueId phi);
+PhiSource phiSource(const ir::Module& module, ir::ValueId phi, std::uint32_t index);
 
 /// The step whose children are the walk that filled a phi; replaying runs from it to `History::lastInside`.
 /// For a flag, which needs no walk, it is the step that made it.

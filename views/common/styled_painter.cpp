@@ -48,6 +48,13 @@ qreal StyledPainter::width(const text::StyledText& line) const {
     return offsetOf(line, line.text().size());
 }
 
+bool StyledPainter::isWiderThan(const text::StyledText& line, qreal room) const {
+    return std::ranges::any_of(line.spans(), [&](const text::Span& span) {
+        room -= advanceOf(line.textOf(span), span.style);
+        return room < 0;
+    });
+}
+
 qreal StyledPainter::offsetOf(const text::StyledText& line, std::size_t byte) const {
     qreal total = 0;
     for (const text::Span& span : line.spans()) {
@@ -70,7 +77,7 @@ void StyledPainter::paint(QPainter& painter, const QRectF& box, const text::Styl
         QString piece = shown(line.textOf(span));
         qreal advance = advanceOf(line.textOf(span), span.style);
         const qreal room = box.right() + 0.5 - x;
-        const bool isCut = advance > room || (advance + ellipsis > room && width(line) > box.width() + 0.5);
+        const bool isCut = advance > room || (advance + ellipsis > room && isWiderThan(line, box.width() + 0.5));
         if (isCut) {
             piece = QFontMetricsF(painter.font()).elidedText(piece + u"……", Qt::ElideRight, room);
             advance = advanceOf(piece.toStdString(), span.style);
@@ -131,6 +138,10 @@ std::vector<text::StyledText> StyledPainter::wrap(const text::StyledText& line, 
                 placeWord();
             }
             rest.remove_prefix(length);
+            if (lines.size() > mostWrappedLines) {
+                lines.back() = text::StyledText().add("…", text::Style::Comment);
+                return lines;
+            }
         }
     }
     placeWord();

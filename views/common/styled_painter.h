@@ -24,6 +24,8 @@ class StyledPainter {
 public:
     /// An OpSource holds a whole file in one string, of which a line shows so many bytes.
     static constexpr int longestPiece = 1000;
+    /// A phi may have thousands of sources. The Phi walk pane is the place to see them all.
+    static constexpr std::size_t mostWrappedLines = 40;
 
     explicit StyledPainter(const Workspace& workspace, const QFont& font = codeFont());
     /// For sentences, whose names alone are set as code.
@@ -33,6 +35,7 @@ public:
     /// Of a line that is painted in a box.
     qreal baseline(const QRectF& box) const;
     qreal width(const text::StyledText& line) const;
+    bool isWiderThan(const text::StyledText& line, qreal room) const;
     /// From the left of the box, at its middle height. A line that is too long ends in an ellipsis.
     void paint(QPainter& painter, const QRectF& box, const text::StyledText& line) const;
     /// What the text at a distance from the line's start refers to.

@@ -191,7 +191,7 @@ void LinePainter::paintText(QPainter& painter, const QRect& row, const Line& lin
     }
     if (!line.note.empty()) {
         const qreal noteLeft = viewport_->width() - edge - 2 - prose_.width(line.note);
-        if (noteLeft > box.left() + painterFor(line).width(line.text) + edge) {
+        if (!painterFor(line).isWiderThan(line.text, noteLeft - box.left() - edge)) {
             prose_.paint(painter, QRectF(noteLeft, box.top(), viewport_->width(), box.height()), line.note);
         }
     } else if (fold == Fold::Closed && !line.isProse) {

@@ -88,28 +88,31 @@ void PhiModel::addDetail(Line line, Kind kind) {
 }
 
 void PhiModel::addSources(const report::PhiGroup& group) {
-    const ir::Module& module = workspace().ir();
-    std::vector<std::vector<report::PhiSource>> leaves;
-    for (const ir::ValueId leaf : group.leaves) {
-        leaves.push_back(report::phiSources(module, leaf));
-    }
-    for (std::size_t edge = 0; edge < leaves.front().size(); ++edge) {
-        const report::PhiSource& arrival = leaves.front()[edge];
-        addDetail(
-            {.text = arrival.condition,
-             .ref = arrival.predecessor,
-             .depth = 1,
-             .isProse = true,
-             .wraps = true,
-             .note = styled("from ", Style::Comment).add(ir::blockName(module, arrival.predecessor), Style::Block)});
-        for (const std::vector<report::PhiSource>& sources : leaves) {
-            if (edge >= sources.size() || !sources[edge].value) {
-                addDetail({.text = styled("not known yet", Style::Comment), .depth = 2, .isProse = true});
-            } else {
-                addDetail({.text = sources[edge].expression, .ref = sources[edge].value, .depth = 2, .wraps = true});
-            }
+    for (std::uint32_t edge = 0; edge < workspace().ir().operands(group.leaves.front()).size(); ++edge) {
+        entries_.push_back({.kind = Kind::Arrival, .number = group.leaves.front().index, .edge = edge});
+        for (const ir::ValueId leaf : group.leaves) {
+            entries_.push_back({.kind = Kind::Source, .number = leaf.index, .edge = edge});
         }
     }
+}
+
+Line PhiModel::sourceLine(const Entry& entry) const {
+    const ir::Module& module = workspace().ir();
+    const ir::ValueId phi(entry.number);
+    const report::PhiSource source =
+        entry.edge < module.operands(phi).size() ? report::phiSource(module, phi, entry.edge) : report::PhiSource();
+    if (entry.kind == Kind::Arrival && source.predecessor) {
+        return {.text = source.condition,
+                .ref = source.predecessor,
+                .depth = 1,
+                .isProse = true,
+                .wraps = true,
+                .note = styled("from ", Style::Comment).add(ir::blockName(module, source.predecessor), Style::Block)};
+    }
+    if (!source.value) {
+        return {.text = styled("not known yet", Style::Comment), .depth = 2, .isProse = true};
+    }
+    return {.text = source.expression, .ref = source.value, .depth = 2, .wraps = true};
 }
 
 void PhiModel::addWalkOfOpenPhi() {
@@ -180,6 +183,9 @@ Line PhiModel::lineAt(int index) const {
     const Entry& entry = entries_[index];
     if (entry.kind == Kind::Group) {
         return groupLine(groups_[entry.number]);
+    }
+    if (entry.kind == Kind::Arrival || entry.kind == Kind::Source) {
+        return sourceLine(entry);
     }
     if (entry.kind != Kind::WalkStep) {
         return details_[entry.number];

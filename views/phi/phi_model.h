@@ -34,12 +34,13 @@ protected:
     int rebuild() override;
 
 private:
-    enum class Kind : std::uint8_t { Group, Detail, Replay, Walk, WalkStep };
+    enum class Kind : std::uint8_t { Group, Arrival, Source, Detail, Replay, Walk, WalkStep };
     struct Entry {
         Kind kind = Kind::Detail;
-        /// Into the groups, the details or the history.
+        /// Into the groups, the values, the details or the history.
         std::uint32_t number = 0;
         int depth = 0;
+        std::uint32_t edge = 0;
     };
 
     /// What the groups were found in.
@@ -58,6 +59,7 @@ private:
     bool isOpen(const report::PhiGroup& group) const;
     trace::StepId walkOfOpenPhi() const;
     Line groupLine(const report::PhiGroup& group) const;
+    Line sourceLine(const Entry& entry) const;
 
     std::vector<report::PhiGroup> groups_;
     State state_;
