@@ -182,7 +182,14 @@ void Document::translateAgain() {
     };
     translating_.start(work, [this](Outcome outcome) {
         fromTranslation_ = std::move(outcome.diagnostics);
+        const bool keepsPlace = workspace_.hasTranslation() && outcome.translated;
+        const auto place = keepsPlace ? carryPlaceOver(workspace_, *file_.module, outcome.translated.get())
+                                      : views::Workspace::Place();
         workspace_.setTranslated(std::move(outcome.translated));
+        workspace_.seek(place.step);
+        if (place.selection != text::Ref()) {
+            workspace_.select(place.selection);
+        }
         publishDiagnostics();
         emit progressed(reading_.isRunning() ? tr("Reading") : QString(), 0, 0);
     });

@@ -110,11 +110,14 @@ private:
         const trace::History& now = translated_->translation.history;
         const trace::StepId current = workspace_.step();
         const trace::Phase& oldPhase = old.phaseOf(current);
-        const auto number = static_cast<std::size_t>(&oldPhase - old.phases.data());
-        if (current == old.lastStep() || number >= now.phases.size()) {
+        // The passes may have changed too, and one may run more than once.
+        auto repeats = std::ranges::count(old.phases.data(), &oldPhase, oldPhase.name, &trace::Phase::name);
+        const auto same = std::ranges::find_if(
+            now.phases, [&](const trace::Phase& each) { return each.name == oldPhase.name && repeats-- == 0; });
+        if (current == old.lastStep() || same == now.phases.end()) {
             return now.lastStep();
         }
-        const trace::Phase& phase = now.phases[number];
+        const trace::Phase& phase = *same;
         const auto isLike = [&](const trace::Step& step, InstructionId instruction) {
             return step.kind == old[current].kind && step.instruction == instruction;
         };

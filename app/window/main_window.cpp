@@ -35,6 +35,7 @@
 #include <QToolBar>
 #include <QToolButton>
 
+#include <QApplication>
 #include <algorithm>
 
 namespace phiscope::app {
@@ -109,7 +110,8 @@ MainWindow::MainWindow() : player_(document_.workspace()) {
 
     const QSettings settings;
     if (!restoreGeometry(settings.value("geometry").toByteArray())) {
-        resize(QSize(1440, 900).boundedTo(screen()->availableSize()));
+        // The window manager adds its frame, whose size is not known yet.
+        resize(QSize(1440, 900).boundedTo(screen()->availableSize() - QSize(8, 48)));
     }
     needsProportions_ = !restoreState(settings.value("layout").toByteArray(), panes_->layoutVersion());
     banner_->say({});
@@ -189,6 +191,12 @@ void MainWindow::addViewMenu() {
     }
     menu.addSeparator();
     menu.addMenu(shown);
+    addCommand(menu, "enlarge", tr("Move this pane to the &middle, or back"), Qt::CTRL | Qt::SHIFT | Qt::Key_W, [this] {
+        const auto holdsFocus = [](const Pane* pane) { return pane->isAncestorOf(QApplication::focusWidget()); };
+        if (const auto pane = std::ranges::find_if(panes_->all(), holdsFocus); pane != panes_->all().end()) {
+            panes_->toggleWide(**pane);
+        }
+    });
     addCommand(menu, "resetLayout", tr("&Reset the layout"), {}, [this] { panes_->arrange(); });
     menu.addSeparator();
     auto* listing = new ListingMenu(document_, panes_->listing(), this);
@@ -265,6 +273,14 @@ void MainWindow::setScheme(report::Scheme scheme) {
 void MainWindow::showFile() {
     const ShaderFile& file = document_.file();
     awaitsFirstError_ = true;
+    // These were about the file before.
+    for (Pane* pane : {&(*panes_)["execution"], &(*panes_)["compare"]}) {
+        const bool wasInFront = pane->content()->isVisible();
+        pane->close();
+        if (wasInFront) {
+            (*panes_)["graph"].raise();
+        }
+    }
     if (!file.module) {
         (*panes_)["source"].bringForward();
     } else if (!panes_->source().hasText() &&

@@ -25,6 +25,7 @@
 
 #include <QMainWindow>
 
+#include <QToolButton>
 #include <algorithm>
 
 namespace phiscope::app {
@@ -63,6 +64,10 @@ Panes::Panes(Workspace& workspace, QMainWindow* window)
     connect(execution, &ExecutionPane::attentionWanted, &(*this)["execution"], &Pane::bringForward);
     connect(execution, &ExecutionPane::pickWanted, preview_, &PreviewPane::setPick);
     connect(execution, &ExecutionPane::pickWanted, &(*this)["preview"], &Pane::bringForward);
+
+    for (const char* name : {"source", "preview", "machine"}) {
+        addWidenButton((*this)[name]);
+    }
 
     preview_->setShaderLoader(loadModule);
     connect(preview_, &PreviewPane::inputsRequested, &(*this)["inputs"], &Pane::bringForward);
@@ -133,6 +138,26 @@ void Panes::arrange() {
         stack.front()->raise();
     }
     apportion();
+}
+
+void Panes::toggleWide(Pane& pane) {
+    const auto& own =
+        *std::ranges::find_if(stacks_, [&](const auto& stack) { return std::ranges::count(stack, &pane) > 0; });
+    const bool isWide = window_->tabifiedDockWidgets(front(Stack::Middle)).contains(&pane);
+    Pane* const host = !isWide ? front(Stack::Middle) : own[own.front() == &pane ? 1 : 0];
+    if (host != &pane) {
+        window_->tabifyDockWidget(host, &pane);
+        pane.focus();
+    }
+}
+
+void Panes::addWidenButton(Pane& pane) {
+    auto* button = new QToolButton;
+    button->setText("↔");
+    button->setToolTip(tr("Move to the middle, or back (Ctrl+Shift+W)"));
+    button->setFocusPolicy(Qt::NoFocus);
+    connect(button, &QToolButton::clicked, this, [this, &pane] { toggleWide(pane); });
+    pane.addTool(button);
 }
 
 void Panes::apportion() {

@@ -32,6 +32,8 @@ public:
     void arrange();
     /// Gives that layout its proportions, once the window has its size.
     void apportion();
+    /// Moves a pane to the wide stack in the middle, or from there back to its own.
+    void toggleWide(Pane& pane);
     /// Differs between sets of panes, so that a layout which was saved for another set is not restored.
     int layoutVersion() const;
 
@@ -56,6 +58,7 @@ private:
     Pane* front(Stack stack) const;
     void updateTabs();
     void makeRoomFor(Pane* pane);
+    void addWidenButton(Pane& pane);
 
     QMainWindow* window_;
     views::ListingModel* listing_;

@@ -289,7 +289,7 @@ private:
         say << (terminatorOf(block).opcode() == Op::OpSwitch ? "A switch always needs one."
                 : isLoop(block)
                     ? "Its OpLoopMerge would do only if one way led straight to the loop's merge or continue target."
-                    : "It could do without only if one way led straight to a merge block or a continue target.");
+                    : "Only a break or a continue may do without one.");
         for (const BlockId target : targets) {
             fault.edges.push_back({block, target, true, "no merge declared"});
         }

@@ -228,7 +228,7 @@ std::vector<std::pair<std::size_t, std::size_t>> placesThatDiffer(const Plan& pl
 
 std::string describe(const Plan& plan, const Difference& difference) {
     const Output& output = plan.outputs.at(difference.output);
-    return fmt::format("{} of {} {} of {}", difference.count, difference.total, output.isImage ? "pixels" : "numbers",
+    return fmt::format("{} of {} {} of '{}'", difference.count, difference.total, output.isImage ? "pixels" : "numbers",
                        output.name);
 }
 
@@ -236,10 +236,28 @@ Picture differencePicture(const Plan& plan, const Output& output, const Outcome&
     const Texels first(plan, output, a);
     const Texels second(plan, output, b);
     Picture picture = pictureOf(plan, output, a);
+    std::vector<std::size_t> differing;
     for (std::size_t at = 0; at < picture.pixels.size(); ++at) {
         Colour& pixel = picture.pixels[at];
         const auto faint = static_cast<std::uint8_t>(16 + (pixel[0] + 2 * pixel[1] + pixel[2]) / 16);
-        pixel = first.agreesWith(second, at) ? Colour{faint, faint, faint, 255} : Colour{255, 176, 0, 255};
+        pixel = {faint, faint, faint, 255};
+        if (!first.agreesWith(second, at)) {
+            differing.push_back(at);
+        }
+    }
+    // A few lone pixels would vanish when the picture is shown small, so each gets a halo.
+    const std::size_t reach = differing.size() * 500 < picture.pixels.size() ? picture.width / 100 : 0;
+    for (const std::size_t at : differing) {
+        const std::size_t x = at % picture.width;
+        const std::size_t y = at / picture.width;
+        for (std::size_t row = y - std::min(y, reach); row <= y + reach && row < picture.height; ++row) {
+            for (std::size_t column = x - std::min(x, reach); column <= x + reach && column < picture.width; ++column) {
+                picture.pixels[row * picture.width + column] = {200, 120, 0, 255};
+            }
+        }
+    }
+    for (const std::size_t at : differing) {
+        picture.pixels[at] = {255, 176, 0, 255};
     }
     return picture;
 }

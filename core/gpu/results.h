@@ -36,7 +36,7 @@ std::vector<Difference> compare(const Plan& plan, const Outcome& a, const Outcom
 /// Each pixel and number that differs, as its output's index and its place in that. They are sorted.
 std::vector<std::pair<std::size_t, std::size_t>> placesThatDiffer(const Plan& plan, const Outcome& a, const Outcome& b);
 
-/// `37 of 4096 pixels of colour`.
+/// `37 of 4096 pixels of 'colour'`.
 std::string describe(const Plan& plan, const Difference& difference);
 
 /// The first picture faint and grey, with the pixels that differ bright.

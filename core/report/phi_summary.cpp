@@ -60,7 +60,10 @@ StyledText conditionsOnTheWay(const ir::Module& module, NodeId predecessor, Node
             }
         }
         if (!test.empty()) {
-            text = test.add(text.empty() ? "" : ", ").add(text);
+            // A chain of else-ifs reads as it was written.
+            const bool chains = test.text().starts_with("unless ") && text.text().starts_with("if ");
+            text = chains ? StyledText().add("else ", Style::Keyword).add(text)
+                          : test.add(text.empty() ? "" : ", ").add(text);
             ++named;
         }
     }

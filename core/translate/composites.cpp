@@ -63,6 +63,23 @@ Value construct(Context& context, const spirv::Instruction& instruction) {
     return value;
 }
 
+/// OpCompositeConstructReplicateEXT, which older headers have no name for.
+constexpr auto constructReplicate = static_cast<spv::Op>(4463);
+
+/// None for a type whose parts the IR cannot list.
+std::optional<Value> replicate(Context& context, const spirv::Instruction& instruction, TypeId type) {
+    if (!context[type].splits && context[type].kind != ir::TypeKind::Vector) {
+        return std::nullopt;
+    }
+    const Leaves part = context.leaves(instruction.operand(0));
+    Leaves leaves;
+    for (std::uint32_t count = 0; count < context[type].count; ++count) {
+        std::ranges::copy(part, std::back_inserter(leaves));
+    }
+    return context[type].splits ? Value{.leaves = std::move(leaves)}
+                                : Value{context.addDirect(Op::Construct, type, leaves)};
+}
+
 Value select(Context& context, const spirv::Instruction& instruction) {
     const ValueId condition = context.value(instruction.operand(0));
     Leaves leaves = context.leaves(instruction.operand(1));
@@ -106,6 +123,10 @@ std::optional<Value> translateComposite(Context& context, const spirv::Instructi
     }
     const TypeId type = context.type(instruction.type());
     const bool splits = context[type].splits;
+    if (instruction.opcode() == constructReplicate) {
+        const std::optional<Value> value = replicate(context, instruction, type);
+        return value && splits ? keepingNonUniform(context, *value) : value;
+    }
     switch (instruction.opcode()) {
     case spv::Op::OpUndef: return Value{context.builder.undef(type)};
     case spv::Op::OpCompositeExtract: return keepingNonUniform(context, extract(context, instruction, type));

@@ -130,7 +130,7 @@ private slots:
         bench.workspace.setModule(fragment().module);
         bench.workspace.setTranslated(std::make_shared<Translated>(translate(other.module, {.keepHistory = true})));
         bench.settle();
-        QCOMPARE(bench.pane.status(), "≠ 32768 of 65536 pixels of colour differ; first after resolve");
+        QCOMPARE(bench.pane.status(), "≠ 32768 of 65536 pixels of 'colour' differ; first after resolve");
         QCOMPARE(bench.tiles().at(2).image.pixelColor(200, 9), QColor(255, 176, 0));
     }
 

@@ -8,7 +8,7 @@
 namespace phiscope::views {
 
 std::string GpuSubject::whyUntranslated() const {
-    return translated ? "The IR can run once its phis are resolved." : "Not translated yet.";
+    return translated ? "The IR can run once its phis are resolved." : "The translation runs next.";
 }
 
 std::map<spirv::Word, std::string> specValuesOf(const gpu::Inputs& inputs) {

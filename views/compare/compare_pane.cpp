@@ -104,7 +104,8 @@ ComparePane::ComparePane(Workspace& workspace, std::unique_ptr<GpuQueue> queue, 
       results_(new ResultView(workspace)) {
     createActions();
     createLayout();
-    connect(&workspace, &Workspace::moduleChanged, this, &ComparePane::invalidate);
+    connect(&workspace, &Workspace::moduleChanged, this,
+            [this, &workspace] { workspace.isRevision() ? invalidate() : compareWith({}); });
     connect(passes_, &QComboBox::currentIndexChanged, this, &ComparePane::invalidate);
     connect(&watcher_, &QFileSystemWatcher::fileChanged, this, &ComparePane::invalidate);
     connect(results_->outputChooser(), &QComboBox::textActivated, this, [this](const QString& name) {

@@ -74,6 +74,7 @@ QPlainTextEdit* MachinePane::addListing(const QString& title) {
     text->setAccessibleName(title);
     text->setReadOnly(true);
     text->setFont(codeFont());
+    text->setTabStopDistance(2 * QFontMetricsF(codeFont()).horizontalAdvance(u' '));
     text->setLineWrapMode(QPlainTextEdit::NoWrap);
     text->setFrameShape(QFrame::NoFrame);
     text->setMinimumHeight(30);
@@ -124,7 +125,9 @@ GpuQueue::Task MachinePane::makeTask() {
 void MachinePane::setTargets(std::vector<gpu::CompileTarget> targets) {
     targets_ = std::move(targets);
     for (const gpu::CompileTarget& target : targets_) {
-        target_->addItem(toQString(target.name + ": " + target.description));
+        const QString title = toQString(target.name + ": " + target.description);
+        target_->addItem(title.section(" (", 0, 0));
+        target_->setItemData(target_->count() - 1, plainToolTip(title), Qt::ToolTipRole);
     }
     target_->setEnabled(true);
     refresh();

@@ -105,7 +105,6 @@ Line PhiModel::sourceLine(const Entry& entry) const {
         return {.text = source.condition,
                 .ref = source.predecessor,
                 .depth = 1,
-                .isProse = true,
                 .wraps = true,
                 .note = styled("from ", Style::Comment).add(ir::blockName(module, source.predecessor), Style::Block)};
     }

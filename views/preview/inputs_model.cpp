@@ -107,7 +107,7 @@ QVariant InputsModel::data(const QModelIndex& index, int role) const {
     case Qt::ToolTipRole:
         return plainToolTip(QString("%1 %2 = %3\n%4\n%5")
                                 .arg(toQString(guess->type), toQString(guess->name), cellText(*guess, ValueColumn),
-                                     placeText(guess->key), tr("Taken for: %1").arg(toQString(guess->meaning))));
+                                     placeText(guess->key), tr("Guessed as: %1").arg(toQString(guess->meaning))));
     case Qt::ForegroundRole:
         return guess->edited                     ? toColor(workspace_.palette().blue)
                : index.column() == MeaningColumn ? toColor(workspace_.palette().muted)
@@ -120,7 +120,7 @@ QVariant InputsModel::headerData(int section, Qt::Orientation orientation, int r
     if (orientation != Qt::Horizontal || role != Qt::DisplayRole) {
         return {};
     }
-    return QStringList{tr("Input"), tr("Value"), tr("Taken for")}.value(section);
+    return QStringList{tr("Input"), tr("Value"), tr("Guessed as")}.value(section);
 }
 
 } // namespace phiscope::views

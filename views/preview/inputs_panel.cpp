@@ -81,6 +81,8 @@ InputsPanel::InputsPanel(const Workspace& workspace, QWidget* parent)
     tree_->setModel(model_);
     tree_->setAccessibleName(tr("Inputs"));
     tree_->setUniformRowHeights(true);
+    // Names in one block tend to differ at their ends.
+    tree_->setTextElideMode(Qt::ElideMiddle);
     tree_->setIndentation(12);
     tree_->setFrameShape(QFrame::NoFrame);
     tree_->setColumnWidth(InputsModel::NameColumn, 135);
@@ -104,6 +106,12 @@ InputsPanel::InputsPanel(const Workspace& workspace, QWidget* parent)
     column->addWidget(editor_);
 
     connect(tree_->selectionModel(), &QItemSelectionModel::currentRowChanged, this, &InputsPanel::rebuildEditor);
+    connect(tree_, &QTreeView::activated, this, [this] {
+        if (auto* first = editor_->findChild<QDoubleSpinBox*>()) {
+            first->setFocus();
+            first->selectAll();
+        }
+    });
     connect(reset_, &QToolButton::clicked, this, &InputsPanel::resetCurrent);
     connect(model_, &QAbstractItemModel::modelReset, this, [this] {
         for (int row = 0; row < model_->rowCount(); ++row) {

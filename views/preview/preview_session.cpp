@@ -76,7 +76,7 @@ void PreviewSession::runTranslated(const gpu::Runner& runner, const GpuSubject& 
         return;
     }
     if (const auto excuse = gpu::findExcuse(runner, frame.plan, builds_.original(), frame.original, frame.translated)) {
-        frame.cause = "the original has no one answer: " + *excuse;
+        frame.cause = "the original is itself unstable: " + *excuse;
     } else if (const trace::Phase* first = gpu::firstDifferingPhase(
                    runner, frame.plan, frame.original, subject.translated->translation.history,
                    [&](const trace::Phase& phase) { return builds_.at(phase).build.shader; })) {

@@ -11,6 +11,27 @@
 
 namespace phiscope::views {
 
+namespace {
+
+/// What stands for a variable that was promoted: the last of its values in the text.
+ir::ValueId lastVersionOf(const ir::Module& module, ir::ValueId variable, ir::NodeId function) {
+    ir::ValueId last;
+    if (!module[variable].name || !function || !module.isPresent(function)) {
+        return last;
+    }
+    for (const ir::NodeId block : module.blocksIn(function)) {
+        for (const ir::ValueId value : module.instructions(block)) {
+            const ir::Name name = module[value].name ? module.names[module[value].name] : ir::Name();
+            if (name.kind == ir::NameKind::Version && name.symbol == module.names[module[variable].name].symbol) {
+                last = value;
+            }
+        }
+    }
+    return last;
+}
+
+} // namespace
+
 ProbeBar::ProbeBar(const Workspace& workspace, QWidget* parent) : QWidget(parent), workspace_(workspace) {
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins({});
@@ -48,7 +69,10 @@ std::array<std::optional<gpu::Probe>, ProbeBar::ModeCount> ProbeBar::offers() co
     const ir::Module& module = workspace_.ir();
     const text::Ref& selection = workspace_.selection();
     const bool place = std::holds_alternative<ir::NodeId>(selection) || std::holds_alternative<cf::NodeId>(selection);
-    const ir::ValueId value = place ? ir::ValueId() : module.resolve(workspace_.relatives().first<ir::ValueId>());
+    ir::ValueId value = place ? ir::ValueId() : module.resolve(workspace_.relatives().first<ir::ValueId>());
+    if (value && module[value].op == ir::Op::Variable && !module.isPresent(value)) {
+        value = lastVersionOf(module, value, workspace_.functionNode());
+    }
     if (value && gpu::hasPicture(module, value)) {
         offers[Value] = {gpu::Probe::Kind::Value, value, {}};
     }

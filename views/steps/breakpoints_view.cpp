@@ -76,6 +76,8 @@ void BreakpointsView::addTyped() {
         workspace_.breakpoints().add(entry_->text().simplified().toStdString());
         entry_->clear();
         showHint();
+        // A text field would take the keys for stepping as its own.
+        entry_->clearFocus();
     } catch (const Error& error) {
         showHint(tr("Not added: %1.").arg(toQString(error.what())));
     }

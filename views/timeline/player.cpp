@@ -24,7 +24,10 @@ StepId nextAmong(const std::vector<StepId>& steps, StepId from, Direction direct
 Player::Player(Workspace& workspace, QObject* parent) : QObject(parent), workspace_(workspace) {
     setPace(normalPace);
     connect(&clock_, &QTimer::timeout, this, [this] { startAt(nextPlayed()); });
-    connect(&workspace, &Workspace::translationChanged, this, &Player::pause);
+    connect(&workspace, &Workspace::translationChanged, this, [this] {
+        replayed_.reset();
+        pause();
+    });
     connect(&workspace, &Workspace::stepChanged, this, [this] {
         if (workspace_.step() != played_) {
             pause();
@@ -41,8 +44,13 @@ StepId Player::target(Stride stride, Direction direction) const {
     const StepId from = forward && now == end ? StepId(0) : now;
     switch (stride) {
     case Stride::Next: {
-        const StepId next = visitsEveryStep_ ? history.stepInto(now, direction)
-                                             : nextAmong(workspace_.translated()->decisions, now, direction);
+        // Whoever has watched a walk wants to go through it again at their own pace.
+        const StepId neighbour = history.stepInto(now, direction);
+        const bool staysInReplay =
+            replayed_ && std::min(now, neighbour) >= replayed_->first && std::max(now, neighbour) <= replayed_->second;
+        const StepId next = visitsEveryStep_ || staysInReplay
+                                ? neighbour
+                                : nextAmong(workspace_.translated()->decisions, now, direction);
         return next ? next : end;
     }
     case Stride::Into: return history.stepInto(now, direction);
@@ -88,6 +96,7 @@ void Player::play() {
 
 void Player::replay(StepId first, StepId last) {
     endOfReplay_ = last;
+    replayed_ = {first, last};
     startAt(first);
 }
 

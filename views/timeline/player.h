@@ -5,13 +5,14 @@
 #include <QTimer>
 
 #include <chrono>
+#include <optional>
 
 namespace phiscope::views {
 
 class Workspace;
 
 enum class Stride : std::uint8_t {
-    /// To a decision, or to any step if the user asks for every one.
+    /// To a decision, or to any step if the user asks for every one or is in a walk that was replayed.
     Next,
     Into,
     Over,
@@ -63,6 +64,8 @@ private:
     /// Where playing has got to. Any other move is the user's, and stops it.
     trace::StepId played_;
     trace::StepId endOfReplay_;
+    /// The first and the last step of the latest replay.
+    std::optional<std::pair<trace::StepId, trace::StepId>> replayed_;
 };
 
 } // namespace phiscope::views

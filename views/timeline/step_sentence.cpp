@@ -14,7 +14,7 @@ StepSentence::StepSentence(Workspace& workspace, QWidget* parent)
     : QWidget(parent), workspace_(workspace), position_(new QLabel), sentence_(new QLabel) {
     position_->setObjectName("stepPosition");
     position_->setTextFormat(Qt::RichText);
-    position_->setMinimumWidth(fontMetrics().horizontalAdvance("Step 0000 of 0000") + 16);
+    position_->setMinimumWidth(fontMetrics().horizontalAdvance("Step 0000 of 0000"));
     sentence_->setObjectName("stepSentence");
     sentence_->setTextFormat(Qt::RichText);
     sentence_->setWordWrap(true);
@@ -25,6 +25,7 @@ StepSentence::StepSentence(Workspace& workspace, QWidget* parent)
 
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins(12, 0, 8, 0);
+    row->setSpacing(16);
     row->addWidget(position_);
     row->addWidget(sentence_, 1);
 

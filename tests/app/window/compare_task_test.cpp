@@ -47,7 +47,7 @@ private slots:
             ui.write("edited.frag", ribbons().replace("0.9, 0.1", "0.2, 0.9").replace("0.5 - wave", "0.5 + wave")));
         ui.settle();
         QCOMPARE(pane.verdict(), "≠ Differs: in the code, 2 lines changed; the interface is the same.");
-        QVERIFY2(pane.status().contains("pixels of pixel differ"), qPrintable(pane.status()));
+        QVERIFY2(pane.status().contains("pixels of 'pixel' differ"), qPrintable(pane.status()));
         const std::vector<Tile>& tiles = pane.findChild<PictureBoard*>()->tiles();
         QCOMPARE(tiles.size(), 3U);
         QVERIFY(tiles[0].image != tiles[1].image);

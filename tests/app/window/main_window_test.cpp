@@ -6,6 +6,7 @@
 #include "core/spirv/validate.h"
 #include "tests/app/window/window_fixture.h"
 #include "tests/support/suite.h"
+#include "views/compare/compare_pane.h"
 #include "views/graph/graph_pane.h"
 #include "views/preview/preview_pane.h"
 
@@ -177,7 +178,9 @@ private slots:
     void remembersTheLayoutAndTheTheme() {
         WindowFixture ui;
         const report::Scheme before = ui.workspace().scheme();
+        const QRect place = ui.window().panes()["graph"].geometry();
         ui.trigger("dark");
+        QCOMPARE(ui.window().panes()["graph"].geometry(), place);
         ui.window().panes()["tree"].close();
         ui.show("ssa");
         ui.window().close();
@@ -191,6 +194,31 @@ private slots:
         again.findChild<QAction*>("resetLayout")->trigger();
         QTRY_VERIFY(again.panes()["tree"].content()->isVisible() && again.panes()["graph"].content()->isVisible());
         QVERIFY(!again.panes()["ssa"].content()->isVisible());
+    }
+
+    void movesAPaneToTheMiddleAndBack() {
+        WindowFixture ui;
+        ui.open(":/examples/sunset.frag");
+        for (const char* name : {"preview", "source"}) {
+            ui.trigger(QString("show_") + name);
+            const QRect own = ui.window().panes()[name].geometry();
+            ui.trigger("enlarge");
+            QTRY_VERIFY(ui.window().panes()[name].width() > 700);
+            ui.trigger("enlarge");
+            QTRY_COMPARE(ui.window().panes()[name].geometry(), own);
+        }
+    }
+
+    void putsAwayWhatWasAboutTheFileBefore() {
+        WindowFixture ui;
+        ui.open(":/examples/sunset.frag");
+        ui.show("execution");
+        ui.view<views::ComparePane>("compare").compareWith(":/examples/julia.frag");
+        ui.settle();
+        ui.open(":/examples/quilt.frag");
+        QVERIFY(ui.window().panes()["execution"].isHidden() && ui.window().panes()["compare"].isHidden());
+        QVERIFY(ui.window().panes()["graph"].content()->isVisible());
+        QCOMPARE(ui.view<views::ComparePane>("compare").verdict(), "");
     }
 
     void keepsItsColumnsWhicheverPanesOpen() {

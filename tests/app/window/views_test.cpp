@@ -6,6 +6,7 @@
 #include "tests/support/suite.h"
 #include "views/graph/canvas.h"
 #include "views/graph/graph_pane.h"
+#include "views/results/picture_board.h"
 #include "views/timeline/player.h"
 #include "views/timeline/timeline.h"
 
@@ -176,9 +177,31 @@ private slots:
         };
         const auto atTheEnd = countLitEdges();
         ui.screenshot("window");
+        ui.trigger("previous");
+        QCOMPARE(ui.workspace().step().index, last.index - 1);
+        ui.trigger("next");
+        QCOMPARE(ui.workspace().step().index, last.index);
         ui.workspace().seek(StepId(ui.workspace().history()[last].parent.index + 1));
         QVERIFY(countLitEdges() > 0);
         QVERIFY(countLitEdges() < atTheEnd);
+    }
+
+    void keepThePlaceOverOtherPasses() {
+        WindowFixture ui;
+        ui.open(":/examples/ribbons.frag");
+        ui.trigger("phi");
+        ui.click("phis", "φ color.1");
+        ui.trigger("allPasses");
+        QCOMPARE(ui.workspace().history().phaseOf(ui.workspace().step()).name, "promote");
+        QCOMPARE(ui.workspace().history()[ui.workspace().step()].kind, StepKind::WalkPlacePhi);
+        QVERIFY(ui.textAtCursor("ssa").contains("color.1: vec3 = phi"));
+    }
+
+    void drawAVariableAsItsLastValue() {
+        WindowFixture ui;
+        ui.open(":/examples/ribbons.frag");
+        ui.click("listing", "%wave = OpVariable");
+        QCOMPARE(ui.view<views::PictureBoard>("preview").tiles().back().caption, "wave.1");
     }
 
     void switchAndReorderPasses() {

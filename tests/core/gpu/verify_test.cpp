@@ -110,7 +110,7 @@ private slots:
         QCOMPARE(verify(runner(), original, fragment("colour = (uv.xyxy + 2) * 1.0005;")).result, Result::Same);
         QCOMPARE(
             describe(verify(runner(), original, fragment("colour = (uv.xyxy + 2) * (uv.x < 0.25 ? 1.002 : 1.0);"))),
-            "differs: 1024 of 4096 pixels of colour, with set 1 of inputs");
+            "differs: 1024 of 4096 pixels of 'colour', with set 1 of inputs");
         QCOMPARE(verify(runner(), original, fragment("colour = uv.xyxy + 2; if (uv.x < 0.1) discard;")).result,
                  Result::Differs);
     }

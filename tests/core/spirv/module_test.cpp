@@ -3,6 +3,7 @@
 #include "core/spirv/listing.h"
 #include "core/spirv/specialize.h"
 #include "core/spirv/validate.h"
+#include "tests/core/eval/runs.h"
 #include "tests/support/shaders.h"
 #include "tests/support/suite.h"
 
@@ -77,6 +78,19 @@ private slots:
         QCOMPARE(module->name(last.label), "end");
         QVERIFY(module->blockOf(last.terminator) == BlockId(1));
         QVERIFY((*module)[last.terminator].opcode() == spv::Op::OpReturn);
+    }
+
+    void aReplicatedCompositeIsModelled() {
+        const QString text = QString::fromStdString(test::assemblyWith(
+            "%both = OpCompositeConstructReplicateEXT %pair %y\n%last = OpCompositeExtract %uint %both 1\n"
+            "OpStore %out %last\nOpReturn"));
+        std::shared_ptr<Module> module;
+        try {
+            module = std::make_shared<Module>(assemble(text.toStdString()));
+        } catch (const Error& error) {
+            QSKIP(error.what()); // This SPIRV-Tools is older than the instruction.
+        }
+        QVERIFY(eval::test::interpret(translate(module).ir, {1, 2}) == (eval::test::Words{2, 2}));
     }
 
     void anAssemblyErrorHasItsLine() {
