@@ -1,9 +1,9 @@
 #include "app/document/drafts.h"
+#include "app/support/whole_file.h"
 
 #include <QDir>
 #include <QJsonDocument>
 #include <QJsonObject>
-#include <QSaveFile>
 #include <QStandardPaths>
 #include <QUuid>
 
@@ -68,9 +68,7 @@ QString KeptDraft::write(const Draft& draft) {
                                                        {"savedText", draft.savedText},
                                                        {"followsCrash", draft.followsCrash}})
                                  .toJson();
-    QSaveFile file(file_);
-    const bool isWritten = file.open(QIODevice::WriteOnly) && file.write(bytes) == bytes.size() && file.commit();
-    return isWritten ? QString() : file.errorString();
+    return writeWholeFile(file_, bytes);
 }
 
 void KeptDraft::remove() {

@@ -2,13 +2,13 @@
 
 #include "app/document/document.h"
 #include "app/support/text_file.h"
+#include "app/support/whole_file.h"
 #include "core/spirv/embedded_source.h"
 #include "views/common/styled_painter.h"
 #include "views/source/source_editor.h"
 #include "views/source/source_pane.h"
 
 #include <QDir>
-#include <QSaveFile>
 
 namespace phiscope::app {
 namespace {
@@ -301,10 +301,9 @@ bool Editing::saveAs(const QString& path) {
         return false;
     }
     const QByteArray bytes = encodeTextLike(text_, isBinary(original) ? QByteArray() : original);
-    QSaveFile file(path);
     noticeIsOfDisk_ = false;
-    if (!file.open(QIODevice::WriteOnly) || file.write(bytes) != bytes.size() || !file.commit()) {
-        pane_.notify(tr("Cannot save to %1: %2.").arg(QDir::toNativeSeparators(path), file.errorString()));
+    if (const QString failure = writeWholeFile(path, bytes); !failure.isEmpty()) {
+        pane_.notify(tr("Cannot save to %1: %2.").arg(QDir::toNativeSeparators(path), failure));
         emit pane_.attentionWanted();
         return false;
     }

@@ -1,9 +1,8 @@
 #include "app/document/exports.h"
 
+#include "app/support/whole_file.h"
 #include "core/emit/emit.h"
 #include "core/report/dump.h"
-
-#include <QSaveFile>
 
 namespace phiscope::app {
 namespace {
@@ -21,9 +20,8 @@ QByteArray contentOf(ExportKind kind, const views::Translated& translated, trace
 } // namespace
 
 QString writeWhole(const QString& path, const QByteArray& content) {
-    QSaveFile file(path);
-    const bool isWritten = file.open(QIODevice::WriteOnly) && file.write(content) == content.size() && file.commit();
-    return isWritten ? QString() : path + ": error: cannot write the file: " + file.errorString();
+    const QString failure = writeWholeFile(path, content);
+    return failure.isEmpty() ? QString() : path + ": error: cannot write the file: " + failure;
 }
 
 QString exportTo(const QString& path, ExportKind kind, const views::Translated& translated, trace::StepId step) {

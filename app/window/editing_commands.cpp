@@ -1,12 +1,12 @@
 #include "app/window/editing_commands.h"
 
 #include "app/document/editing.h"
+#include "app/support/whole_file.h"
 #include "app/window/commands.h"
 
 #include <QFileDialog>
 #include <QMenu>
 #include <QMessageBox>
-#include <QSaveFile>
 
 namespace phiscope::app {
 namespace {
@@ -79,9 +79,8 @@ bool EditingCommands::mayClose() {
 void EditingCommands::rescue(const Draft& draft) {
     const QByteArray bytes = draft.text.toUtf8();
     while (askAboutEdits(window_, draft.path, QMessageBox::Save | QMessageBox::Discard) != QMessageBox::Discard) {
-        QSaveFile file(askWhereToSave(window_, draft.path));
-        if (!file.fileName().isEmpty() && file.open(QIODevice::WriteOnly) && file.write(bytes) == bytes.size() &&
-            file.commit()) {
+        const QString path = askWhereToSave(window_, draft.path);
+        if (!path.isEmpty() && writeWholeFile(path, bytes).isEmpty()) {
             return;
         }
     }

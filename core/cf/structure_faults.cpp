@@ -15,6 +15,11 @@ using spirv::BlockId;
 using spirv::InstructionId;
 using spv::Op;
 
+void blameBranch(Fault& fault, BlockId from, BlockId to, std::string_view label) {
+    fault.edges.push_back({.from = from, .to = to});
+    fault.edges.back().label = label;
+}
+
 class StructureCheck {
 public:
     explicit StructureCheck(FaultSurvey& survey)
@@ -149,7 +154,7 @@ private:
         for (const BlockId entry : entries) {
             for (const BlockId from : survey_.predecessors(entry)) {
                 if (survey_.isReachable(from) && !isOnCycle(from, dispatcher)) {
-                    fault.edges.push_back({from, entry, true, "enters the cycle"});
+                    blameBranch(fault, from, entry, "enters the cycle");
                 }
             }
         }
@@ -161,7 +166,7 @@ private:
         for (const BlockId from : survey_.predecessors(header)) {
             if (isOnCycle(from, number)) {
                 latches.push_back(from);
-                fault.edges.push_back({from, header, true, "back edge"});
+                blameBranch(fault, from, header, "back edge");
             }
         }
         Explainer(survey_, fault) << latches << (latches.size() == 1 ? " branches" : " branch") << " back to " << header
@@ -291,7 +296,7 @@ private:
                     ? "Its OpLoopMerge would do only if one way led straight to the loop's merge or continue target."
                     : "Only a break or a continue may do without one.");
         for (const BlockId target : targets) {
-            fault.edges.push_back({block, target, true, "no merge declared"});
+            blameBranch(fault, block, target, "no merge declared");
         }
         const BlockId merge = mergeFor(block);
         if (!merge) {
@@ -419,7 +424,7 @@ private:
             }
         }
         say << ". To get further, take one of those and test a flag there.";
-        fault.edges.push_back({from, to, true, "illegal exit"});
+        blameBranch(fault, from, to, "illegal exit");
     }
 
     FaultSurvey& survey_;

@@ -12,7 +12,7 @@
 namespace phiscope::compare {
 
 enum Side : std::uint8_t { First, Second };
-constexpr std::array sides = {First, Second};
+inline constexpr std::array sides = {First, Second};
 
 constexpr Side otherThan(Side side) {
     return side == First ? Second : First;

@@ -1,7 +1,7 @@
 #include "core/compare/comparison.h"
 
+#include "core/compare/normal_form.h"
 #include "core/compare/spelling.h"
-#include "core/compare/whole_vectors.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -158,8 +158,7 @@ bool Comparison::Parts::isIdleArm(const Line& line) const {
 }
 
 Comparison::Comparison(ir::Module first, ir::Module second)
-    : parts_(std::make_unique<Parts>(
-          Modules{withWholeVectorLoads(std::move(first)), withWholeVectorLoads(std::move(second))})) {
+    : parts_(std::make_unique<Parts>(Modules{inNormalForm(std::move(first)), inNormalForm(std::move(second))})) {
     listInterface();
     listCode();
 }

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <ranges>
 
 namespace phiscope::gpu {
 namespace {
@@ -197,9 +198,10 @@ std::string describe(const Verdict& verdict) {
 
 std::optional<std::string> findExcuse(const Runner& runner, const Plan& plan, const Shader& original,
                                       const Outcome& outcome, const std::optional<Outcome>& other) {
-    const auto changes = [&](const Instrument& instrument) {
+    const auto differsFrom = [&](const std::optional<Outcome>& reference, const Instrument& instrument) {
         try {
-            return !compare(plan, outcome, runner(jobFor(plan, original, instrument))).empty();
+            const auto run = [&] { return runner(jobFor(plan, original, instrument)); };
+            return !compare(plan, reference ? *reference : run(), run()).empty();
         } catch (const RunFault&) {
             return true;
         } catch (const CannotRun&) {
@@ -207,20 +209,27 @@ std::optional<std::string> findExcuse(const Runner& runner, const Plan& plan, co
             return false;
         }
     };
-    for (int repeat = 0; repeat < repeats; ++repeat) {
-        if (changes({})) {
-            return "its result changes from run to run";
-        }
-    }
+    const auto isUnsteady = [&](const std::optional<Outcome>& reference, const Instrument& instrument) {
+        return std::ranges::any_of(std::views::iota(0, repeats),
+                                   [&](int) { return differsFrom(reference, instrument); });
+    };
+    // What is undefined may be other garbage each time. It is the cause then if pinning it steadies the result.
+    const bool changesByItself = isUnsteady(outcome, {});
+    const auto matters = [&](const Instrument& pin) {
+        return changesByItself ? !isUnsteady({}, pin) : differsFrom(outcome, pin);
+    };
     for (const double value : {0.0, 1.0, 7.0}) {
-        if (changes([&](Patch& patch, Job&) { pinUndefinedValues(patch, value); })) {
+        if (matters([&](Patch& patch, Job&) { pinUndefinedValues(patch, value); })) {
             return "its result depends on an undefined value";
         }
     }
     for (const bool toLast : {false, true}) {
-        if (changes([&](Patch& patch, Job&) { pinIndices(patch, toLast); })) {
+        if (matters([&](Patch& patch, Job&) { pinIndices(patch, toLast); })) {
             return "its result depends on an access out of range";
         }
+    }
+    if (changesByItself) {
+        return "its result changes from run to run";
     }
     if (other && roundingExplains(runner, plan, original, outcome, *other)) {
         return "wherever the two differ, its result depends on how the driver rounds";

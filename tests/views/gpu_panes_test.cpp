@@ -50,7 +50,10 @@ struct Bench {
 
     void open(const app::ShaderFile& file) {
         workspace.setModule(file.module);
-        workspace.setTranslated(std::make_shared<Translated>(translate(file.module, {.keepHistory = true})));
+        // GCC 12 crashes on a designated initializer here.
+        Options options;
+        options.keepHistory = true;
+        workspace.setTranslated(std::make_shared<Translated>(translate(file.module, options)));
         settle();
     }
     void settle() { QTRY_VERIFY_WITH_TIMEOUT(pane.isSettled(), 120'000); }

@@ -79,7 +79,7 @@ void StyledPainter::paint(QPainter& painter, const QRectF& box, const text::Styl
         const qreal room = box.right() + 0.5 - x;
         const bool isCut = advance > room || (advance + ellipsis > room && isWiderThan(line, box.width() + 0.5));
         if (isCut) {
-            piece = QFontMetricsF(painter.font()).elidedText(piece + u"……", Qt::ElideRight, room);
+            piece = QFontMetricsF(painter.font()).elidedText(piece + QStringLiteral("……"), Qt::ElideRight, room);
             advance = advanceOf(piece.toStdString(), span.style);
         }
         if (span.ref != text::Ref() && span.ref == workspace_->selection()) {

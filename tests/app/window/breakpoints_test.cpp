@@ -76,7 +76,7 @@ private slots:
         QTest::newRow("name") << "%tint" << "an id and its uses" << "%tint = OpVariable";
         QTest::newRow("bare name") << "wave" << "an id and its uses" << "%wave = OpVariable";
         QTest::newRow("instruction") << "#82" << "an instruction" << "%26 = OpSLessThan";
-        QTest::newRow("line") << "line 22" << "a source line" << "OpLoad %v3float %color";
+        QTest::newRow("line") << "line 19" << "a source line" << "OpAccessChain %ptr_Input_float %uv";
         QTest::newRow("opcode") << "OpFSub" << "an opcode" << "%68 = OpFSub";
         QTest::newRow("extended") << "FAbs" << "an opcode" << "%79 = OpExtInst";
         QTest::newRow("op") << "sdiv" << "an op of the IR" << "%34 = OpSDiv";

@@ -218,7 +218,9 @@ private slots:
         ui.open(":/examples/quilt.frag");
         QVERIFY(ui.window().panes()["execution"].isHidden() && ui.window().panes()["compare"].isHidden());
         QVERIFY(ui.window().panes()["graph"].content()->isVisible());
-        QCOMPARE(ui.view<views::ComparePane>("compare").verdict(), "");
+        ui.show("compare");
+        ui.settle();
+        QVERIFY(!ui.action("nextDifference").isEnabled());
     }
 
     void keepsItsColumnsWhicheverPanesOpen() {

@@ -10,6 +10,7 @@
 
 #include <QTest>
 
+#include <ranges>
 #include <set>
 
 namespace phiscope::analysis {

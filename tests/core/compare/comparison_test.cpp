@@ -101,6 +101,7 @@ private slots:
         QTest::newRow("a lane behind an index")
             << "layout(binding = 0) uniform U { vec4 lights[4]; }; | int i = int(a); depth = lights[i].w + lights[i].x;"
             << "layout(binding = 0) uniform U { vec4 lights[4]; }; | vec4 one = lights[int(a)]; depth = one.w + one.x;";
+        QTest::newRow("fused") << "depth = v.x * v.y + v.z;" << "depth = fma(v.y, v.x, v.z);";
         QTest::newRow("loop") << "for (int i = 0; i < 4; ++i) { a += v[i]; }"
                               << "uint i = 0; while (int(i) < 4) { a += v[i]; ++i; }";
     }

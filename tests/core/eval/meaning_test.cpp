@@ -4,6 +4,7 @@
 #include "core/gpu/builds.h"
 #include "core/ir/uses.h"
 #include "core/spirv/validate.h"
+#include "tests/core/eval/hard_cases.h"
 #include "tests/core/eval/runs.h"
 #include "tests/core/gpu/fixtures.h"
 #include "tests/support/random_shader.h"
@@ -20,27 +21,6 @@ namespace {
 using Shapes = std::set<std::string>;
 
 constexpr std::array passLists = {"none", "promote,dce", "all"};
-
-struct HardCase {
-    explicit HardCase(const QString& name) {
-        QFile file(phiscope::test::sourcePath("tests/cases/" + name));
-        const QString text = file.open(QFile::ReadOnly) ? file.readAll() : QString();
-        const auto wordsAfter = [&](const QString& key) {
-            Words words;
-            for (const QString& word : QRegularExpression("; " + key + ": (.*)").match(text).captured(1).split(' ')) {
-                words.push_back(word.toUInt());
-            }
-            return words;
-        };
-        module = std::make_shared<spirv::Module>(spirv::assemble(text.toStdString()));
-        input = wordsAfter("input");
-        expected = wordsAfter("expect");
-    }
-
-    std::shared_ptr<const spirv::Module> module;
-    Words input;
-    Words expected;
-};
 
 std::shared_ptr<const spirv::Module> randomModule(std::uint32_t seed) {
     return std::make_shared<spirv::Module>(spirv::assemble(phiscope::test::randomShader(seed)));
@@ -256,6 +236,9 @@ private slots:
     void driverAndInterpreterAgree() {
         QFETCH(std::uint32_t, seed);
         if (const QString fault = faultOf([&] { checkSeed(seed); }); !fault.isEmpty()) {
+            if (driverMiscompilesPhis()) {
+                QSKIP("the driver disagrees, but it also gets shaders with known answers wrong");
+            }
             QFile file(QDir::temp().filePath(QString("phiscope-seed-%1.spvasm").arg(seed)));
             QVERIFY(file.open(QFile::WriteOnly) && file.write(phiscope::test::randomShader(seed).c_str()) > 0);
             QFAIL(qPrintable(file.fileName() + ": " + fault));

@@ -1,6 +1,7 @@
 // The interpreter against the device. PHISCOPE_PIXELS=N samples more of each example than a quick few.
 
 #include "core/gpu/replay.h"
+#include "tests/core/eval/hard_cases.h"
 #include "tests/core/eval/runs.h"
 #include "tests/core/gpu/fixtures.h"
 #include "tests/support/suite.h"
@@ -84,6 +85,9 @@ private slots:
             const Pick pick{upTo(last.x), upTo(last.y), upTo(last.z)};
             const Replay replay = example.at(pick);
             const QString complaint = complaintOf(replay, Agreement::Near);
+            if (!complaint.isEmpty() && !replay.isUnstable && eval::test::driverMiscompilesPhis()) {
+                QSKIP("the driver disagrees, but it also gets shaders with known answers wrong");
+            }
             QVERIFY2(complaint.isEmpty() || replay.isUnstable,
                      qPrintable(QString("at %1, %2: %3").arg(pick.x).arg(pick.y).arg(complaint)));
             same += complaintOf(replay, Agreement::Same).isEmpty() ? 1 : 0;

@@ -117,6 +117,7 @@ private slots:
 
     void doesNotJudgeWhatIsUndefined() {
         const Shader other = fragment("colour = uv.xyxy + 100 + choice;");
+
         QCOMPARE(describe(verify(runner(), fragment("float unset; colour = uv.xyxy + unset + choice;"), other)),
                  "not run: its result depends on an undefined value");
         QCOMPARE(

@@ -1,4 +1,4 @@
-#include "core/compare/whole_vectors.h"
+#include "core/compare/normal_form.h"
 
 #include "core/ir/builder.h"
 #include "core/passes/each_function.h"
@@ -47,15 +47,26 @@ void widen(ir::Builder& builder, ValueId load) {
                     builder.infer(Op::Extract, {builder.infer(Op::Load, {place})}, {static_cast<spirv::Word>(lane)}));
 }
 
+void unfuse(ir::Builder& builder, ValueId fma) {
+    const std::vector<ValueId> operands = builder.module().operands(fma).toVector();
+    builder.moveBefore(fma);
+    builder.inheritFrom(fma);
+    const ValueId sum = builder.infer(Op::FAdd, {builder.infer(Op::FMul, {operands[0], operands[1]}), operands[2]});
+    builder.rename(sum, builder.module()[fma].name);
+    builder.replace(fma, sum);
+}
+
 } // namespace
 
-ir::Module withWholeVectorLoads(ir::Module module) {
+ir::Module inNormalForm(ir::Module module) {
     ir::Builder builder(module);
     for (const ir::NodeId block : module.blocksIn(ir::Module::root())) {
         for (const ValueId value : module.instructions(block)) {
             if (module[value].op == Op::Load && module.literals(value).empty() && !module[value].flags.decorated &&
                 passes::readsConstantMemory(module, value)) {
                 widen(builder, value);
+            } else if (module[value].op == Op::Fma && !module[value].flags.exact && !module[value].flags.decorated) {
+                unfuse(builder, value);
             }
         }
     }
