@@ -7,6 +7,11 @@ phiscope_target(phiscope_core LIBRARY PROFILE core FOLDERS . EXCEPT "^(gpu|graph
 # Each folder with a heavy dependency is a library apart, so that a program loads only those that it calls.
 phiscope_target(phiscope_source LIBRARY PROFILE core FOLDERS source
     LINK phiscope_core glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits)
+if(PHISCOPE_SANITIZE)
+    # glslang is built without the type information that this check needs.
+    target_compile_options(phiscope_source PRIVATE -fno-sanitize=vptr)
+    set_target_properties(phiscope_source PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
+endif()
 phiscope_target(phiscope_gpu LIBRARY PROFILE core FOLDERS gpu EXCEPT "^gpu/vulkan/" LINK phiscope_core phiscope_vulkan)
 phiscope_target(phiscope_vulkan LIBRARY PROFILE vulkan FOLDERS gpu/vulkan LINK phiscope_gpu Vulkan::Vulkan)
 phiscope_target(phiscope_graph LIBRARY PROFILE core FOLDERS graph LINK phiscope_core PkgConfig::Graphviz)
