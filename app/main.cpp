@@ -1,27 +1,61 @@
 #include "app/document/editing.h"
 #include "app/document/examples.h"
 #include "app/window/main_window.h"
+#include "core/source/glsl.h"
 
 #include <QApplication>
 #include <QCommandLineParser>
+#include <fmt/format.h>
+
+namespace {
+
+std::vector<std::string> valuesOf(const QCommandLineParser& arguments, const QString& option) {
+    std::vector<std::string> values;
+    for (const QString& value : arguments.values(option)) {
+        values.push_back(value.toStdString());
+    }
+    return values;
+}
+
+phiscope::source::CompileOptions compileOptionsOf(const QCommandLineParser& arguments) {
+    return {.stage = arguments.value("stage").toStdString(),
+            .includeFolders = valuesOf(arguments, "I"),
+            .defines = valuesOf(arguments, "D"),
+            .entryPoint = arguments.value("entry").toStdString()};
+}
+
+} // namespace
 
 int main(int argc, char** argv) {
     const QApplication application(argc, argv);
     QApplication::setOrganizationName("phiscope");
     QApplication::setApplicationName("phiscope");
     QApplication::setApplicationDisplayName("phiscope");
+    QApplication::setDesktopFileName("phiscope");
     QApplication::setApplicationVersion(PHISCOPE_VERSION);
 
     QCommandLineParser arguments;
     arguments.setApplicationDescription("Step through a shader's translation from SPIR-V to SSA.");
-    arguments.addPositionalArgument(
-        "FILE", "A SPIR-V binary, SPIR-V assembly, GLSL or HLSL. Without one, your unsaved edits or an example open.",
-        "[FILE]");
+    arguments.addPositionalArgument("FILE",
+                                    "SPIR-V as a binary, in hex or as assembly, or GLSL or HLSL. Without one, your "
+                                    "unsaved edits or an example open.",
+                                    "[FILE]");
+    arguments.addOptions({{"stage", "The stage of GLSL or HLSL, such as vert, frag or comp.", "STAGE"},
+                          {"I", "Look for included files here too.", "FOLDER"},
+                          {"D", "Define a macro in GLSL or HLSL.", "NAME[=VALUE]"},
+                          {"entry", "The function where HLSL starts.", "NAME"}});
     arguments.addHelpOption();
     arguments.addVersionOption();
     arguments.process(application);
     if (arguments.positionalArguments().size() > 1) {
         arguments.showHelp(2);
+    }
+    const phiscope::source::CompileOptions options = compileOptionsOf(arguments);
+    try {
+        phiscope::source::checkOptions(options);
+    } catch (const phiscope::Error& error) {
+        fmt::print(stderr, "phiscope: error: {}\n", error.what());
+        return 2;
     }
 
     phiscope::app::MainWindow window;
@@ -30,7 +64,8 @@ int main(int argc, char** argv) {
     if (arguments.positionalArguments().isEmpty() && !drafts.empty()) {
         window.editing().resume(drafts.front());
     } else {
-        window.document().open(arguments.positionalArguments().value(0, phiscope::app::examples().front().path));
+        window.document().open(arguments.positionalArguments().value(0, phiscope::app::examples().front().path),
+                               options);
     }
     return QApplication::exec();
 }

@@ -38,6 +38,12 @@ std::vector<std::string> expandFolders(const std::vector<std::string>& paths) {
     return files;
 }
 
+FileReport emptyFolderReport(const std::string& path) {
+    const Error error("there is no shader in this folder or below it: name the file if it does not end in .spv, "
+                      ".spvasm, .glsl, .hlsl or a stage such as .frag");
+    return {.messages = formatDiagnostic(path, error.diagnostic()) + '\n', .status = Status::BadInput};
+}
+
 } // namespace
 
 Batch::Batch() : jobs_(static_cast<std::uint32_t>(QThread::idealThreadCount())) {}
@@ -52,7 +58,12 @@ Status Batch::run(const std::function<FileReport(const std::string&)>& work) con
     std::vector<std::packaged_task<FileReport()>> tasks;
     std::vector<std::future<FileReport>> reports;
     for (const std::string& file : files) {
-        reports.push_back(tasks.emplace_back([&] { return work(file); }).get_future());
+        reports.push_back(tasks
+                              .emplace_back([&] {
+                                  return QFileInfo(QString::fromStdString(file)).isDir() ? emptyFolderReport(file)
+                                                                                         : work(file);
+                              })
+                              .get_future());
     }
 
     std::atomic<std::size_t> taken = 0;

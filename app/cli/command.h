@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/source/compile_options.h"
+
 #include <cstdint>
 #include <map>
 #include <memory>
@@ -41,6 +43,7 @@ struct Settings {
     /// Empty means the module's own.
     std::string environment;
     bool validateIr = false;
+    source::CompileOptions compile;
 };
 
 class Command {

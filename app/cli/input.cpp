@@ -75,7 +75,7 @@ void Input::attempt(const std::function<void(Translation&)>& work) {
 }
 
 Input readInput(const std::string& path, const Settings& settings, History history) {
-    Input input{app::loadShaderFile(QString::fromStdString(path))};
+    Input input{app::loadShaderFile(QString::fromStdString(path), settings.compile)};
     if (!input.file.module) {
         return input;
     }
@@ -92,7 +92,7 @@ Input readInput(const std::string& path, const Settings& settings, History histo
 }
 
 Option fileArgument(std::string& path) {
-    return {"FILE", "", "A SPIR-V binary, SPIR-V assembly, GLSL or HLSL", &path, true};
+    return {"FILE", "", "SPIR-V as a binary, in hex or as assembly, or GLSL or HLSL", &path, true};
 }
 
 } // namespace phiscope::cli

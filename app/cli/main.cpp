@@ -2,6 +2,7 @@
 #include "app/cli/output.h"
 #include "core/diagnostic.h"
 #include "core/passes/passes.h"
+#include "core/source/glsl.h"
 #include "core/spirv/validate.h"
 
 #include <CLI/CLI.hpp>
@@ -45,6 +46,9 @@ public:
             {"--spec", "ID=VALUE", "Set a specialization constant", &specConstants_},
             {"--env", "NAME", "Validate for this environment instead of the module's own", &settings_.environment,
              false, std::vector<std::string>(environments.begin(), environments.end())},
+            {"--stage", "STAGE", "The stage of GLSL or HLSL, such as vert, frag or comp", &settings_.compile.stage},
+            {"-I", "FOLDER", "Look for included files here too", &settings_.compile.includeFolders},
+            {"-D", "NAME[=VALUE]", "Define a macro in GLSL or HLSL", &settings_.compile.defines},
             {"--no-validate", "", "Do not run the SPIR-V validator", &skipValidation_},
             {"--validate-ir", "", "Check the IR after each phase", &settings_.validateIr},
         };
@@ -53,7 +57,9 @@ public:
     Settings settings() const {
         Settings settings = settings_;
         settings.validate = !skipValidation_;
+        settings.compile.entryPoint = settings.entryPoint;
         try {
+            source::checkOptions(settings.compile);
             settings.passes = passes::parsePassList(passes_);
         } catch (const Error& error) {
             throw UsageError(error.what());

@@ -95,14 +95,15 @@ Document::Read Document::withListing(ShaderFile file) {
     return {std::move(file), std::move(listing)};
 }
 
-void Document::openContent(const QString& path, const QByteArray& bytes) {
-    reading_.start([path, bytes](const Ticket& /*ticket*/) { return withListing(loadShader(bytes, path)); },
-                   [this](Read result) { show(std::move(result)); });
+void Document::openContent(const QString& path, const QByteArray& bytes, const source::CompileOptions& options) {
+    reading_.start(
+        [path, bytes, options](const Ticket& /*ticket*/) { return withListing(loadShader(bytes, path, options)); },
+        [this](Read result) { show(std::move(result)); });
 }
 
 void Document::revise(const QByteArray& bytes) {
-    const auto work = [bytes, path = file_.path, options = options_](const Ticket& ticket) {
-        Read read = withListing(loadShader(bytes, path));
+    const auto work = [bytes, path = file_.path, compile = file_.options, options = options_](const Ticket& ticket) {
+        Read read = withListing(loadShader(bytes, path, compile));
         JobObserver observer(ticket, [](const QString& /*phase*/, int /*number*/) {});
         Outcome outcome = read.file.module ? translateForViews(read.file.module, options, observer) : Outcome();
         return std::pair(std::move(read), std::move(outcome));
@@ -135,6 +136,11 @@ void Document::setPath(const QString& path) {
     emit renamed();
 }
 
+void Document::setCompileOptions(const source::CompileOptions& options) {
+    file_.options = withAbsoluteFolders(options);
+    emit compileOptionsChanged();
+}
+
 void Document::dropRevision() {
     revising_.cancel();
     patience_.stop();
@@ -143,8 +149,8 @@ void Document::dropRevision() {
     }
 }
 
-void Document::open(const QString& path) {
-    const auto read = [path](const Ticket& /*ticket*/) { return withListing(loadShaderFile(path)); };
+void Document::open(const QString& path, const source::CompileOptions& options) {
+    const auto read = [path, options](const Ticket& /*ticket*/) { return withListing(loadShaderFile(path, options)); };
     reading_.start(read, [this](Read result) { show(std::move(result)); });
     emit progressed(tr("Reading %1").arg(QFileInfo(path).fileName()), 0, 0);
 }

@@ -21,14 +21,16 @@ public:
     views::Workspace& workspace() { return workspace_; }
     const ShaderFile& file() const { return file_; }
     /// A file of which nothing can be shown is `refused`, and the open one stays.
-    void open(const QString& path);
+    void open(const QString& path, const source::CompileOptions& options = {});
     /// The same with bytes that stand in for the file's own.
-    void openContent(const QString& path, const QByteArray& bytes);
+    void openContent(const QString& path, const QByteArray& bytes, const source::CompileOptions& options = {});
     /// Takes new content for the open file and keeps the user's place. Until it gives a module, the last one stays.
     void revise(const QByteArray& bytes);
     /// Gives up the revision that is under way, since a newer one is coming.
     void dropRevision();
     void setPath(const QString& path);
+    /// For the open file, from its next revision on.
+    void setCompileOptions(const source::CompileOptions& options);
 
     const std::vector<std::string>& passes() const { return options_.passes; }
     void setPasses(std::vector<std::string> passes);
@@ -54,6 +56,7 @@ signals:
     void progressed(const QString& activity, int done, int total);
     void validityChanged();
     void passesChanged();
+    void compileOptionsChanged();
 
 private:
     struct Read {

@@ -64,6 +64,12 @@ Editing::Editing(Document& document, views::SourcePane& pane) : document_(docume
     connect(&watch_, &FileWatch::changed, this, [this] { checkDisk(hasIncludes_); });
     connect(&document, &Document::opened, this, &Editing::onOpened);
     connect(&document, &Document::revised, this, &Editing::onRevised);
+    connect(&document, &Document::compileOptionsChanged, this, [this] {
+        if (isText_) {
+            isReloading_ = true;
+            translate();
+        }
+    });
     connect(&pane.editor(), &views::SourceEditor::edited, this, &Editing::onEdited);
 }
 

@@ -1,9 +1,12 @@
 #include "app/support/shader_file.h"
 
 #include "app/support/text_file.h"
+#include "core/source/foreign.h"
 #include "core/source/glsl.h"
 #include "core/spirv/assemble.h"
+#include "core/spirv/word_text.h"
 
+#include <QCryptographicHash>
 #include <QDir>
 #include <QFile>
 #include <QFileInfo>
@@ -13,7 +16,7 @@ namespace phiscope::app {
 
 QByteArray readShaderBytes(const QString& path) {
     if (QFileInfo(path).isDir()) {
-        throw Error("this is a folder, not a shader");
+        throw Error("this is a folder, not a shader: choose a file in it, or give it to phiscope-cli stats or verify");
     }
     QFile file(path);
     if (!(path == "-" ? file.open(stdin, QIODevice::ReadOnly) : file.open(QIODevice::ReadOnly))) {
@@ -36,11 +39,14 @@ QByteArray readShaderBytes(const QString& path) {
 
 namespace {
 
+constexpr QLatin1String clipboardFolder(":/clipboard/");
+
 std::string decode(const QByteArray& bytes) {
     return decodeText(bytes).toStdString();
 }
 
 void compile(ShaderFile& file) {
+    source::checkOptions(file.options);
     const QFileInfo info(file.path);
     const auto readInclude = [&](const std::string& path) -> std::optional<std::string> {
         try {
@@ -51,7 +57,7 @@ void compile(ShaderFile& file) {
         }
     };
     const auto compiler = file.format == ShaderFormat::Hlsl ? source::compileHlsl : source::compileGlsl;
-    auto compiled = compiler(file.text, info.fileName().toStdString(), readInclude);
+    auto compiled = compiler(file.text, info.fileName().toStdString(), readInclude, file.options);
     file.diagnostics = std::move(compiled.diagnostics);
     if (!compiled.words.empty()) {
         file.module = std::make_shared<spirv::Module>(std::move(compiled.words));
@@ -60,7 +66,7 @@ void compile(ShaderFile& file) {
 
 void parseText(ShaderFile& file, std::string text) {
     if (text.find_first_not_of(" \t\n") == std::string::npos) {
-        throw Error("the file is empty", 1);
+        throw Error("the file is empty: check that the step that writes it succeeded", 1);
     }
     if (text.find('\0') != std::string::npos) {
         throw Error("this is neither text nor a SPIR-V binary, which starts with the magic number 0x07230203", 1);
@@ -70,16 +76,34 @@ void parseText(ShaderFile& file, std::string text) {
         file.format = ShaderFormat::Assembly;
         file.text = std::move(text);
         file.module = std::make_shared<spirv::Module>(spirv::assemble(file.text));
-    } else if (source::looksLikeHlsl(text, name) || source::looksLikeGlsl(text, name)) {
-        file.format = source::looksLikeHlsl(text, name) ? ShaderFormat::Hlsl : ShaderFormat::Glsl;
+    } else if (auto module = spirv::readWordText(text)) {
+        file.format = ShaderFormat::Words;
+        file.module = std::make_shared<spirv::Module>(std::move(*module));
+    } else if (const auto explanation = source::explainForeignText(text, name)) {
+        throw Error(std::string(*explanation), 1);
+    } else if (const bool isHlsl = source::looksLikeHlsl(text, name);
+               isHlsl || source::looksLikeGlsl(text, name) || !file.options.stage.empty()) {
+        file.format = isHlsl ? ShaderFormat::Hlsl : ShaderFormat::Glsl;
         file.text = std::move(text);
         compile(file);
     } else {
-        throw Error("this is not a SPIR-V binary, SPIR-V assembly, GLSL or HLSL", 1);
+        throw Error("this is not a SPIR-V binary, its words in hex, SPIR-V assembly, GLSL or HLSL", 1);
     }
 }
 
 } // namespace
+
+QString clipboardPath(const QByteArray& text) {
+    return clipboardFolder +
+           QString::fromLatin1(QCryptographicHash::hash(text, QCryptographicHash::Sha1).toHex().left(8)) + "/clipboard";
+}
+
+source::CompileOptions withAbsoluteFolders(source::CompileOptions options) {
+    for (std::string& folder : options.includeFolders) {
+        folder = QDir(QString::fromStdString(folder)).absolutePath().toStdString();
+    }
+    return options;
+}
 
 Diagnostic ShaderFile::locate(Diagnostic diagnostic) const {
     if ((format == ShaderFormat::Glsl || format == ShaderFormat::Hlsl) && module && diagnostic.instruction) {
@@ -92,24 +116,27 @@ Diagnostic ShaderFile::locate(Diagnostic diagnostic) const {
 }
 
 std::string ShaderFile::describe(const Diagnostic& diagnostic) const {
-    return formatDiagnostic(path == "-" ? "<stdin>" : path.toStdString(), locate(diagnostic));
+    const QString name = path == "-" ? "<stdin>" : path.startsWith(clipboardFolder) ? "<clipboard>" : path;
+    return formatDiagnostic(name.toStdString(), locate(diagnostic));
 }
 
-ShaderFile loadShaderFile(const QString& path) {
+ShaderFile loadShaderFile(const QString& path, const source::CompileOptions& options) {
     try {
-        return loadShader(readShaderBytes(path), path);
+        return loadShader(readShaderBytes(path), path, options);
     } catch (const Error& error) {
         return {.path = path, .diagnostics = {error.diagnostic()}};
     }
 }
 
-ShaderFile loadShader(const QByteArray& bytes, const QString& path) {
-    ShaderFile file{.path = path};
+ShaderFile loadShader(const QByteArray& bytes, const QString& path, const source::CompileOptions& options) {
+    ShaderFile file{.path = path, .options = withAbsoluteFolders(options)};
     try {
         const auto raw = std::as_bytes(std::span(bytes.constData(), static_cast<std::size_t>(bytes.size())));
         if (spirv::looksLikeBinary(raw)) {
             file.format = ShaderFormat::Binary;
             file.module = std::make_shared<spirv::Module>(spirv::readBinary(raw));
+        } else if (const auto explanation = source::explainForeignBinary({bytes.constData(), raw.size()})) {
+            throw Error(std::string(*explanation), 1);
         } else {
             parseText(file, decode(bytes));
         }

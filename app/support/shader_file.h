@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/diagnostic.h"
+#include "core/source/compile_options.h"
 
 #include <QByteArray>
 #include <QStringList>
@@ -14,15 +15,18 @@ class Module;
 
 namespace phiscope::app {
 
-enum class ShaderFormat : std::uint8_t { Unknown, Binary, Assembly, Glsl, Hlsl };
+/// `Words` is a binary spelled as an array or in hex. Like any binary, it has no `text`.
+enum class ShaderFormat : std::uint8_t { Unknown, Binary, Words, Assembly, Glsl, Hlsl };
 
 /// A file as the window and the command line both see it. It has not been validated.
 struct ShaderFile {
     /// A larger file is refused.
     static constexpr qint64 maxBytes = qint64{256} << 20;
 
-    /// As the user gave it: a path, a `:/` resource, or `-` for standard input.
+    /// As the user gave it: a path, a `:/` resource, `-` for standard input, or a `clipboardPath`.
     QString path;
+    /// Its include folders are absolute.
+    source::CompileOptions options;
     ShaderFormat format = ShaderFormat::Unknown;
     /// The assembly, GLSL or HLSL in UTF-8, with `\n` between lines. It is kept when it does not compile.
     std::string text;
@@ -40,14 +44,20 @@ struct ShaderFile {
     std::string describe(const Diagnostic& diagnostic) const;
 };
 
+/// Stands in for a path where text was pasted. Like a resource's, it starts with `:/`, and each text has its own.
+QString clipboardPath(const QByteArray& text);
+
+/// So that the options mean the same from any working folder.
+source::CompileOptions withAbsoluteFolders(source::CompileOptions options);
+
 /// Throws Error if the file cannot be read, or is past the limit.
 QByteArray readShaderBytes(const QString& path);
 
-/// Reads a binary in either byte order, assembly, GLSL or HLSL. The content tells which, whatever the extension.
+/// Reads a binary in either byte order or spelled as text, assembly, GLSL or HLSL. The content tells which.
 /// It does not throw over bad input, and may be called from any thread.
-ShaderFile loadShaderFile(const QString& path);
+ShaderFile loadShaderFile(const QString& path, const source::CompileOptions& options = {});
 
 /// The same for bytes at hand. `path` names GLSL's stage, and the folder of its includes.
-ShaderFile loadShader(const QByteArray& bytes, const QString& path);
+ShaderFile loadShader(const QByteArray& bytes, const QString& path, const source::CompileOptions& options = {});
 
 } // namespace phiscope::app

@@ -3,8 +3,12 @@
 #include "app/document/document.h"
 #include "app/document/examples.h"
 #include "app/window/commands.h"
+#include "app/window/compile_options_dialog.h"
 
+#include <QClipboard>
 #include <QFileDialog>
+#include <QGuiApplication>
+#include <QMimeData>
 #include <QSettings>
 #include <QToolBar>
 #include <QToolButton>
@@ -26,12 +30,23 @@ QDir lastFolder() {
 
 FileMenu::FileMenu(Document& document, QWidget* window) : QMenu(tr("&File"), window), document_(document) {
     addCommand(*this, "open", tr("&Open…"), QKeySequence::Open, [this] { chooseFile(); })->setIconText(tr("Open"));
+    addCommand(*this, "openClipboard", tr("Open from &clipboard"), Qt::CTRL | Qt::SHIFT | Qt::Key_V,
+               [this] { openClipboard(); });
     recent_ = addMenu(tr("Open &recent"));
     examples_ = addMenu(tr("E&xamples"));
     for (const Example& example : examples()) {
         examples_->addAction(example.title + u'\t' + example.shows, this,
                              [this, example] { document_.open(example.path); });
     }
+    QAction* options = addCommand(*this, "compileOptions", tr("Compile o&ptions…"), Qt::CTRL | Qt::Key_Comma,
+                                  [this] { chooseCompileOptions(); });
+    options->setEnabled(false);
+    const auto enableOptions = [this, options] {
+        options->setEnabled(document_.file().format == ShaderFormat::Glsl ||
+                            document_.file().format == ShaderFormat::Hlsl);
+    };
+    connect(&document, &Document::opened, this, enableOptions);
+    connect(&document, &Document::revised, this, enableOptions);
     addSeparator()->setObjectName("beforeExport");
     export_ = addMenu(tr("&Export"));
     addCommand(*export_, "exportDump", tr("Annotated &dump of this step…"), Qt::CTRL | Qt::Key_D,
@@ -71,6 +86,26 @@ void FileMenu::chooseFile() {
     if (!path.isEmpty()) {
         document_.open(path);
     }
+}
+
+void FileMenu::openClipboard() {
+    const QMimeData* copied = QGuiApplication::clipboard()->mimeData();
+    const QByteArray text = QGuiApplication::clipboard()->text().toUtf8();
+    if (copied != nullptr && copied->urls().value(0).isLocalFile()) {
+        document_.open(copied->urls().front().toLocalFile());
+    } else if (text.trimmed().isEmpty()) {
+        emit document_.refused(
+            tr("The clipboard holds no text. Copy GLSL, HLSL, SPIR-V assembly or SPIR-V's words in hex."));
+    } else {
+        document_.openContent(clipboardPath(text), text);
+    }
+}
+
+void FileMenu::chooseCompileOptions() {
+    auto* dialog = new CompileOptionsDialog(document_.file().options, parentWidget());
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    connect(dialog, &QDialog::accepted, this, [this, dialog] { document_.setCompileOptions(dialog->options()); });
+    dialog->open();
 }
 
 void FileMenu::chooseExport(ExportKind kind) {

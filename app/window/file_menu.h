@@ -32,6 +32,8 @@ signals:
 
 private:
     void chooseFile();
+    void openClipboard();
+    void chooseCompileOptions();
     void chooseExport(ExportKind kind);
     void remember();
     void listRecentFiles();

@@ -1,8 +1,11 @@
 #include "core/source/glsl.h"
 
 #include "core/source/hlsl_entry.h"
+#include "core/source/shadertoy.h"
+#include "core/source/tokens.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <glslang/Public/ResourceLimits.h>
 #include <glslang/Public/ShaderLang.h>
 #include <glslang/SPIRV/GlslangToSpv.h>
@@ -17,33 +20,34 @@
 namespace phiscope::source {
 namespace {
 
-struct StageName {
-    std::string_view name;
+struct StageNames {
     EShLanguage stage;
+    /// The full name, and then file extensions.
+    std::string_view names[5];
 };
 
-/// File extensions, and the words of `#pragma shader_stage`.
-constexpr StageName stageNames[] = {
-    {"vert", EShLangVertex},         {"vs", EShLangVertex},
-    {"vsh", EShLangVertex},          {"vertex", EShLangVertex},
-    {"frag", EShLangFragment},       {"fs", EShLangFragment},
-    {"fsh", EShLangFragment},        {"fragment", EShLangFragment},
-    {"comp", EShLangCompute},        {"compute", EShLangCompute},
-    {"geom", EShLangGeometry},       {"geometry", EShLangGeometry},
-    {"tesc", EShLangTessControl},    {"tesscontrol", EShLangTessControl},
-    {"tese", EShLangTessEvaluation}, {"tesseval", EShLangTessEvaluation},
-    {"task", EShLangTask},           {"mesh", EShLangMesh},
-    {"rgen", EShLangRayGen},         {"rint", EShLangIntersect},
-    {"rahit", EShLangAnyHit},        {"rchit", EShLangClosestHit},
-    {"rmiss", EShLangMiss},          {"rcall", EShLangCallable},
-    {"ps", EShLangFragment},         {"gs", EShLangGeometry},
-    {"hs", EShLangTessControl},      {"ds", EShLangTessEvaluation},
-    {"cs", EShLangCompute},
+constexpr StageNames stageTable[] = {
+    {EShLangVertex, {"vertex", "vert", "vs", "vsh"}},
+    {EShLangFragment, {"fragment", "frag", "fs", "fsh", "ps"}},
+    {EShLangCompute, {"compute", "comp", "cs"}},
+    {EShLangGeometry, {"geometry", "geom", "gs"}},
+    {EShLangTessControl, {"tesscontrol", "tesc", "hs"}},
+    {EShLangTessEvaluation, {"tesseval", "tese", "ds"}},
+    {EShLangTask, {"task"}},
+    {EShLangMesh, {"mesh"}},
+    {EShLangRayGen, {"raygen", "rgen"}},
+    {EShLangIntersect, {"intersection", "rint"}},
+    {EShLangAnyHit, {"anyhit", "rahit"}},
+    {EShLangClosestHit, {"closesthit", "rchit"}},
+    {EShLangMiss, {"miss", "rmiss"}},
+    {EShLangCallable, {"callable", "rcall"}},
 };
 
-std::optional<EShLanguage> stageNamed(std::string_view name) {
-    const auto* found = std::ranges::find(stageNames, name, &StageName::name);
-    return found != std::end(stageNames) ? std::optional(found->stage) : std::nullopt;
+/// Null if there is none.
+const StageNames* stageNamed(std::string_view name) {
+    const auto* found = std::ranges::find_if(
+        stageTable, [&](const StageNames& row) { return !name.empty() && std::ranges::count(row.names, name) > 0; });
+    return found != std::end(stageTable) ? found : nullptr;
 }
 
 std::string lowerCase(std::string_view text) {
@@ -52,7 +56,7 @@ std::string lowerCase(std::string_view text) {
     return lower;
 }
 
-std::optional<EShLanguage> stageOfFile(std::string_view fileName) {
+const StageNames* stageOfFile(std::string_view fileName) {
     const std::string lower = lowerCase(fileName);
     std::string_view name = lower;
     if (name.ends_with(".glsl") || name.ends_with(".hlsl")) {
@@ -73,23 +77,32 @@ std::optional<std::string> directiveArgument(std::string_view text, std::string_
     return std::nullopt;
 }
 
-std::optional<EShLanguage> stageOf(std::string_view text, std::string_view fileName) {
+const StageNames* stageOf(std::string_view text, std::string_view fileName) {
     const auto declared = directiveArgument(text, "#pragmashader_stage(");
     return declared ? stageNamed(declared->substr(0, declared->find(')'))) : stageOfFile(fileName);
 }
 
 class Includer : public glslang::TShader::Includer {
 public:
-    explicit Includer(const IncludeReader& read) : read_(read) {}
+    Includer(const IncludeReader& read, std::span<const std::string> folders) : read_(read), folders_(folders) {}
 
     IncludeResult* includeLocal(const char* name, const char* includer, std::size_t depth) override {
         runaway_ = runaway_ || depth > maxDepth || texts_.size() > maxIncludes;
         if (runaway_) {
             return keep("", "the includes never end: does a file without a guard include itself?");
         }
-        const std::string path = (std::filesystem::path(includer).parent_path() / name).lexically_normal();
-        const auto text = read_ ? read_(path) : std::nullopt;
-        return text ? keep(path, *text) : keep("", "the file cannot be read");
+        if (name == shadertoyMainName) {
+            return keep(name, std::string(shadertoyMain));
+        }
+        std::vector<std::filesystem::path> folders{std::filesystem::path(includer).parent_path()};
+        folders.insert(folders.end(), folders_.begin(), folders_.end());
+        for (const std::filesystem::path& folder : folders) {
+            const std::string path = (folder / name).lexically_normal();
+            if (auto text = read_ ? read_(path) : std::nullopt) {
+                return keep(path, std::move(*text));
+            }
+        }
+        return keep("", "the file cannot be read beside this one, or in an include folder (-I)");
     }
 
     IncludeResult* includeSystem(const char* name, const char* includer, std::size_t depth) override {
@@ -109,6 +122,7 @@ private:
     }
 
     const IncludeReader& read_;
+    std::span<const std::string> folders_;
     std::deque<std::string> texts_;
     std::deque<IncludeResult> results_;
     bool runaway_ = false;
@@ -163,43 +177,67 @@ void configure(glslang::TShader& shader, glslang::EShSource language) {
     shader.setAutoMapLocations(true);
 }
 
-std::string_view wordFor(EShLanguage stage) {
-    constexpr std::string_view words[] = {"vertex", "geometry", "fragment", "compute"};
-    const auto* found = std::ranges::find(words, stage, stageNamed);
-    return found != std::end(words) ? *found : "";
+/// What glslang reads before the text, without counting its lines.
+std::string preambleFor(std::string_view text, const CompileOptions& options, bool isHlsl, bool isShadertoy) {
+    std::string preamble;
+    if (isShadertoy || (!isHlsl && directiveArgument(text, "#include"))) {
+        preamble += "#extension GL_GOOGLE_include_directive : enable\n";
+    }
+    for (const std::string& define : options.defines) {
+        const std::size_t equals = define.find('=');
+        preamble += fmt::format("#define {} {}\n", define.substr(0, equals),
+                                equals == std::string::npos ? "1" : define.substr(equals + 1));
+    }
+    return isShadertoy ? preamble + shadertoyInputs(text) : preamble;
+}
+
+void generateSpirv(const glslang::TIntermediate& tree, Compiled& result) {
+    glslang::SpvOptions options;
+    options.generateDebugInfo = true;
+    spv::SpvBuildLogger logger;
+    glslang::GlslangToSpv(tree, result.words, &logger, &options);
+    std::istringstream lines(logger.getAllMessages());
+    for (std::string line; std::getline(lines, line);) {
+        result.diagnostics.push_back({.severity = Severity::Warning, .message = line});
+    }
 }
 
 Compiled compile(std::string_view text, const std::string& fileName, const IncludeReader& readInclude,
-                 glslang::EShSource language) {
+                 const CompileOptions& options, glslang::EShSource language) {
     const bool isHlsl = language == glslang::EShSourceHlsl;
-    auto stage = stageOf(text, fileName);
-    if (!stage && isHlsl) {
-        stage = stageNamed(guessHlslStage(text));
+    const bool isShadertoy = !isHlsl && looksLikeShadertoy(text);
+    const StageNames* stage = options.stage.empty() ? stageOf(text, fileName) : stageNamed(options.stage);
+    if (stage == nullptr) {
+        stage = stageNamed(isHlsl ? guessHlslStage(text, options.entryPoint) : isShadertoy ? "fragment" : "");
     }
-    if (!stage) {
-        const Error unknown("the shader's stage is not known: end the file's name in .vert, .frag, .comp or the like, "
-                            "or add a line such as #pragma shader_stage(fragment)",
+    if (stage == nullptr) {
+        const Error unknown("the shader's stage is not known: give it with --stage or File > Compile options, end the "
+                            "file's name in .vert, .frag, .comp or the like, or add #pragma shader_stage(fragment)",
                             1);
         return {{}, {unknown.diagnostic()}};
     }
     [[maybe_unused]] static const bool initialized = glslang::InitializeProcess();
 
-    glslang::TShader shader(*stage);
-    const char* data = text.data();
+    glslang::TShader shader(stage->stage);
+    // As an include, the added main has lines of its own, and the text keeps its numbers.
+    const std::string whole =
+        isShadertoy ? fmt::format("{}\n#include \"{}\"\n", text, shadertoyMainName) : std::string(text);
+    const char* data = whole.data();
     const char* name = fileName.c_str();
-    const auto length = static_cast<int>(text.size());
+    const auto length = static_cast<int>(whole.size());
     shader.setStringsWithLengthsAndNames(&data, &length, &name, 1);
     configure(shader, language);
+    const std::string preamble = preambleFor(text, options, isHlsl, isShadertoy);
+    shader.setPreamble(preamble.c_str());
     if (isHlsl) {
-        shader.setEntryPoint(guessHlslEntryPoint(text, wordFor(*stage)).c_str());
-    } else if (directiveArgument(text, "#include")) {
-        shader.setPreamble("#extension GL_GOOGLE_include_directive : enable\n");
+        shader.setEntryPoint(
+            (options.entryPoint.empty() ? guessHlslEntryPoint(text, stage->names[0]) : options.entryPoint).c_str());
     }
 
     constexpr int versionIfUnstated = 450;
     const auto rules = static_cast<EShMessages>(EShMsgSpvRules | EShMsgVulkanRules | EShMsgDebugInfo |
                                                 (isHlsl ? EShMsgReadHlsl | EShMsgHlslOffsets : 0));
-    Includer includer(readInclude);
+    Includer includer(readInclude, options.includeFolders);
     glslang::TProgram program;
     program.addShader(&shader);
     const bool compiled = shader.parse(GetDefaultResources(), versionIfUnstated, false, rules, includer) &&
@@ -208,9 +246,7 @@ Compiled compile(std::string_view text, const std::string& fileName, const Inclu
     Compiled result;
     parseLog(std::string(shader.getInfoLog()) + program.getInfoLog(), fileName, result.diagnostics);
     if (compiled) {
-        glslang::SpvOptions options;
-        options.generateDebugInfo = true;
-        glslang::GlslangToSpv(*program.getIntermediate(*stage), result.words, &options);
+        generateSpirv(*program.getIntermediate(stage->stage), result);
     } else if (!hasError(result.diagnostics)) {
         result.diagnostics.push_back(Error(fmt::format("glslang gave up: {}", shader.getInfoLog())).diagnostic());
     }
@@ -219,22 +255,68 @@ Compiled compile(std::string_view text, const std::string& fileName, const Inclu
 
 } // namespace
 
-Compiled compileGlsl(std::string_view text, const std::string& fileName, const IncludeReader& readInclude) {
-    return compile(text, fileName, readInclude, glslang::EShSourceGlsl);
+std::vector<std::string_view> stageNames() {
+    std::vector<std::string_view> names;
+    for (const StageNames& row : stageTable) {
+        names.push_back(row.names[0]);
+    }
+    return names;
 }
 
-Compiled compileHlsl(std::string_view text, const std::string& fileName, const IncludeReader& readInclude) {
-    return compile(text, fileName, readInclude, glslang::EShSourceHlsl);
+std::string_view fullStageName(std::string_view name) {
+    return stageNamed(name) != nullptr ? stageNamed(name)->names[0] : "";
+}
+
+void checkOptions(const CompileOptions& options) {
+    if (!options.stage.empty() && stageNamed(options.stage) == nullptr) {
+        throw Error(
+            fmt::format("there is no stage '{}': the stages are {}", options.stage, fmt::join(stageNames(), ", ")));
+    }
+    for (const std::string& define : options.defines) {
+        const std::string name = define.substr(0, define.find_first_of("=("));
+        const auto fitsAName = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; };
+        if (name.empty() || std::isdigit(static_cast<unsigned char>(name.front())) != 0 ||
+            !std::ranges::all_of(name, fitsAName) || define.find_first_of("\r\n") != std::string::npos) {
+            throw Error(fmt::format("a define is NAME or NAME=VALUE on one line, not '{}'", define));
+        }
+    }
+}
+
+Compiled compileGlsl(std::string_view text, const std::string& fileName, const IncludeReader& readInclude,
+                     const CompileOptions& options) {
+    return compile(text, fileName, readInclude, options, glslang::EShSourceGlsl);
+}
+
+Compiled compileHlsl(std::string_view text, const std::string& fileName, const IncludeReader& readInclude,
+                     const CompileOptions& options) {
+    Compiled result = compile(text, fileName, readInclude, options, glslang::EShSourceHlsl);
+    // Only a warning, and yet a module with nothing in it.
+    for (Diagnostic& diagnostic : result.diagnostics) {
+        if (diagnostic.message.ends_with("Entry point not found")) {
+            diagnostic = Error("the entry point is not in the text: name it with --entry or File > Compile options")
+                             .diagnostic();
+            result.words.clear();
+        }
+    }
+    result.diagnostics.push_back({.severity = Severity::Warning,
+                                  .message = "this HLSL went through glslang, not DXC, which accepts more and makes "
+                                             "other code: to see that, open the output of dxc -spirv"});
+    return result;
 }
 
 bool looksLikeHlsl(std::string_view text, std::string_view fileName) {
     const std::string name = lowerCase(fileName);
-    return name.ends_with(".hlsl") ||
-           (!name.ends_with(".glsl") && !directiveArgument(text, "#version") && !guessHlslStage(text).empty());
+    if (name.ends_with(".hlsl") || name.ends_with(".glsl")) {
+        return name.ends_with(".hlsl");
+    }
+    return !directiveArgument(text, "#version") && !looksLikeShadertoy(text) &&
+           (!guessHlslStage(text).empty() || usesHlslTypes(text));
 }
 
 bool looksLikeGlsl(std::string_view text, std::string_view fileName) {
-    return stageOf(text, fileName) || lowerCase(fileName).ends_with(".glsl") || directiveArgument(text, "#version");
+    return stageOf(text, fileName) != nullptr || lowerCase(fileName).ends_with(".glsl") ||
+           directiveArgument(text, "#version") || hasRun(tokensOf(text), {"void", "main", "("}) ||
+           looksLikeShadertoy(text);
 }
 
 } // namespace phiscope::source

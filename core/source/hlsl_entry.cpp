@@ -1,40 +1,12 @@
 #include "core/source/hlsl_entry.h"
 
+#include "core/source/tokens.h"
+
 #include <algorithm>
 #include <cctype>
-#include <vector>
 
 namespace phiscope::source {
 namespace {
-
-bool isWordCharacter(char character) {
-    return std::isalnum(static_cast<unsigned char>(character)) != 0 || character == '_';
-}
-
-/// Words and single marks, without comments, strings and preprocessor lines.
-std::vector<std::string_view> tokensOf(std::string_view text) {
-    std::vector<std::string_view> tokens;
-    const auto skipPast = [&](std::string_view end, std::size_t from) {
-        const std::size_t at = text.find(end, from);
-        text.remove_prefix(at == std::string_view::npos ? text.size() : at + end.size());
-    };
-    while (!text.empty()) {
-        if (text.starts_with("//") || text.front() == '#') {
-            skipPast("\n", 1);
-        } else if (text.starts_with("/*")) {
-            skipPast("*/", 2);
-        } else if (text.front() == '"') {
-            skipPast("\"", 1);
-        } else {
-            const auto word = static_cast<std::size_t>(std::ranges::find_if_not(text, isWordCharacter) - text.begin());
-            if (std::isspace(static_cast<unsigned char>(text.front())) == 0) {
-                tokens.push_back(text.substr(0, std::max<std::size_t>(word, 1)));
-            }
-            text.remove_prefix(std::max<std::size_t>(word, 1));
-        }
-    }
-    return tokens;
-}
 
 /// In lower case and without underscores.
 std::string plainWord(std::string_view word) {
@@ -45,27 +17,6 @@ std::string plainWord(std::string_view word) {
         }
     }
     return plain;
-}
-
-/// A definition is a type, a name and a parameter list outside all brackets, and then a body.
-std::vector<std::string_view> functionsIn(std::string_view text) {
-    const std::vector<std::string_view> tokens = tokensOf(text);
-    std::vector<std::string_view> functions;
-    std::string_view candidate;
-    int depth = 0;
-    for (std::size_t at = 0; at < tokens.size(); ++at) {
-        const char mark = tokens[at].front();
-        if (depth == 0 && mark == '(' && at >= 2 && tokens[at - 2] != ":" && candidate.empty()) {
-            candidate = tokens[at - 1];
-        } else if (depth == 0 && (mark == '{' || mark == ';')) {
-            if (mark == '{' && !candidate.empty()) {
-                functions.push_back(candidate);
-            }
-            candidate = {};
-        }
-        depth += mark == '(' || mark == '[' || mark == '{' ? 1 : mark == ')' || mark == ']' || mark == '}' ? -1 : 0;
-    }
-    return functions;
 }
 
 struct StageWords {
@@ -82,10 +33,30 @@ constexpr StageWords stageWords[] = {
     {"vertex", "svposition", {"vs", "vert", "vertex"}},
 };
 
+bool isNamedFor(const StageWords& row, std::string_view function) {
+    const std::string plain = plainWord(function);
+    return std::ranges::any_of(row.names, [&](std::string_view name) {
+        return plain == name || plain == std::string(name) + "main" || plain == "main" + std::string(name);
+    });
+}
+
 } // namespace
 
-std::string_view guessHlslStage(std::string_view text) {
-    const std::vector<std::string_view> tokens = tokensOf(text);
+bool usesHlslTypes(std::string_view text) {
+    const Tokens tokens = tokensOf(text);
+    // GLSL that borrows HLSL's names defines them as its own.
+    const auto spells = [&](std::string_view type) { return text.find(type) != std::string_view::npos; };
+    return (hasRun(tokens, {"float2"}) || hasRun(tokens, {"float3"}) || hasRun(tokens, {"float4"})) &&
+           !spells("vec2") && !spells("vec3") && !spells("vec4");
+}
+
+std::string_view guessHlslStage(std::string_view text, std::string_view entryPoint) {
+    for (const StageWords& row : stageWords) {
+        if (isNamedFor(row, entryPoint)) {
+            return row.stage;
+        }
+    }
+    const Tokens tokens = tokensOf(text);
     for (const StageWords& row : stageWords) {
         if (std::ranges::any_of(tokens,
                                 [&](std::string_view token) { return plainWord(token).starts_with(row.sign); })) {
@@ -96,16 +67,13 @@ std::string_view guessHlslStage(std::string_view text) {
 }
 
 std::string guessHlslEntryPoint(std::string_view text, std::string_view stage) {
-    const std::vector<std::string_view> functions = functionsIn(text);
+    const std::vector<std::string_view> functions = functionsIn(tokensOf(text));
     if (functions.empty() || std::ranges::count(functions, "main") > 0) {
         return "main";
     }
     const auto* row = std::ranges::find(stageWords, stage, &StageWords::stage);
     const auto named = std::ranges::find_if(functions, [&](std::string_view function) {
-        const std::string plain = plainWord(function);
-        return row != std::end(stageWords) && std::ranges::any_of(row->names, [&](std::string_view name) {
-                   return plain == name || plain == std::string(name) + "main" || plain == "main" + std::string(name);
-               });
+        return row != std::end(stageWords) && isNamedFor(*row, function);
     });
     return std::string(named != functions.end() ? *named : functions.back());
 }

@@ -100,9 +100,16 @@ unsigned fittingMinor(const std::vector<Word>& words) {
     return best;
 }
 
+/// `glslang --spirv-dis` prints the source's name on a line above the listing. The lines keep their numbers.
+std::string_view withoutSourceName(std::string_view text) {
+    const std::string_view rest = text.substr(std::min(text.find('\n'), text.size()));
+    return rest.starts_with("\n; SPIR-V\n") ? rest : text;
+}
+
 } // namespace
 
 Module assemble(std::string_view text) {
+    text = withoutSourceName(text);
     ToolsBinary binary;
     ToolsDiagnostic failure;
     if (spvTextToBinaryWithOptions(ToolsContext().get(), text.data(), text.size(),
@@ -120,7 +127,7 @@ Module assemble(std::string_view text) {
 }
 
 bool looksLikeAssembly(std::string_view text) {
-    const std::string_view first = Tokens(text).next();
+    const std::string_view first = Tokens(withoutSourceName(text)).next();
     return isOpcode(first) || first.starts_with('%');
 }
 

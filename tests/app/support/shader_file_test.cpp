@@ -58,6 +58,45 @@ private slots:
         }
     }
 
+    void readsTabsAndALastLineWithoutItsEnd() {
+        const QByteArray typed = QByteArray(assembly).replace(' ', '\t').trimmed();
+        QCOMPARE(bytesOf(loadShader(typed, "a")), bytesOf(loadShader(assembly, "a")));
+    }
+
+    void readsWordsAsPowerShellRedirectsThem() {
+        QStringEncoder encode(QStringConverter::Utf16LE, QStringConverter::Flag::WriteBom);
+        const ShaderFile file = loadShader(encode(QString(binary().toHex(' ')) + "\r\n"), "a.frag");
+        QCOMPARE(file.format, ShaderFormat::Words);
+        QCOMPARE(bytesOf(file), binary());
+    }
+
+    void givesAssemblyItsVersion() {
+        const auto versionOf = [](const QByteArray& text) { return loadShader(text, "a").module->words()[1]; };
+        QCOMPARE(versionOf(assembly), 0x10000U);
+        QCOMPARE(versionOf(QByteArray("; Version: 1.4\n") + assembly), 0x10400U);
+        QCOMPARE(versionOf(QByteArray("OpCapability GroupNonUniform\n") + assembly), 0x10300U);
+    }
+
+    void keepsTheNamesAndLinesOfGlslangsAssembly() {
+        const ShaderFile file =
+            loadShader(QByteArray("a.frag\n; SPIR-V\n") + assembly + "%real = OpTypeFloat 32", "a.txt");
+        QVERIFY(file.module);
+        QCOMPARE(file.module->name(file.module->instructions().back().result()), std::string_view("real"));
+        QCOMPARE(file.module->lineOf(spirv::InstructionId(3)), 7U);
+    }
+
+    void labelsHlslWhateverItsName() {
+        for (const char* semantic : {"SV_Target", "COLOR"}) {
+            const ShaderFile file = loadShader(QByteArray("float4 main() : ") + semantic + " { return 1; }", "a.frag");
+            QCOMPARE(file.format, ShaderFormat::Hlsl);
+            QVERIFY(file.module);
+            QVERIFY(firstMessage(file).startsWith("a.frag: warning: this HLSL went through glslang, not DXC"));
+        }
+        const ShaderFile warned = loadShader("\n[nonsense] float4 main() : SV_Target { return 1; }", "a.frag");
+        QVERIFY(warned.module);
+        QVERIFY2(firstMessage(warned).startsWith("a.frag:2: warning: "), qPrintable(firstMessage(warned)));
+    }
+
     void namesTheCause_data() {
         QTest::addColumn<QString>("name");
         QTest::addColumn<QByteArray>("bytes");
@@ -65,6 +104,20 @@ private slots:
         QTest::newRow("empty") << "a.spv" << QByteArray() << "a.spv:1: error: the file is empty";
         QTest::newRow("picture") << "a.frag" << QByteArray("\x89PNG\0\0", 6) << "a.frag:1: error: this is neither text";
         QTest::newRow("prose") << "-" << QByteArray("Dear reader") << "<stdin>:1: error: this is not a SPIR-V";
+        const auto foreign = [](const char* row, const char* name, const QByteArray& bytes, const char* what) {
+            QTest::newRow(row) << name << bytes << QString("%1:1: error: this is %2").arg(name, what);
+        };
+        foreign("DXIL", "a.cso", "DXBC" + QByteArray(28, 0) + "DXIL", "DXIL");
+        foreign("DXIL listing", "a.txt", ";\n; Input signature:\n;\ntarget triple = \"dxil-ms-dx\"\n", "DXIL");
+        foreign("DXBC", "a.spv", "DXBC" + QByteArray(28, 0) + "SHEX", "DXBC");
+        foreign("WGSL by name", "a.wgsl", "const one = 1;", "WGSL");
+        foreign("WGSL", "a.frag", "@fragment\nfn main() -> @location(0) vec4f { return vec4f(); }", "WGSL");
+        foreign("Slang by name", "a.slang", "float4 main() : SV_Target { return 0; }", "Slang");
+        foreign("Slang", "a.txt", "import lights;\nfloat4 main() : SV_Target { return 0; }", "Slang");
+        foreign("glslang -H", "a.txt", "a.frag\n// Module Version 10000\n// Id's are bound by 6\n", "the listing");
+        QTest::newRow("hex") << "a.h" << QByteArray("0x07230203, 0x10000,\n0xZ") << "a.h:2: error: '0xZ'";
+        QTest::newRow("bare GLSL") << "a" << QByteArray("void main() {}")
+                                   << "a:1: error: the shader's stage is not known";
         QTest::newRow("assembly") << "a" << QByteArray("OpCapability Shader\nOpNonsense\n") << "a:2: error: ";
         QTest::newRow("GLSL") << "a.frag" << QByteArray("#version 450\n\nnonsense;") << "a.frag:3: error: ";
     }
@@ -89,7 +142,7 @@ private slots:
 
     void refusesWhatIsNoReadableFile() {
         const QTemporaryDir folder;
-        QVERIFY(firstMessage(loadShaderFile(folder.path())).endsWith("this is a folder, not a shader"));
+        QVERIFY(firstMessage(loadShaderFile(folder.path())).contains("this is a folder, not a shader: choose a file"));
         QVERIFY(firstMessage(loadShaderFile(folder.filePath("gone"))).contains("cannot open the file"));
 
         QFile huge(folder.filePath("huge.spv"));

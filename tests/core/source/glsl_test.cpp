@@ -17,8 +17,8 @@ IncludeReader filesOf(std::map<std::string, std::string> files) {
     };
 }
 
-spv::ExecutionModel modelOf(std::string_view text, const std::string& name) {
-    return spirv::Module(compileGlsl(text, name).words).entryPoints().front().model;
+spv::ExecutionModel modelOf(std::string_view text, const std::string& name, const CompileOptions& options = {}) {
+    return spirv::Module(compileGlsl(text, name, {}, options).words).entryPoints().front().model;
 }
 
 QString firstMessage(const Compiled& compiled) {
@@ -47,6 +47,56 @@ private slots:
         QVERIFY(!spirv::validate(spirv::Module(compileHlsl(both, "a.hlsl").words)));
         QVERIFY(looksLikeHlsl(both, "a.frag") && !looksLikeHlsl("#version 450\n// SV_Target", "a.frag"));
         QCOMPARE(compileHlsl("float4 main() : SV_Target {\nreturn nothing; }", "a.hlsl").diagnostics.at(0).line, 2U);
+    }
+
+    void hlslStartsWhereItIsTold() {
+        constexpr std::string_view text = "float4 VSMain() : SV_Position { return ONE; }\n"
+                                          "float4 PSMain() : SV_Target { return 0; }\n";
+        const spirv::Module module(compileHlsl(text, "a.hlsl", {}, {.defines = {"ONE"}, .entryPoint = "VSMain"}).words);
+        QCOMPARE(module.entryPoints().front().model, spv::ExecutionModel::Vertex);
+        const Compiled lost = compileHlsl(text, "a.hlsl", {}, {.defines = {"ONE"}, .entryPoint = "other"});
+        QVERIFY(lost.words.empty());
+        QVERIFY(firstMessage(lost).contains("error: the entry point is not in the text"));
+    }
+
+    void prefersTheOptionToThePragma() {
+        QCOMPARE(modelOf("#version 450\n#pragma shader_stage(compute)\nvoid main() {}", "a.frag", {.stage = "vert"}),
+                 spv::ExecutionModel::Vertex);
+    }
+
+    void definesMacrosWithoutMovingLines() {
+        const Compiled compiled = compileGlsl("#version 450\n#if ON && TWICE(N) == 6\n#error reached\n#endif\n",
+                                              "a.frag", {}, {.defines = {"ON", "N=1+2", "TWICE(x)=2*(x)"}});
+        QVERIFY2(firstMessage(compiled).startsWith("f:3: error: '#error' : reached"),
+                 qPrintable(firstMessage(compiled)));
+    }
+
+    void searchesIncludeFoldersInOrder() {
+        const auto files = filesOf({{"a.h", "#include <b.h>\n"},
+                                    {"/one/a.h", "wrong"},
+                                    {"/one/b.h", "#include \"c.h\"\n"},
+                                    {"/two/b.h", "wrong"},
+                                    {"/two/c.h", "void main() {}\n"}});
+        QVERIFY(!compileGlsl("#version 450\n#include \"a.h\"\n", "a.frag", files, {.includeFolders = {"/one", "/two"}})
+                     .words.empty());
+    }
+
+    void completesAShadertoyShader() {
+        const std::string toy = "#define T iTime\nvoid mainImage(out vec4 c, in vec2 p) {\n"
+                                "c = texture(iChannel0, (p - iMouse.xy) / iChannelResolution[0].xy) * T; }";
+        for (const char* start : {"", "#version 450\n", "uniform vec3 iResolution; uniform highp float iTime;\n"}) {
+            const Compiled compiled = compileGlsl(start + toy, "toy.txt");
+            QVERIFY2(compiled.diagnostics.empty(),
+                     qPrintable(compiled.diagnostics.empty() ? "" : firstMessage(compiled)));
+            QVERIFY(!spirv::validate(spirv::Module(compiled.words), "vulkan1.2"));
+        }
+        const spirv::Module module(compileGlsl(toy, "toy.txt").words);
+        const auto all = module.instructions();
+        const auto sample = std::ranges::find(all, spv::Op::OpImageSampleImplicitLod, &spirv::Instruction::opcode);
+        const spirv::SourcePosition position = module.sourcePosition(spirv::InstructionId(sample - all.begin()));
+        QCOMPARE(position.line, 3U);
+        QCOMPARE(module.find(position.file)->string(0), std::string("toy.txt"));
+        QCOMPARE(firstMessage(compileGlsl(toy + "\nint a = b;", "toy.txt")), "f:4: error: 'b' : undeclared identifier");
     }
 
     void takesTheStageFromTheName() {

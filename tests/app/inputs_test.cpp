@@ -1,0 +1,146 @@
+// The input forms and the compile options, as they reach the command line and the window.
+
+#include "app/document/editing.h"
+#include "app/window/banner.h"
+#include "core/ir/printer.h"
+#include "tests/app/cli_process.h"
+#include "tests/app/window/window_fixture.h"
+#include "tests/support/suite.h"
+
+#include <QClipboard>
+#include <QComboBox>
+#include <QDialog>
+#include <QDir>
+#include <QMimeData>
+#include <QPlainTextEdit>
+#include <QTest>
+
+namespace phiscope::test {
+namespace {
+
+const QByteArray needsOptions = "#version 450\n#include \"words.h\"\nvoid main() { words[0] = SEED + OFFSET; }\n";
+const QByteArray includedText = "layout(binding = 0) buffer Words { uint words[]; };\nconst uint OFFSET = 100;\n";
+
+QString writeIn(const QTemporaryDir& folder, const QString& name, const QByteArray& content) {
+    QFile file(folder.filePath(name));
+    const bool written =
+        QDir().mkpath(QFileInfo(file).path()) && file.open(QFile::WriteOnly) && file.write(content) == content.size();
+    return written ? file.fileName() : QString();
+}
+
+QByteArray emittedBinary() {
+    return cli::run({"emit", sourcePath("tests/cases/phi-swap-in-loop.spvasm"), "-o", "-"}).bytes;
+}
+
+QString bannerOf(WindowFixture& fixture) {
+    return fixture.window().findChild<app::Banner*>()->message();
+}
+
+void paste(WindowFixture& fixture, const QString& text) {
+    QGuiApplication::clipboard()->setText(text);
+    fixture.trigger("openClipboard");
+}
+
+} // namespace
+
+class InputsTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void hexOnStandardInputDumpsAsItsBinary() {
+        const QByteArray binary = emittedBinary();
+        const cli::Finished fromHex = cli::run({"dump", "-"}, binary.toHex(' '));
+        QCOMPARE(fromHex.status, 0);
+        QCOMPARE(fromHex.output, cli::run({"dump", "-"}, binary).output);
+    }
+
+    void commandsTakeCompileOptions() {
+        const QTemporaryDir folder;
+        const QString shader = writeIn(folder, "мои шейдеры/着色器 1.txt", needsOptions);
+        const QString headers =
+            QDir::current().relativeFilePath(QFileInfo(writeIn(folder, "en tête/words.h", includedText)).path());
+        const cli::Finished finished =
+            cli::run({"run", "-DSEED=7", "-I", headers, shader, "--stage", "comp", "--buffer", "0:0=0"});
+        QCOMPARE(finished.messages, "");
+        QCOMPARE(finished.output, "0:0=107\n");
+        QVERIFY(cli::run({"stats", shader, "--stage", "comp"}).messages.contains("or in an include folder (-I)"));
+        QCOMPARE(cli::run({"stats", shader, "--stage", "pixel"}).status, 2);
+        QCOMPARE(cli::run({"stats", shader, "-D", "7=SEED"}).status, 2);
+    }
+
+    void aFolderWithNoShaderSaysSo() {
+        const QTemporaryDir folder;
+        writeIn(folder, "notes.txt", "nothing");
+        const cli::Finished finished = cli::run({"stats", folder.path()});
+        QCOMPARE(finished.status, 1);
+        QVERIFY(finished.messages.startsWith(folder.path() + ": error: there is no shader in this folder"));
+    }
+
+    void aShadertoyShaderDrawsTheRightWayUp() {
+        const cli::Finished finished =
+            cli::run({"render", "-", "-o", "-", "--size", "64x32"},
+                     "void mainImage(out vec4 c, vec2 p) { c = vec4(step(iMouse.xy, p), iResolution.x / 255.0, 0); }");
+        QCOMPARE(finished.status, 0);
+        const QImage picture = QImage::fromData(finished.bytes);
+        QCOMPARE(picture.pixel(60, 2), qRgb(255, 255, 64));
+        QCOMPARE(picture.pixel(2, 30), qRgb(0, 0, 64));
+    }
+
+    void theClipboardOpensInAnyForm() {
+        WindowFixture fixture;
+        const std::pair<QString, app::ShaderFormat> forms[] = {
+            {emittedBinary().toHex(), app::ShaderFormat::Words},
+            {"OpCapability Shader\nOpCapability Linkage\nOpMemoryModel Logical GLSL450", app::ShaderFormat::Assembly},
+            {"void mainImage(out vec4 c, vec2 p) { c = vec4(sin(iTime)); }", app::ShaderFormat::Glsl},
+            {"float4 main() : SV_Target { return 1; }", app::ShaderFormat::Hlsl}};
+        for (const auto& [text, format] : forms) {
+            paste(fixture, text);
+            QCOMPARE(fixture.document().file().format, format);
+            QCOMPARE(fixture.document().validity(), app::Validity::Valid);
+            QVERIFY(!fixture.window().editing().hasFile());
+        }
+        QVERIFY(bannerOf(fixture).contains("not DXC"));
+
+        paste(fixture, "Dear reader");
+        QVERIFY(bannerOf(fixture).startsWith("<clipboard>:1: error: this is not"));
+        paste(fixture, " ");
+        QVERIFY(bannerOf(fixture).startsWith("The clipboard holds no text"));
+        QCOMPARE(fixture.document().file().format, app::ShaderFormat::Hlsl);
+
+        const QString path = fixture.write("copied.spv", emittedBinary());
+        auto copied = std::make_unique<QMimeData>();
+        copied->setUrls({QUrl::fromLocalFile(path)});
+        QGuiApplication::clipboard()->setMimeData(copied.release());
+        fixture.trigger("openClipboard");
+        QCOMPARE(fixture.document().file().path, path);
+    }
+
+    void theWindowSetsCompileOptions() {
+        WindowFixture fixture;
+        const QString headers = QFileInfo(fixture.write("words.h", includedText)).path();
+        paste(fixture, needsOptions);
+        QVERIFY(bannerOf(fixture).contains("File > Compile options"));
+
+        fixture.trigger("compileOptions");
+        auto* dialog = fixture.window().findChild<QDialog*>();
+        dialog->findChild<QComboBox*>()->setCurrentText("compute");
+        dialog->findChild<QPlainTextEdit*>("includeFolders")->setPlainText(headers);
+        dialog->findChild<QPlainTextEdit*>("defines")->setPlainText("SEED 7");
+        dialog->accept();
+        QVERIFY(dialog->isVisible());
+        dialog->findChild<QPlainTextEdit*>("defines")->setPlainText("SEED=7\n");
+        dialog->accept();
+        fixture.settle();
+        QCOMPARE(bannerOf(fixture), "");
+        QVERIFY(QString::fromStdString(ir::toText(fixture.workspace().ir(), ir::Module::root())).contains("107"));
+
+        fixture.open(":/examples/julia.frag");
+        QVERIFY(fixture.document().file().options == source::CompileOptions());
+    }
+};
+
+PHISCOPE_TEST_SUITE(InputsTest)
+
+} // namespace phiscope::test
+
+#include "inputs_test.moc"
