@@ -17,6 +17,8 @@ constexpr std::string_view slang = "this is Slang source, which phiscope does no
                                    "with slangc FILE.slang -target spirv -g -o FILE.spv";
 constexpr std::string_view glslangListing =
     "this is the listing that glslang -H prints, which cannot be assembled: open the binary that glslang -V writes";
+constexpr std::string_view coloured =
+    "this text holds a terminal's colour codes: write it again without them, as spirv-dis --no-color does";
 
 bool holds(std::string_view text, std::string_view part) {
     return text.find(part) != std::string_view::npos;
@@ -43,6 +45,9 @@ std::optional<std::string_view> explainForeignBinary(std::string_view bytes) {
     // Both come in the same container, and differ in the names of its parts.
     if (bytes.starts_with("DXBC") && holds(bytes, {"\0", 1})) {
         return holds(bytes, "DXIL") ? dxil : dxbc;
+    }
+    if (holds(bytes, "\x1b[0m") && !holds(bytes, {"\0", 1})) {
+        return coloured;
     }
     return std::nullopt;
 }

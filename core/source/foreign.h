@@ -7,6 +7,7 @@
 
 namespace phiscope::source {
 
+/// For what the bytes show before they are decoded.
 std::optional<std::string_view> explainForeignBinary(std::string_view bytes);
 
 std::optional<std::string_view> explainForeignText(std::string_view text, std::string_view fileName);

@@ -61,7 +61,8 @@ std::string shadertoyInputs(std::string_view text) {
         return text.find(name) != std::string_view::npos || text.find("#include") != std::string_view::npos ||
                shadertoyMain.find(name) != std::string_view::npos;
     };
-    std::string declarations;
+    // As on the site. Without both, glslang warns at the first precision qualifier.
+    std::string declarations = "precision highp float;\nprecision highp int;\n";
     for (const auto& [type, name, size] : uniforms) {
         if (mayUse(name) && !declares(tokens, name)) {
             declarations += fmt::format("uniform highp {} {}{};\n", type, name, size);

@@ -3,6 +3,7 @@
 #include "app/document/editing.h"
 #include "app/window/banner.h"
 #include "core/ir/printer.h"
+#include "core/spirv/tools.h"
 #include "tests/app/cli_process.h"
 #include "tests/app/window/window_fixture.h"
 #include "tests/support/suite.h"
@@ -32,6 +33,13 @@ QByteArray emittedBinary() {
     return cli::run({"emit", sourcePath("tests/cases/phi-swap-in-loop.spvasm"), "-o", "-"}).bytes;
 }
 
+QByteArray disassembled(const QByteArray& binary, std::uint32_t options) {
+    spirv::ToolsText text;
+    spvBinaryToText(spirv::ToolsContext().get(), reinterpret_cast<const spirv::Word*>(binary.constData()),
+                    static_cast<std::size_t>(binary.size()) / sizeof(spirv::Word), options, text.out(), nullptr);
+    return text ? QByteArray(text->str) : QByteArray();
+}
+
 QString bannerOf(WindowFixture& fixture) {
     return fixture.window().findChild<app::Banner*>()->message();
 }
@@ -52,6 +60,48 @@ private slots:
         const cli::Finished fromHex = cli::run({"dump", "-"}, binary.toHex(' '));
         QCOMPARE(fromHex.status, 0);
         QCOMPARE(fromHex.output, cli::run({"dump", "-"}, binary).output);
+    }
+
+    void assemblyRunsAsItsBinary_data() {
+        QTest::addColumn<QByteArray>("text");
+        const QByteArray binary = emittedBinary();
+        const auto row = [&](const char* name, std::uint32_t options) {
+            QTest::newRow(name) << disassembled(binary, options);
+        };
+        constexpr auto usual = SPV_BINARY_TO_TEXT_OPTION_INDENT | SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES;
+        row("spirv-dis", usual);
+        row("spirv-dis --raw-id --no-indent", 0);
+        row("spirv-dis --comment --offsets",
+            usual | SPV_BINARY_TO_TEXT_OPTION_COMMENT | SPV_BINARY_TO_TEXT_OPTION_SHOW_BYTE_OFFSET);
+        // DXC's -Zi quotes the source, whose lines may look like comments or like instructions.
+        const QByteArray quotedSource = "%file = OpString \"C:\\\\a b.hlsl\"\n"
+                                        "OpSource HLSL 600 %file \"#include \\\"a.h\\\"\n; OpNop\n%x = OpNop\"\n";
+        QByteArray fromDxc = disassembled(binary, usual);
+        fromDxc.insert(fromDxc.indexOf('\n', fromDxc.indexOf("OpExecutionMode")) + 1, quotedSource);
+        QTest::newRow("dxc -spirv -Zi -Fc") << fromDxc.replace("\n", "\r\n");
+    }
+
+    void assemblyRunsAsItsBinary() {
+        QFETCH(QByteArray, text);
+        const QStringList command{"run", "-", "--buffer", "0:0=0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15"};
+        const cli::Finished finished = cli::run(command, text);
+        QCOMPARE(finished.messages, "");
+        QCOMPARE(finished.output, cli::run(command, emittedBinary()).output);
+    }
+
+    void colouredAssemblySaysSo() {
+        const cli::Finished finished =
+            cli::run({"dump", "-"}, disassembled(emittedBinary(), SPV_BINARY_TO_TEXT_OPTION_COLOR));
+        QCOMPARE(finished.status, 1);
+        QVERIFY2(finished.messages.contains("colour codes"), qPrintable(finished.messages));
+    }
+
+    void assemblyKeepsItsNamesInEveryView() {
+        const QString path = sourcePath("tests/cases/phi-swap-in-loop.spvasm");
+        for (const char* view : {"listing", "cf", "phi", "ssa"}) {
+            const char* name = view == std::string_view("cf") ? "latch" : "acc_next";
+            QVERIFY2(cli::run({"dump", path, "--view", view}).output.contains(name), view);
+        }
     }
 
     void commandsTakeCompileOptions() {

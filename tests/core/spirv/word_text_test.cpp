@@ -27,10 +27,11 @@ QString eachWord(const char* format) {
     return text;
 }
 
+template <typename Byte = std::uint8_t>
 QString eachByte(const char* format) {
     QString text;
     for (const char byte : sampleBytes()) {
-        text += QString::asprintf(format, static_cast<signed char>(byte));
+        text += QString::asprintf(format, static_cast<Byte>(byte));
     }
     return text;
 }
@@ -81,14 +82,14 @@ private slots:
         row("glslang -x", "\t// 1116.6.0\n\t" + eachWord("0x%08x,").chopped(1));
         row("glslang --vn",
             "\t// 1116.6.0\n\t #pragma once\nconst uint32_t spv32[] = {\n" + eachWord("0x%08x,") + "};");
-        row("xxd -i", "unsigned char a_spv[] = {\n" + eachByte("0x%02hhx, ") + "\n};\nunsigned int a_spv_len = 112;\n");
-        row("dxc -Fh", "#if 0\n; SPIR-V\n#endif\nconst unsigned char g_main[] = {" + eachByte("%hhu,") + "};");
+        row("xxd -i", "unsigned char a_spv[] = {\n" + eachByte("0x%02x, ") + "\n};\nunsigned int a_spv_len = 112;\n");
+        row("dxc -Fh", "#if 0\n; SPIR-V\n#endif\nconst unsigned char g_main[] = {" + eachByte("%u,") + "};");
         row("under its source", "/*\n#version 450\n*/\nuint32_t a[28] = {" + eachWord("0X%XU, /* 1 */ ") + "};");
         row("Rust", "const A: [u32; 28] = [" + eachWord("0x%x_u32, ") + "];");
         row("signed words", "[" + eachWord("%d, ") + "]");
-        row("signed bytes", "byte[] a = {" + eachByte("%d, ") + "};");
+        row("signed bytes", "byte[] a = {" + eachByte<std::int8_t>("%d, ") + "};");
         row("bare words", eachWord("%08X\n"));
-        row("bare bytes", eachByte("%02hhx "));
+        row("bare bytes", eachByte("%02x "));
         row("xxd -p", QString(sampleBytes().toHex()).insert(60, '\n'));
         row("xxd", xxdOutput);
         row("hexdump -C", hexdumpOutput);
