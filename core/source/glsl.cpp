@@ -298,9 +298,10 @@ Compiled compileHlsl(std::string_view text, const std::string& fileName, const I
             result.words.clear();
         }
     }
-    result.diagnostics.push_back({.severity = Severity::Warning,
-                                  .message = "this HLSL went through glslang, not DXC, which accepts more and makes "
-                                             "other code: to see that, open the output of dxc -spirv"});
+    Diagnostic& label = result.diagnostics.emplace_back();
+    label.severity = Severity::Warning;
+    label.message = "this HLSL went through glslang, not DXC, which accepts more and makes other code: to see that, "
+                    "open the output of dxc -spirv";
     return result;
 }
 
