@@ -15,5 +15,10 @@ phiscope_target(benchmarks TESTS PROFILE app_tests FOLDERS bench FILES app/windo
     LINK phiscope_test_support phiscope_app)
 phiscope_starts(benchmarks phiscope-cli phiscope-worker)
 
+add_test(NAME install.Library COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DBUILD=${PROJECT_BINARY_DIR}
+    -DGENERATOR=${CMAKE_GENERATOR} -DCOMPILER=${CMAKE_CXX_COMPILER} "-DDEPENDENCIES=${CMAKE_PREFIX_PATH}"
+    -DFLAGS=$<$<BOOL:${PHISCOPE_SANITIZE}>:-fsanitize=address,undefined>
+    -P ${CMAKE_CURRENT_SOURCE_DIR}/install/install_test.cmake)
+
 configure_file(suites.cmake.in suites.cmake @ONLY)
 set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY_DIR}/suites.cmake)

@@ -2,16 +2,31 @@
 
 #include <QCoreApplication>
 #include <QDeadlineTimer>
+#include <QDir>
 #include <QProcess>
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstring>
 
 namespace phiscope::worker {
 namespace {
 
 constexpr int cancelCheckMilliseconds = 50;
+
+/// Vulkan's loader looks for drivers in the XDG data folders, and conda's does not count its own prefix among them.
+QProcessEnvironment environmentWithOwnPrefix() {
+    const QString own = QDir::cleanPath(QCoreApplication::applicationDirPath() + "/../share");
+    const QString given = qEnvironmentVariable("XDG_DATA_DIRS");
+    QStringList folders = (given.isEmpty() ? QString("/usr/local/share:/usr/share") : given).split(u':');
+    if (std::ranges::find(folders, own, QDir::cleanPath) == folders.end()) {
+        folders << own;
+    }
+    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    environment.insert("XDG_DATA_DIRS", folders.join(u':'));
+    return environment;
+}
 
 } // namespace
 
@@ -58,6 +73,7 @@ void Process::stop() {
 void Process::start() {
     const QString program = QCoreApplication::applicationDirPath() + "/phiscope-worker";
     process_ = std::make_unique<QProcess>();
+    process_->setProcessEnvironment(environmentWithOwnPrefix());
     process_->start(program, QStringList());
     if (!process_->waitForStarted()) {
         abandon(Failure::Cause::NotStarted,

@@ -93,7 +93,7 @@ function(phiscope_target name kind)
     if(kind STREQUAL PROGRAM)
         add_dependencies(programs ${name})
     endif()
-    target_link_libraries(${name} PUBLIC ${arg_LINK} PRIVATE ${arg_PROFILE}_flags)
+    target_link_libraries(${name} PUBLIC ${arg_LINK} PRIVATE $<BUILD_INTERFACE:${arg_PROFILE}_flags>)
     target_precompile_headers(${name} REUSE_FROM ${arg_PROFILE}_pch)
     set_target_properties(${name} PROPERTIES AUTOMOC ${arg_MOC})
     # AUTOMOC watches only the files that it already knows, and would miss one that the glob has just found.
