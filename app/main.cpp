@@ -36,10 +36,11 @@ int main(int argc, char** argv) {
 
     QCommandLineParser arguments;
     arguments.setApplicationDescription("Step through a shader's translation from SPIR-V to SSA.");
-    arguments.addPositionalArgument("FILE",
-                                    "SPIR-V as a binary, in hex or as assembly, or GLSL or HLSL. Without one, your "
-                                    "unsaved edits or an example open.",
-                                    "[FILE]");
+    arguments.addPositionalArgument(
+        "FILE",
+        "SPIR-V as a binary, in hex or as assembly, GLSL, HLSL, a project or a lesson. Without one, your "
+        "unsaved edits or an example open.",
+        "[FILE]");
     arguments.addOptions({{"stage", "The stage of GLSL or HLSL, such as vert, frag or comp.", "STAGE"},
                           {"I", "Look for included files here too.", "FOLDER"},
                           {"D", "Define a macro in GLSL or HLSL.", "NAME[=VALUE]"},

@@ -14,8 +14,9 @@ namespace phiscope::cli {
 namespace {
 
 bool isShaderName(const QString& name) {
-    return name.endsWith(".spv", Qt::CaseInsensitive) || name.endsWith(".spvasm", Qt::CaseInsensitive) ||
-           source::looksLikeGlsl({}, name.toStdString()) || source::looksLikeHlsl({}, name.toStdString());
+    return name.endsWith(".phiscope") || name.endsWith(".spv", Qt::CaseInsensitive) ||
+           name.endsWith(".spvasm", Qt::CaseInsensitive) || source::looksLikeGlsl({}, name.toStdString()) ||
+           source::looksLikeHlsl({}, name.toStdString());
 }
 
 /// A folder with no shader in it stays in the list, so that it is reported like any other bad input.

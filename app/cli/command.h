@@ -37,6 +37,8 @@ struct Option {
 /// The options that every command takes.
 struct Settings {
     std::vector<std::string> passes;
+    /// If not, a project's own passes are taken.
+    bool arePassesGiven = false;
     std::string entryPoint;
     std::map<std::uint32_t, std::string> specConstants;
     bool validate = true;

@@ -1,6 +1,7 @@
 #include "app/cli/input.h"
 #include "app/cli/output.h"
-#include "core/report/dump.h"
+#include "app/support/dump_formats.h"
+#include "app/support/project.h"
 
 #include <fmt/format.h>
 
@@ -11,23 +12,56 @@ class DumpCommand : public Command {
 public:
     std::vector<Option> options() override {
         return {fileArgument(path_),
-                {"--format", "FORMAT", "The form of the dump", &format_, false, {"text"}},
-                {"--view", "VIEW", "Which part to print", &view_, false, {"listing", "cf", "phi", "ssa", "all"}},
+                {"--format",
+                 "FORMAT",
+                 "The form of the dump. A worksheet and its answers are pages to print",
+                 &format_,
+                 false,
+                 {app::dumpFormatNames.begin(), app::dumpFormatNames.end()}},
+                {"--view",
+                 "VIEW",
+                 "Which part to print, as text or JSON",
+                 &view_,
+                 false,
+                 {"listing", "cf", "phi", "ssa", "all"}},
+                {"--graph",
+                 "MODE",
+                 "Which graph to draw (default: blocks, or values if there is no branch)",
+                 &graph_,
+                 false,
+                 {"input", "blocks", "values"}},
+                {"--follow", "VARIABLE", "Draw only this local variable, in textbook notation", &follow_},
+                {"--overlay",
+                 "NAME",
+                 "Lay this over the graph",
+                 &overlays_,
+                 false,
+                 {"dominators", "frontiers", "liveness"}},
+                {"--dark", "", "Draw SVG in the dark theme", &isDark_},
                 {"--step", "N", "Show the state after this step, counted from 1 (default: the last)", &step_},
                 {"--function", "NAME", "Print only this function", &function_},
                 {"-o,--output", "OUT", "Where to write it", &output_}};
     }
 
     Status run(const Settings& settings) override {
+        if (!follow_.empty() && !graph_.empty()) {
+            throw UsageError("take only one of --graph and --follow");
+        }
         Input input = readInput(path_, settings, History::Keep);
         // Text that does not compile is all there is to show of it.
-        std::string dump = input.file.module ? "" : input.file.text;
+        QByteArray dump = QByteArray::fromStdString(input.file.module || format_ != "text" ? "" : input.file.text);
         input.attempt([&](Translation& translation) {
+            const app::Project saved = input.file.project ? *input.file.project : app::Project();
             seek(translation);
-            dump = report::dumpText(translation, {views(), function_, input.file.diagnostics});
+            std::vector<Diagnostic> messages;
+            for (const Diagnostic& diagnostic : input.file.diagnostics) {
+                messages.push_back(input.file.locate(diagnostic));
+            }
+            exports::Subject subject(input.file.shaderName(), std::move(translation), std::move(messages), saved.notes);
+            dump = app::dumpAs(subject, requestFor(subject, saved, settings));
         });
-        if (!dump.empty()) {
-            writeOutput(output_, dump);
+        if (!dump.isEmpty()) {
+            writeOutput(output_, {dump.constData(), static_cast<std::size_t>(dump.size())});
         }
         printMessages(input.messages());
         return input.status();
@@ -44,14 +78,44 @@ private:
         }
     }
 
-    report::DumpViews views() const {
+    app::DumpRequest requestFor(const exports::Subject& subject, const app::Project& saved,
+                                const Settings& settings) const {
         const auto wanted = [&](std::string_view view) { return view_ == view || view_ == "all"; };
-        return {.listing = wanted("listing"), .tree = wanted("cf"), .phis = wanted("phi"), .ssa = wanted("ssa")};
+        const Translation& translation = subject.translation;
+        app::DumpRequest request{
+            .format = static_cast<app::DumpFormat>(std::ranges::find(app::dumpFormatNames, format_) -
+                                                   app::dumpFormatNames.begin()),
+            .views = {.listing = wanted("listing"), .tree = wanted("cf"), .phis = wanted("phi"), .ssa = wanted("ssa")},
+            .function = translation.findFunction(function_),
+            .isOnlyThatFunction = !function_.empty(),
+            .scheme = isDark_ ? report::Scheme::Dark : report::Scheme::Light,
+            .inputs = saved.inputs,
+            .entryPoint = settings.entryPoint};
+        for (const spirv::FunctionId fallback :
+             {translation.history.functionOf(translation.current), saved.function, subject.mainFunction()}) {
+            request.function = request.function ? request.function : fallback;
+        }
+        if (!graph_.empty()) {
+            request.graph.mode = graph::modeNamed(graph_);
+        } else if (!follow_.empty()) {
+            request.graph = {graph::Mode::Variable,
+                             graph::variableNamed(*translation.spirv, subject.listing, request.function, follow_)};
+        } else if (request.function == saved.function) {
+            request.graph = saved.graph;
+        }
+        for (const std::string& overlay : overlays_) {
+            request.graph.overlays.turnOn(overlay);
+        }
+        return request;
     }
 
     std::string path_;
     std::string format_ = "text";
     std::string view_ = "all";
+    std::string graph_;
+    std::string follow_;
+    std::vector<std::string> overlays_;
+    bool isDark_ = false;
     std::uint32_t step_ = 0;
     std::string function_;
     std::string output_ = "-";

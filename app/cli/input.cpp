@@ -5,6 +5,7 @@
 #include "core/spirv/specialize.h"
 #include "core/spirv/validate.h"
 
+#include "app/support/project.h"
 #include <algorithm>
 #include <fmt/format.h>
 #include <future>
@@ -36,15 +37,20 @@ void explain(Input& input, Diagnostic rejection) {
 
 void translateBesideValidation(Input& input, const Settings& settings, History history) {
     const auto& module = input.file.module;
+    const auto& project = input.file.project;
     // Of a module that could not be read in full, the validator would only say the same less clearly.
     std::future<std::optional<Diagnostic>> fault;
     if (settings.validate && !input.failed()) {
-        fault = std::async(std::launch::async, [&] { return spirv::validate(*module, settings.environment); });
+        fault = std::async(std::launch::async, [&] {
+            return spirv::validate(*module, settings.environment.empty() && project ? project->environment
+                                                                                    : settings.environment);
+        });
     }
-    input.translation = translate(module, {.passes = settings.passes,
-                                           .entryPoint = settings.entryPoint,
-                                           .keepHistory = history == History::Keep,
-                                           .validateIr = settings.validateIr});
+    input.translation =
+        translate(module, {.passes = project && !settings.arePassesGiven ? project->passes : settings.passes,
+                           .entryPoint = settings.entryPoint,
+                           .keepHistory = history == History::Keep,
+                           .validateIr = settings.validateIr});
     if (const auto found = fault.valid() ? fault.get() : std::nullopt) {
         explain(input, *found);
     }
@@ -92,7 +98,7 @@ Input readInput(const std::string& path, const Settings& settings, History histo
 }
 
 Option fileArgument(std::string& path) {
-    return {"FILE", "", "SPIR-V as a binary, in hex or as assembly, or GLSL or HLSL", &path, true};
+    return {"FILE", "", "SPIR-V as a binary, in hex or as assembly, GLSL, HLSL or a project", &path, true};
 }
 
 } // namespace phiscope::cli

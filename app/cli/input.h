@@ -13,6 +13,7 @@ namespace phiscope::cli {
 struct Input {
     /// Its module is the specialized one, and its diagnostics are those of every stage.
     app::ShaderFile file;
+
     /// None if there is no module, or the settings do not fit it.
     std::optional<Translation> translation;
     /// By a diagnostic's index, the diff that mends its fault.

@@ -134,7 +134,9 @@ Status run(int argc, char** argv) {
         return Status::WrongUsage;
     }
     const CLI::App* chosen = parser.get_subcommands().front();
-    return commands[chosen]->run(common[chosen].settings());
+    Settings settings = common[chosen].settings();
+    settings.arePassesGiven = chosen->count("--passes") > 0;
+    return commands[chosen]->run(settings);
 }
 
 } // namespace

@@ -5,8 +5,9 @@
 #include "core/gpu/value_picture.h"
 #include "core/ir/printer.h"
 
-#include <QBuffer>
-#include <QImage>
+#include "app/support/png.h"
+#include "app/support/project.h"
+#include <QStringList>
 #include <fmt/format.h>
 
 namespace phiscope::cli {
@@ -20,16 +21,6 @@ gpu::Extent parseSize(const std::string& text) {
             fmt::format("--size takes two sides from 1 to {}, such as 640x480, not '{}'", gpu::Inputs::maxSide, text));
     }
     return size;
-}
-
-std::string encodePng(const gpu::Picture& picture) {
-    const QImage image(picture.pixels.front().data(), static_cast<int>(picture.width), static_cast<int>(picture.height),
-                       QImage::Format_RGBA8888);
-    QBuffer buffer;
-    if (!image.save(&buffer, "PNG")) {
-        throw Error("the picture could not be encoded as PNG");
-    }
-    return buffer.data().toStdString();
 }
 
 ir::NodeId loopOfBlock(const ir::Module& module, ir::NodeId function, std::string_view name) {
@@ -86,14 +77,17 @@ public:
     }
 
     Status run(const Settings& settings) override {
-        const gpu::Inputs inputs{.size = parseSize(size_)};
+        const gpu::Extent size = parseSize(size_);
         if (int{original_} + int{!value_.empty()} + int{!edge_.empty()} + int{!trips_.empty()} > 1) {
             throw UsageError("take only one of --original, --value, --edge and --trips");
         }
         Input input = readInput(path_, settings);
+        gpu::Inputs inputs = input.file.project ? input.file.project->inputs : gpu::Inputs();
+        inputs.size = size;
         std::string png;
-        attemptOnDevice(input,
-                        [&](const Translation& translation) { png = encodePng(draw(translation, settings, inputs)); });
+        attemptOnDevice(input, [&](const Translation& translation) {
+            png = app::encodePng(draw(translation, settings, inputs)).toStdString();
+        });
         printMessages(input.messages());
         if (!input.failed()) {
             writeOutput(output_, png);

@@ -5,6 +5,7 @@
 #include "core/gpu/reflect.h"
 #include "core/gpu/verify.h"
 
+#include "core/passes/passes.h"
 #include <fmt/format.h>
 
 namespace phiscope::cli {
@@ -15,8 +16,14 @@ using Result = gpu::Verdict::Result;
 /// Translates again with history, which only a difference makes worth its cost.
 std::string blamePhase(const gpu::Runner& runner, const Translation& translation, const Settings& settings,
                        const gpu::Shader& original, const gpu::Inputs& inputs) {
-    const Translation traced = translate(
-        translation.spirv, {.passes = settings.passes, .entryPoint = settings.entryPoint, .keepHistory = true});
+    std::vector<std::string> passes;
+    for (const trace::Phase& phase : translation.history.phases) {
+        if (std::ranges::count(passes::passTable(), phase.name, &passes::Pass::name) > 0) {
+            passes.push_back(phase.name);
+        }
+    }
+    const Translation traced =
+        translate(translation.spirv, {.passes = passes, .entryPoint = settings.entryPoint, .keepHistory = true});
     const gpu::Plan plan = gpu::makePlan(original, inputs);
     const trace::Phase* phase = gpu::firstDifferingPhase(
         runner, plan, runner(gpu::jobFor(plan, original)), traced.history,

@@ -5,6 +5,7 @@
 
 #include <QFileInfo>
 
+#include "app/support/project.h"
 #include <algorithm>
 
 namespace phiscope::app {
@@ -150,6 +151,10 @@ void Document::dropRevision() {
 }
 
 void Document::open(const QString& path, const source::CompileOptions& options) {
+    if (path.endsWith(".md", Qt::CaseInsensitive)) {
+        emit lessonWanted(path);
+        return;
+    }
     const auto read = [path, options](const Ticket& /*ticket*/) { return withListing(loadShaderFile(path, options)); };
     reading_.start(read, [this](Read result) { show(std::move(result)); });
     emit progressed(tr("Reading %1").arg(QFileInfo(path).fileName()), 0, 0);
@@ -164,6 +169,11 @@ void Document::show(Read read) {
     dropRevision();
     workspace_.setStale(false);
     file_ = std::move(read.file);
+    if (file_.project) {
+        options_.passes = file_.project->passes;
+        environment_ = file_.project->environment;
+        emit passesChanged();
+    }
     fromTranslation_.clear();
     workspace_.setModule(file_.module, std::move(read.listing));
     emit opened();
@@ -198,6 +208,7 @@ void Document::translateAgain() {
         }
         publishDiagnostics();
         emit progressed(reading_.isRunning() ? tr("Reading") : QString(), 0, 0);
+        emit translated();
     });
 }
 

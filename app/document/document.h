@@ -48,6 +48,10 @@ public:
 signals:
     /// The workspace has the file's module, if it has one.
     void opened();
+    /// A translation of the open file, other than of a revision, has ended and the workspace has what came of it.
+    void translated();
+    /// `open` was given a lesson, which names its own shaders.
+    void lessonWanted(const QString& path);
     /// If the attempt has a module, it is now the file and the workspace has it.
     void revised(const phiscope::app::ShaderFile& attempt);
     void renamed();

@@ -8,6 +8,7 @@
 #include "views/source/source_editor.h"
 #include "views/source/source_pane.h"
 
+#include "app/support/project.h"
 #include <QDir>
 
 namespace phiscope::app {
@@ -79,7 +80,7 @@ Editing::~Editing() {
 }
 
 bool Editing::hasFile() const {
-    return isOnDisk(path_);
+    return isOnDisk(path_) && !document_.file().project;
 }
 
 void Editing::onOpened() {
@@ -135,8 +136,10 @@ void Editing::link() {
          file.module ? spirv::sourceFilesOf(*file.module) : std::vector<spirv::SourceFile>()) {
         const QString name = QString::fromStdString(source.name);
         const QString text = own && own->name == name ? QString()
-                             : source.text.empty()    ? textBeside(path_, name)
-                                                      : QString::fromStdString(source.text);
+                             : !source.text.empty()   ? QString::fromStdString(source.text)
+                             : file.project && file.project->name == source.name && !file.project->source.empty()
+                                 ? QString::fromStdString(file.project->source)
+                                 : textBeside(path_, name);
         if (!text.isEmpty()) {
             others.push_back({name, text});
         }
@@ -235,6 +238,10 @@ Editing::Content Editing::read(const QString& path) {
 }
 
 void Editing::reload() {
+    if (document_.file().project) {
+        document_.open(path_);
+        return;
+    }
     hasFile() || !isText_ ? checkDisk(true) : translate();
 }
 

@@ -25,7 +25,7 @@ public:
     const QString& path() const { return path_; }
     /// Whether the open file is text.
     bool isEditable() const { return isText_; }
-    /// Whether it is one on disk, and not an example or standard input.
+    /// Whether it is one on disk, and not an example, standard input or a project.
     bool hasFile() const;
     bool hasUnsavedEdits() const { return hasUnsavedEdits_; }
     /// Whether an edit or a change on disk has yet to reach the document.

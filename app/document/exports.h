@@ -1,20 +1,21 @@
 #pragma once
 
+#include "app/support/dump_formats.h"
 #include "views/common/workspace.h"
 
 namespace phiscope::app {
 
-enum class ExportKind : std::uint8_t {
-    /// The annotated dump at a step.
-    Dump,
-    /// SPIR-V emitted from the finished IR.
-    Spirv,
-};
-
 /// Whole or not at all. Returns why it failed, or nothing.
 QString writeWhole(const QString& path, const QByteArray& content);
 
-/// Writes the file whole or not at all, on any thread. Returns why it failed, or nothing.
-QString exportTo(const QString& path, ExportKind kind, const views::Translated& translated, trace::StepId step);
+/// Makes the content of a file, on any thread. It throws why it cannot.
+using Content = std::function<QByteArray()>;
+
+// These need a translation, and hold on to what they need of the workspace as it is now.
+Content dumpOf(const views::Workspace& workspace, std::string name, DumpRequest request);
+Content emittedSpirvOf(const views::Workspace& workspace);
+
+/// Returns why it failed, or nothing.
+QString exportTo(const QString& path, const Content& content);
 
 } // namespace phiscope::app

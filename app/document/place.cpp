@@ -1,42 +1,13 @@
 #include "app/document/place.h"
 
-#include "core/spirv/debug_info.h"
+#include "core/spirv/counterpart.h"
 
 #include <algorithm>
 
 namespace phiscope::app {
 namespace {
 
-using spirv::FunctionId;
 using spirv::InstructionId;
-
-/// How many instructions on each side of one are compared, to tell it from others like it.
-constexpr std::size_t contextLength = 24;
-
-/// An instruction without its ids, which any edit renumbers.
-struct Likeness {
-    InstructionId instruction;
-    std::size_t hash = 0;
-};
-
-/// Of a function, or with none of what comes before all functions.
-std::vector<Likeness> likenessesOf(const spirv::Module& module, FunctionId function) {
-    const std::size_t globals =
-        module.functions().empty() ? module.instructions().size() : module.functions()[0].first.index;
-    const std::size_t end = function ? module[function].last.index + 1 : globals;
-    std::vector<Likeness> found;
-    for (InstructionId id = function ? module[function].first : InstructionId(0); id.index < end; ++id.index) {
-        const spirv::Instruction& instruction = module[id];
-        if (spirv::isDebugInfo(module, instruction)) {
-            continue;
-        }
-        const bool isAccess = instruction.opcode() == spv::Op::OpLoad || instruction.opcode() == spv::Op::OpStore;
-        const std::string_view name = module.name(isAccess ? instruction.operand(0) : instruction.result());
-        found.push_back(
-            {id, std::hash<std::string_view>()(name) * 31 + static_cast<std::size_t>(instruction.opcode())});
-    }
-    return found;
-}
 
 class Carrier {
 public:
@@ -50,58 +21,9 @@ public:
     }
 
 private:
-    /// By name, or for one that has none by position.
-    FunctionId carry(FunctionId function) const {
-        if (!function) {
-            return {};
-        }
-        const auto baseName = [](const spirv::Module& module, const spirv::Function& own) {
-            return module.name(own.id).substr(0, module.name(own.id).find('('));
-        };
-        const auto functions = after_.functions();
-        const std::string_view name = before_.name(before_[function].id);
-        auto found =
-            std::ranges::find(functions, name, [&](const spirv::Function& own) { return after_.name(own.id); });
-        if (found == functions.end()) {
-            found = std::ranges::find(functions, baseName(before_, before_[function]),
-                                      [&](const spirv::Function& own) { return baseName(after_, own); });
-        }
-        if (name.empty() || found == functions.end()) {
-            return functions.size() == before_.functions().size() ? function : FunctionId();
-        }
-        return FunctionId(static_cast<std::size_t>(found - functions.begin()));
-    }
-
-    /// To the like instruction whose neighbours agree longest, and among equals to the nearest.
-    InstructionId carry(InstructionId instruction) const {
-        const FunctionId function = instruction ? before_.functionOf(instruction) : FunctionId();
-        if (!instruction || (function && !carry(function))) {
-            return {};
-        }
-        const std::vector<Likeness> old = likenessesOf(before_, function);
-        const std::vector<Likeness> now = likenessesOf(after_, carry(function));
-        const auto own = static_cast<std::size_t>(
-            std::ranges::lower_bound(old, instruction, {}, &Likeness::instruction) - old.begin());
-        InstructionId best;
-        std::pair<std::size_t, std::ptrdiff_t> bestScore;
-        for (std::size_t at = 0; at < now.size() && own < old.size(); ++at) {
-            std::size_t ahead = 0;
-            while (ahead < contextLength && at + ahead < now.size() && own + ahead < old.size() &&
-                   now[at + ahead].hash == old[own + ahead].hash) {
-                ++ahead;
-            }
-            std::size_t behind = 0;
-            while (ahead > 0 && behind < std::min({contextLength, at, own}) &&
-                   now[at - behind - 1].hash == old[own - behind - 1].hash) {
-                ++behind;
-            }
-            const std::pair score(ahead + behind, -std::abs(static_cast<std::ptrdiff_t>(at - own)));
-            if (ahead > 0 && score > bestScore) {
-                best = now[at].instruction;
-                bestScore = score;
-            }
-        }
-        return best;
+    template <typename Id>
+    Id carry(Id id) const {
+        return spirv::counterpartOf(id, before_, after_);
     }
 
     /// To the step of the same kind about the same instruction, or else to one as far into its phase.

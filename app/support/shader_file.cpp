@@ -6,6 +6,7 @@
 #include "core/spirv/assemble.h"
 #include "core/spirv/word_text.h"
 
+#include "app/support/project.h"
 #include <QCryptographicHash>
 #include <QDir>
 #include <QFile>
@@ -72,7 +73,12 @@ void parseText(ShaderFile& file, std::string text) {
         throw Error("this is neither text nor a SPIR-V binary, which starts with the magic number 0x07230203", 1);
     }
     const std::string name = QFileInfo(file.path).fileName().toStdString();
-    if (spirv::looksLikeAssembly(text) || file.path.endsWith(".spvasm", Qt::CaseInsensitive)) {
+    if (text[text.find_first_not_of(" \t\n")] == '{' &&
+        (text.find("\"phiscope-project\"") != std::string::npos || name.ends_with(".phiscope"))) {
+        file.format = ShaderFormat::Binary;
+        file.project = std::make_shared<Project>(readProject(text));
+        file.module = file.project->module;
+    } else if (spirv::looksLikeAssembly(text) || file.path.endsWith(".spvasm", Qt::CaseInsensitive)) {
         file.format = ShaderFormat::Assembly;
         file.text = std::move(text);
         file.module = std::make_shared<spirv::Module>(spirv::assemble(file.text));
@@ -103,6 +109,10 @@ source::CompileOptions withAbsoluteFolders(source::CompileOptions options) {
         folder = QDir(QString::fromStdString(folder)).absolutePath().toStdString();
     }
     return options;
+}
+
+std::string ShaderFile::shaderName() const {
+    return project ? project->name : path == "-" ? "stdin" : QFileInfo(path).fileName().toStdString();
 }
 
 Diagnostic ShaderFile::locate(Diagnostic diagnostic) const {

@@ -15,6 +15,8 @@ class Module;
 
 namespace phiscope::app {
 
+struct Project;
+
 /// `Words` is a binary spelled as an array or in hex. Like any binary, it has no `text`.
 enum class ShaderFormat : std::uint8_t { Unknown, Binary, Words, Assembly, Glsl, Hlsl };
 
@@ -36,6 +38,11 @@ struct ShaderFile {
     std::vector<Diagnostic> diagnostics;
     /// The files that it includes, whether or not they could be read.
     QStringList includes;
+    /// If the file is a project. Its module counts as a binary, so there is no `text`.
+    std::shared_ptr<const Project> project;
+
+    /// The file's name, or for a project that of the shader in it.
+    std::string shaderName() const;
 
     /// A later stage's diagnostic with its line made one of this file: in GLSL or HLSL, the line its instruction came
     /// from.
@@ -53,7 +60,8 @@ source::CompileOptions withAbsoluteFolders(source::CompileOptions options);
 /// Throws Error if the file cannot be read, or is past the limit.
 QByteArray readShaderBytes(const QString& path);
 
-/// Reads a binary in either byte order or spelled as text, assembly, GLSL or HLSL. The content tells which.
+/// Reads a binary in either byte order or spelled as text, assembly, GLSL, HLSL or a project. The content tells
+/// which.
 /// It does not throw over bad input, and may be called from any thread.
 ShaderFile loadShaderFile(const QString& path, const source::CompileOptions& options = {});
 

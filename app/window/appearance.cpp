@@ -69,15 +69,15 @@ void saveScheme(report::Scheme scheme) {
     QSettings().setValue("dark", scheme == report::Scheme::Dark);
 }
 
-void applyAppearance(report::Scheme scheme) {
+void applyAppearance(report::Scheme scheme, TypeSize size) {
     if (qApp->styleSheet().isEmpty()) {
         QApplication::setStyle("Fusion");
-        QFont font({"Inter", "Ubuntu", "Noto Sans", "Cantarell", QApplication::font().family()});
-        font.setPixelSize(13);
-        if (QFontInfo(font).family() == "DejaVu Sans") {
-            // It runs much wider than the others.
-            font.setPixelSize(12);
-        }
+    }
+    if (size != TypeSize::Unchanged) {
+        QFont font({"Inter", "Ubuntu", "Noto Sans", "Cantarell",
+                    QApplication::font().families().value(QApplication::font().families().size() - 1)});
+        // That one runs much wider than the others.
+        font.setPixelSize(size == TypeSize::Large ? 19 : QFontInfo(font).family() == "DejaVu Sans" ? 12 : 13);
         QApplication::setFont(font);
     }
     QApplication::setPalette(widgetPalette(report::palette(scheme)));

@@ -11,8 +11,10 @@ namespace phiscope::app {
 report::Scheme savedScheme();
 void saveScheme(report::Scheme scheme);
 
+enum class TypeSize : std::uint8_t { Unchanged, Normal, Large };
+
 /// Dresses all of the application's widgets.
-void applyAppearance(report::Scheme scheme);
+void applyAppearance(report::Scheme scheme, TypeSize size = TypeSize::Unchanged);
 
 /// Sets a property that the style sheet selects on, and has the widget follow it.
 void setStyleProperty(QWidget* widget, const char* name, const QVariant& value);

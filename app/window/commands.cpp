@@ -1,6 +1,8 @@
 #include "app/window/commands.h"
 
+#include <QFileDialog>
 #include <QMenu>
+#include <QSettings>
 #include <QToolBar>
 #include <QToolButton>
 
@@ -24,6 +26,24 @@ QToolButton* addButton(QToolBar& bar, QAction* action, bool withText) {
     auto* button = qobject_cast<QToolButton*>(bar.widgetForAction(action));
     button->setToolButtonStyle(withText ? Qt::ToolButtonTextBesideIcon : Qt::ToolButtonIconOnly);
     return button;
+}
+
+QStringList recentFiles() {
+    return QSettings().value("recentFiles").toStringList();
+}
+
+QString lastFolder() {
+    return recentFiles().isEmpty() ? QDir::currentPath() : QFileInfo(recentFiles().front()).path();
+}
+
+QString askWhereToWrite(QWidget* window, const QString& title, const QString& like, const QString& ending) {
+    QString name = QFileInfo(like).fileName();
+    name.chop(name.endsWith(".phiscope") ? QLatin1String(".phiscope").size() : 0);
+    const QString suffix = ending.section(u'.', -1);
+    QFileDialog dialog(window, title, QDir(lastFolder()).filePath(name + ending), "*." + suffix);
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setDefaultSuffix(suffix);
+    return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().value(0) : QString();
 }
 
 QString literalLabel(QString text) {

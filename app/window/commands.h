@@ -8,6 +8,7 @@ class QAction;
 class QMenu;
 class QToolBar;
 class QToolButton;
+class QWidget;
 
 namespace phiscope::app {
 
@@ -16,6 +17,13 @@ QAction* addCommand(QMenu& menu, const QString& name, const QString& text, const
                     std::function<void()> run);
 
 QToolButton* addButton(QToolBar& bar, QAction* action, bool withText);
+
+QStringList recentFiles();
+/// The folder of the file that was opened last, or else the working folder.
+QString lastFolder();
+/// Offers the name of a file with another ending, which is also added to a name that is typed with none.
+/// Empty if the user cancels.
+QString askWhereToWrite(QWidget* window, const QString& title, const QString& like, const QString& ending);
 
 /// Text that a menu or a button shows as it is, where `&` would mark a key and a tab would start a column.
 QString literalLabel(QString text);

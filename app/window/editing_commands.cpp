@@ -34,7 +34,15 @@ EditingCommands::EditingCommands(Editing& editing, QMenu& menu, QAction* before,
         addCommand(menu, "reload", tr("Re&load"), Qt::Key_F5, [&editing] { editing.reload(); }),
         menu.addSeparator(),
         addCommand(menu, "save", tr("&Save"), QKeySequence::Save,
-                   [this] { editing_.hasFile() ? editing_.save() : void(saveAs()); }),
+                   [this] {
+                       if (!editing_.isEditable()) {
+                           emit projectWanted();
+                       } else if (editing_.hasFile()) {
+                           editing_.save();
+                       } else {
+                           saveAs();
+                       }
+                   }),
         addCommand(menu, "saveAs", tr("Save &as…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S, [this] { saveAs(); }),
         addCommand(menu, "discardEdits", tr("&Discard edits"), {}, [&editing] { editing.discardEdits(); }),
         menu.addMenu(drafts_),
@@ -42,8 +50,8 @@ EditingCommands::EditingCommands(Editing& editing, QMenu& menu, QAction* before,
     menu.insertActions(before, commands);
     drafts_->setObjectName("drafts");
     const auto enable = [&editing, commands] {
-        commands[0]->setEnabled(editing.hasFile() || editing.isEditable());
-        commands[2]->setEnabled(editing.isEditable());
+        commands[0]->setEnabled(!editing.path().isEmpty() && editing.path() != "-");
+        commands[2]->setEnabled(!editing.path().isEmpty());
         commands[3]->setEnabled(editing.isEditable());
         commands[4]->setEnabled(editing.hasUnsavedEdits());
     };

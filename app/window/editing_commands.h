@@ -21,6 +21,10 @@ public:
     /// Asks only if the edits cannot be kept for next time.
     bool mayClose();
 
+signals:
+    /// Save was asked for where there is no text to save.
+    void projectWanted();
+
 private:
     bool saveAs();
     void listDrafts();

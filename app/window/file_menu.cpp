@@ -5,6 +5,7 @@
 #include "app/window/commands.h"
 #include "app/window/compile_options_dialog.h"
 
+#include "app/document/exports.h"
 #include <QClipboard>
 #include <QFileDialog>
 #include <QGuiApplication>
@@ -18,19 +19,12 @@ namespace {
 
 constexpr qsizetype mostRecentFiles = 10;
 
-QStringList recentFiles() {
-    return QSettings().value("recentFiles").toStringList();
-}
-
-QDir lastFolder() {
-    return recentFiles().isEmpty() ? QDir::current() : QFileInfo(recentFiles().front()).dir();
-}
-
 } // namespace
 
-FileMenu::FileMenu(Document& document, QWidget* window) : QMenu(tr("&File"), window), document_(document) {
+FileMenu::FileMenu(Document& document, QMenu* exports, QWidget* window)
+    : QMenu(tr("&File"), window), document_(document), export_(exports) {
     addCommand(*this, "open", tr("&Open…"), QKeySequence::Open, [this] { chooseFile(); })->setIconText(tr("Open"));
-    addCommand(*this, "openClipboard", tr("Open from &clipboard"), Qt::CTRL | Qt::SHIFT | Qt::Key_V,
+    addCommand(*this, "openClipboard", tr("Open from &clipboard"), Qt::CTRL | Qt::ALT | Qt::Key_V,
                [this] { openClipboard(); });
     recent_ = addMenu(tr("Open &recent"));
     examples_ = addMenu(tr("E&xamples"));
@@ -48,24 +42,17 @@ FileMenu::FileMenu(Document& document, QWidget* window) : QMenu(tr("&File"), win
     connect(&document, &Document::opened, this, enableOptions);
     connect(&document, &Document::revised, this, enableOptions);
     addSeparator()->setObjectName("beforeExport");
-    export_ = addMenu(tr("&Export"));
-    addCommand(*export_, "exportDump", tr("Annotated &dump of this step…"), Qt::CTRL | Qt::Key_D,
-               [this] { chooseExport(ExportKind::Dump); });
-    addCommand(*export_, "exportSpirv", tr("Emitted &SPIR-V…"), Qt::CTRL | Qt::SHIFT | Qt::Key_E,
-               [this] { chooseExport(ExportKind::Spirv); });
+    addMenu(export_);
     addSeparator();
     addCommand(*this, "quit", tr("&Quit"), Qt::CTRL | Qt::Key_Q, [window] { window->close(); });
 
     recent_->setObjectName("recentFiles");
-    for (const auto& [menu, name] : {std::pair(examples_, "examples"), {export_, "export"}}) {
-        menu->menuAction()->setObjectName(name);
-        menu->menuAction()->setIconVisibleInMenu(false);
+    examples_->menuAction()->setObjectName("examples");
+    examples_->menuAction()->setIconVisibleInMenu(false);
+    for (const auto signal : {&Document::opened, &Document::renamed}) {
+        connect(&document, signal, this, [this] { remember(document_.file().path); });
     }
-    export_->setEnabled(false);
-    connect(&document, &Document::opened, this, &FileMenu::remember);
-    connect(&document, &Document::renamed, this, &FileMenu::remember);
-    connect(&document.workspace(), &views::Workspace::translationChanged, this,
-            [this] { export_->setEnabled(document_.workspace().hasTranslation()); });
+    connect(&document, &Document::lessonWanted, this, &FileMenu::remember);
     listRecentFiles();
 }
 
@@ -78,11 +65,12 @@ void FileMenu::addButtonsTo(QToolBar& bar) const {
 
 void FileMenu::chooseFile() {
     const QString shaders =
-        "*.spv *.spvasm *.glsl *.hlsl *.vert *.frag *.comp *.geom *.tesc *.tese *.mesh *.task *.rgen "
+        "*.phiscope *.md *.spv *.spvasm *.glsl *.hlsl *.vert *.frag *.comp *.geom *.tesc *.tese *.mesh *.task *.rgen "
         "*.rint *.rahit *.rchit *.rmiss *.rcall";
-    const QString path = QFileDialog::getOpenFileName(parentWidget(), tr("Open a shader"), lastFolder().path(),
-                                                      tr("Shaders (%1);;All files (*)").arg(shaders), nullptr,
-                                                      QFileDialog::HideNameFilterDetails);
+    const QString path =
+        QFileDialog::getOpenFileName(parentWidget(), tr("Open a shader"), lastFolder(),
+                                     tr("Shaders, projects and lessons (%1);;All files (*)").arg(shaders), nullptr,
+                                     QFileDialog::HideNameFilterDetails);
     if (!path.isEmpty()) {
         document_.open(path);
     }
@@ -108,45 +96,21 @@ void FileMenu::chooseCompileOptions() {
     dialog->open();
 }
 
-void FileMenu::chooseExport(ExportKind kind) {
-    const bool isDump = kind == ExportKind::Dump;
-    const QString name = QFileInfo(document_.file().path).fileName() + (isDump ? ".dump.txt" : ".emitted.spv");
-    const QString path = QFileDialog::getSaveFileName(
-        parentWidget(), isDump ? tr("Export the annotated dump") : tr("Export the emitted SPIR-V"),
-        lastFolder().filePath(name), isDump ? tr("Text (*.txt)") : tr("SPIR-V binary (*.spv)"));
-    if (!path.isEmpty()) {
-        exportAs(kind, path);
-    }
-}
-
-void FileMenu::exportAs(ExportKind kind, const QString& path) {
-    const views::Workspace& workspace = document_.workspace();
-    if (!workspace.hasTranslation()) {
-        emit exported(path + tr(": error: there is no translation to export"));
-        return;
-    }
-    const auto work = [path, kind, translated = workspace.translated(), step = workspace.step()](
-                          const auto& /*ticket*/) { return exportTo(path, kind, *translated, step); };
-    exporting_.remove_if([](const views::LatestJob& job) { return !job.isRunning(); });
-    exporting_.emplace_back().start(work, [this](const QString& error) { emit exported(error); });
-}
-
 void FileMenu::saveRepaired(const QByteArray& assembly) {
-    const QString name = QFileInfo(document_.file().path).completeBaseName() + ".repaired.spvasm";
-    const QString path = QFileDialog::getSaveFileName(parentWidget(), tr("Save the repaired module"),
-                                                      lastFolder().filePath(name), tr("SPIR-V assembly (*.spvasm)"));
+    const QString path = askWhereToWrite(parentWidget(), tr("Save the repaired module"),
+                                         QFileInfo(document_.file().path).completeBaseName(), ".repaired.spvasm");
     if (path.isEmpty()) {
         return;
     }
     const QString error = writeWhole(path, assembly);
     if (error.isEmpty()) {
         document_.open(path);
+    } else {
+        emit document_.refused(error);
     }
-    emit exported(error);
 }
 
-void FileMenu::remember() {
-    const QString& path = document_.file().path;
+void FileMenu::remember(const QString& path) {
     if (path.startsWith(":/") || path == "-") {
         return;
     }

@@ -147,7 +147,7 @@ void GoMenu::popUpFor(QPoint onScreen, const text::Ref& link) {
         menu->addAction(action);
     }
     menu->addSeparator();
-    for (const char* name : {"toggleBreakpoint", "runToCursor", "backToCursor"}) {
+    for (const char* name : {"toggleBreakpoint", "runToCursor", "backToCursor", "follow", "note", "bookmark"}) {
         menu->addAction(parentWidget()->findChild<QAction*>(name));
     }
     connect(&workspace_, &views::Workspace::translationChanged, menu, &QMenu::close);

@@ -22,7 +22,7 @@ ListingMenu::ListingMenu(Document& document, views::ListingModel& listing, QWidg
     offer("names", tr("&Names"), Spelling::Names);
     offer("rawIds", tr("Raw &ids"), Spelling::Numbers);
     offer("rawWords", tr("Raw &words"), Spelling::Words);
-    addCommand(*this, "nextSpelling", tr("Next &spelling"), Qt::CTRL | Qt::Key_N, [this] {
+    addCommand(*this, "nextSpelling", tr("Next &spelling"), Qt::CTRL | Qt::Key_I, [this] {
         const QList<QAction*> all = spellings_->actions();
         all[(all.indexOf(spellings_->checkedAction()) + 1) % all.size()]->trigger();
     });

@@ -35,7 +35,13 @@
 #include <QToolBar>
 #include <QToolButton>
 
+#include "app/window/export_menu.h"
+#include "app/window/lesson_pane.h"
+#include "app/window/project_commands.h"
+#include "app/window/shortcut_sheet.h"
+#include "app/window/teach_menu.h"
 #include <QApplication>
+#include <QDialog>
 #include <algorithm>
 
 namespace phiscope::app {
@@ -56,14 +62,18 @@ MainWindow::MainWindow() : player_(document_.workspace()) {
     views::Workspace& workspace = document_.workspace();
     // The panes measure their fonts as they are made.
     const report::Scheme scheme = savedScheme();
-    applyAppearance(scheme);
+    applyAppearance(scheme, TypeSize::Normal);
     panes_ = new Panes(workspace, this);
     status_ = new StatusBar(document_, this);
     banner_ = new Banner;
-    fileMenu_ = new FileMenu(document_, this);
+    exportMenu_ = new ExportMenu(document_, *panes_, this);
+    fileMenu_ = new FileMenu(document_, exportMenu_, this);
     goMenu_ = new GoMenu(workspace, *panes_, this);
     editing_ = new Editing(document_, panes_->source());
     editingCommands_ = new EditingCommands(*editing_, *fileMenu_, fileMenu_->findChild<QAction*>("beforeExport"), this);
+    projects_ =
+        new ProjectCommands(document_, *panes_, *fileMenu_, fileMenu_->findChild<QAction*>("beforeExport"), this);
+    teachMenu_ = new TeachMenu(document_, *panes_, this);
     stepMenu_ = new StepMenu(workspace, player_, this);
     functions_ = new FunctionPicker(workspace);
     search_ = new SearchBox(workspace, *panes_);
@@ -80,18 +90,19 @@ MainWindow::MainWindow() : player_(document_.workspace()) {
     addPassesMenu();
     addViewMenu();
     addMenusOfPanes();
+    menuBar()->addMenu(teachMenu_);
     addHelpMenu();
     addBars();
     setScheme(scheme);
 
     connect(&document_, &Document::opened, this, &MainWindow::showFile);
-    connect(editing_, &Editing::troubled, this, [this](const QString& message) { banner_->say(message); });
+    connectReports();
+    connect(editingCommands_, &EditingCommands::projectWanted, projects_, &ProjectCommands::save);
+    connect(projects_, &ProjectCommands::saved, fileMenu_, &FileMenu::remember);
     connect(editing_, &Editing::stateChanged, this, [this] {
         setWindowTitle(QFileInfo(editing_->path()).fileName() +
                        (editing_->hasUnsavedEdits() ? tr(" (not saved)") : QString()));
     });
-    connect(&document_, &Document::refused, this, [this](const QString& message) { banner_->say(message); });
-    connect(fileMenu_, &FileMenu::exported, this, [this](const QString& error) { banner_->say(error); });
     connect(&workspace, &views::Workspace::diagnosticsChanged, this, &MainWindow::showDiagnostics);
     connect(&document_, &Document::validityChanged, this, &MainWindow::showFirstError);
     connect(banner_, &Banner::placeWanted, this, [this] {
@@ -122,11 +133,29 @@ MainWindow::MainWindow() : player_(document_.workspace()) {
 MainWindow::~MainWindow() {
     const std::vector<Pane*> panes = panes_->all();
     hide();
+    projects_->keepNotes();
+    delete projects_;
     delete editingCommands_;
     delete editing_;
     delete search_;
     delete panes_;
     qDeleteAll(panes);
+}
+
+void MainWindow::connectReports() {
+    const auto say = [this](const QString& message) { banner_->say(message); };
+    connect(editing_, &Editing::troubled, this, say);
+    connect(projects_, &ProjectCommands::troubled, this, say);
+    connect(&panes_->lesson(), &LessonPane::troubled, this, say);
+    connect(&document_, &Document::refused, this, say);
+    connect(exportMenu_, &ExportMenu::exported, this, [this](const QString& path, const QString& error) {
+        banner_->say(error);
+        if (error.isEmpty()) {
+            status_->remark(tr("Exported %1").arg(QFileInfo(path).fileName()));
+        }
+    });
+    connect(exportMenu_, &ExportMenu::remarked, status_, &StatusBar::remark);
+    connect(projects_, &ProjectCommands::remarked, status_, &StatusBar::remark);
 }
 
 void MainWindow::addGoMenu() {
@@ -220,7 +249,10 @@ void MainWindow::addMenusOfPanes() {
 }
 
 void MainWindow::addHelpMenu() {
-    addCommand(*menuBar()->addMenu(tr("&Help")), "about", tr("&About phiscope"), {}, [this] {
+    QMenu& menu = *menuBar()->addMenu(tr("&Help"));
+    addCommand(menu, "shortcuts", tr("&Keyboard shortcuts"), Qt::CTRL | Qt::Key_Slash,
+               [this] { makeShortcutSheet(this)->show(); });
+    addCommand(menu, "about", tr("&About phiscope"), {}, [this] {
         QMessageBox::about(this, tr("About phiscope"),
                            tr("<h3>phiscope %1</h3><p>See how a SPIR-V shader becomes SSA, one decision at a time.</p>"
                               "<p>Press Space to watch the translation, or pick a phi and replay how it was made. "
@@ -354,6 +386,7 @@ void MainWindow::escape() {
         document_.workspace().select({});
     } else {
         banner_->say({});
+        teachMenu_->setPresenting(false);
     }
 }
 
@@ -365,10 +398,11 @@ void MainWindow::showEvent(QShowEvent* event) {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-    if (!editingCommands_->mayClose()) {
+    if (!editingCommands_->mayClose() || !projects_->mayClose()) {
         event->ignore();
         return;
     }
+    teachMenu_->setPresenting(false);
     QSettings settings;
     settings.setValue("geometry", saveGeometry());
     settings.setValue("layout", saveState(panes_->layoutVersion()));

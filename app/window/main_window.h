@@ -10,14 +10,17 @@ namespace phiscope::app {
 class Banner;
 class Editing;
 class EditingCommands;
+class ExportMenu;
 class FileMenu;
 class FunctionPicker;
 class GoMenu;
 class Panes;
 class PassEditor;
+class ProjectCommands;
 class SearchBox;
 class StatusBar;
 class StepMenu;
+class TeachMenu;
 
 /// Puts the panes, the menus and the bars around one document.
 class MainWindow : public QMainWindow {
@@ -31,6 +34,8 @@ public:
     views::Player& player() { return player_; }
     Editing& editing() { return *editing_; }
     Panes& panes() { return *panes_; }
+    ExportMenu& exports() { return *exportMenu_; }
+    ProjectCommands& projects() { return *projects_; }
 
 protected:
     void showEvent(QShowEvent* event) override;
@@ -47,6 +52,7 @@ private:
     void addHelpMenu();
     QToolBar* addBar(const QString& name);
     void addBars();
+    void connectReports();
     void setScheme(report::Scheme scheme);
     void showFile();
     void showDiagnostics();
@@ -60,11 +66,14 @@ private:
     Panes* panes_;
     StatusBar* status_;
     Banner* banner_;
+    ExportMenu* exportMenu_;
     FileMenu* fileMenu_;
     GoMenu* goMenu_;
     Editing* editing_;
     EditingCommands* editingCommands_;
     StepMenu* stepMenu_;
+    ProjectCommands* projects_;
+    TeachMenu* teachMenu_;
     FunctionPicker* functions_;
     SearchBox* search_;
     PassEditor* passEditor_;

@@ -25,6 +25,9 @@
 
 #include <QMainWindow>
 
+#include "app/window/lesson_pane.h"
+#include "views/notes/notes_pane.h"
+#include "views/predict/predict_pane.h"
 #include <QToolButton>
 #include <algorithm>
 
@@ -59,6 +62,12 @@ Panes::Panes(Workspace& workspace, QMainWindow* window)
     add("inputs", tr("Inputs"), preview_->inputsPanel(), BottomRight, OnDemand);
     auto* execution = new ExecutionPane(workspace);
     add("execution", tr("Execution"), execution, Middle, OnDemand);
+    auto* notes = new NotesPane(workspace);
+    add("notes", tr("Notes"), notes, BottomLeft, OnDemand);
+    add("lesson", tr("Lesson"), new LessonPane, TopRight, OnDemand);
+    add("predict", tr("Predict"), new PredictPane(workspace), BottomRight, OnDemand);
+    connect(notes, &NotesPane::attentionWanted, &(*this)["notes"], &Pane::bringForward);
+    connect(&graph(), &GraphPane::attentionWanted, &(*this)["graph"], &Pane::bringForward);
     connect(preview_, &PreviewPane::ran, execution, &ExecutionPane::setRun);
     connect(preview_, &PreviewPane::picked, &(*this)["execution"], &Pane::bringForward);
     connect(execution, &ExecutionPane::attentionWanted, &(*this)["execution"], &Pane::bringForward);
@@ -154,6 +163,7 @@ void Panes::toggleWide(Pane& pane) {
 void Panes::addWidenButton(Pane& pane) {
     auto* button = new QToolButton;
     button->setText("↔");
+    button->setAccessibleName(tr("Move to the middle, or back"));
     button->setToolTip(tr("Move to the middle, or back (Ctrl+Shift+W)"));
     button->setFocusPolicy(Qt::NoFocus);
     connect(button, &QToolButton::clicked, this, [this, &pane] { toggleWide(pane); });
@@ -182,6 +192,18 @@ void Panes::updateTabs() {
     for (Pane* pane : all_) {
         pane->showTabs(all_);
     }
+}
+
+GraphPane& Panes::graph() const {
+    return *qobject_cast<GraphPane*>((*this)["graph"].content());
+}
+
+PredictPane& Panes::predict() const {
+    return *qobject_cast<PredictPane*>((*this)["predict"].content());
+}
+
+LessonPane& Panes::lesson() const {
+    return *qobject_cast<LessonPane*>((*this)["lesson"].content());
 }
 
 Pane& Panes::operator[](const QString& name) const {

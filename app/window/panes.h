@@ -8,9 +8,11 @@
 class QMainWindow;
 
 namespace phiscope::views {
+class GraphPane;
 class ListingModel;
 class MessagesModel;
 class PhiModel;
+class PredictPane;
 class PreviewPane;
 class SourcePane;
 class UsesModel;
@@ -19,6 +21,7 @@ class Workspace;
 
 namespace phiscope::app {
 
+class LessonPane;
 class Pane;
 
 /// Makes every view, docks it in a window, and knows where each belongs.
@@ -47,6 +50,9 @@ public:
     views::UsesModel& uses() const { return *uses_; }
     views::MessagesModel& messages() const { return *messages_; }
     views::PreviewPane& preview() const { return *preview_; }
+    views::GraphPane& graph() const;
+    views::PredictPane& predict() const;
+    LessonPane& lesson() const;
 
 private:
     enum class Stack : std::uint8_t { TopLeft, BottomLeft, Middle, TopRight, BottomRight };

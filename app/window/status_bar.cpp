@@ -20,6 +20,7 @@ StatusBar::StatusBar(Document& document, QWidget* parent)
       validity_(new QToolButton), environments_(new QMenu(tr("&Validate for"), this)), device_(new QLabel),
       remark_(new QLabel) {
     setSizeGripEnabled(false);
+    remark_->setTextFormat(Qt::PlainText);
     for (QLabel* label : {activity_, device_}) {
         label->setTextFormat(Qt::PlainText);
         label->setProperty("muted", true);
@@ -67,7 +68,7 @@ void StatusBar::listEnvironments() {
             environments_->addAction(title, this, [this, environment] { document_.setEnvironment(environment); });
         choice->setObjectName(views::toQString(environment));
         choice->setCheckable(true);
-        choice->setChecked(environment == document_.environment());
+
         choices->addAction(choice);
     };
     offer(tr("The module's own version"), {});
@@ -86,6 +87,9 @@ void StatusBar::showProgress(const QString& activity, int done, int total) {
 
 void StatusBar::showValidity() {
     const Validity validity = document_.validity();
+    for (QAction* choice : environments_->actions()) {
+        choice->setChecked(choice->objectName().toStdString() == document_.environment());
+    }
     validity_->setVisible(document_.file().module != nullptr);
     if (!document_.file().module) {
         return;

@@ -1,8 +1,21 @@
 #include "core/graph/diagram.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace phiscope::graph {
+
+using text::Span;
+using text::Style;
+using text::StyledText;
+
+namespace {
+
+bool startsCharacter(char byte) {
+    return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U;
+}
+
+} // namespace
 
 std::uint64_t keyOf(const text::Ref& ref) {
     const auto indexOf = []<typename T>(T handle) -> std::uint32_t {
@@ -59,8 +72,55 @@ void Folds::toggle(const text::Ref& ref) {
 }
 
 int columnsOf(const text::StyledText& text) {
-    const auto startsCharacter = [](char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U; };
     return static_cast<int>(std::ranges::count_if(text.text(), startsCharacter));
+}
+
+StyledText cutTo(const StyledText& text, int columns) {
+    const bool isCut = columnsOf(text) > columns;
+    int room = isCut ? columns - 1 : columns;
+    StyledText line;
+    for (const Span& span : text.spans()) {
+        std::string piece;
+        for (const char byte : text.textOf(span)) {
+            room -= startsCharacter(byte) ? 1 : 0;
+            if (room >= 0) {
+                piece += byte == '\n' ? ' ' : byte;
+            }
+        }
+        line.add(piece, span.style, span.ref);
+    }
+    return line.add(isCut ? "…" : "", Style::Comment);
+}
+
+std::vector<StyledText> wrapUnderMark(std::string_view mark, const StyledText& text, Style style, int width,
+                                      std::size_t mostLines) {
+    std::vector<StyledText> lines{StyledText().add(mark, style)};
+    // A word may reach over several spans, as a name and the comma after it do.
+    StyledText word;
+    const auto placeWord = [&] {
+        if (columnsOf(lines.back()) > 2 && columnsOf(lines.back()) + columnsOf(word) > width) {
+            lines.push_back(StyledText().add("  "));
+        }
+        lines.back().add(std::exchange(word, {}));
+    };
+    for (const Span& span : text.spans()) {
+        for (std::string_view rest = text.textOf(span); !rest.empty();) {
+            const std::size_t length = std::min(rest.find_first_of(" \n"), rest.size() - 1) + 1;
+            std::string piece(rest.substr(0, length));
+            std::ranges::replace(piece, '\n', ' ');
+            word.add(piece, span.style == Style::Plain ? style : span.style, span.ref);
+            if (rest[length - 1] == ' ' || rest[length - 1] == '\n') {
+                placeWord();
+            }
+            rest.remove_prefix(length);
+        }
+    }
+    placeWord();
+    if (lines.size() > mostLines) {
+        lines.resize(mostLines);
+        lines.back().add("…", style);
+    }
+    return lines;
 }
 
 } // namespace phiscope::graph

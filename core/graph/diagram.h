@@ -88,7 +88,7 @@ enum class EdgeKind : std::uint8_t {
     Continue,
     /// A loop's back edge, or a value that a phi takes from the last trip.
     Back,
-    /// To a block that a merge instruction names. No run takes it.
+    /// To a block that a merge instruction names, or down the dominator tree. No run takes it.
     Structure,
     Use,
     /// A branch that a fault is about.
@@ -104,6 +104,8 @@ struct Edge {
     BoxId label;
     /// The label stands by the target, not by the source.
     bool isLabelledAtHead = false;
+    /// Its source is the immediate dominator of its target, and that is to be shown.
+    bool isOfDominatorTree = false;
     /// The blocks or values at its ends, which differ from the boxes' own where something is folded.
     text::Ref source;
     text::Ref target;
@@ -130,6 +132,8 @@ struct Diagram {
     std::vector<Edge> edges;
     /// How many values are left out because the function is too large to show whole.
     std::size_t omitted = 0;
+    /// What the picture as a whole has to say.
+    std::string caption;
 
     const Box& operator[](BoxId id) const { return boxes[id.index]; }
     Box& operator[](BoxId id) { return boxes[id.index]; }
@@ -164,5 +168,12 @@ constexpr int maxColumns = 52;
 constexpr int maxValueColumns = 34;
 
 int columnsOf(const text::StyledText& text);
+
+/// One line of at most so many characters, which ends in an ellipsis if it had more.
+text::StyledText cutTo(const text::StyledText& text, int columns);
+
+/// Broken at spaces to fit a box, under a mark that tells it from the instructions. Plain text takes `style`.
+std::vector<text::StyledText> wrapUnderMark(std::string_view mark, const text::StyledText& text, text::Style style,
+                                            int width, std::size_t mostLines);
 
 } // namespace phiscope::graph

@@ -19,6 +19,8 @@ using text::StyledText;
 /// A longer run of ordinary instructions starts folded.
 constexpr std::size_t longestOpenRun = 4;
 constexpr std::size_t longestCaseList = 20;
+/// In lines.
+constexpr std::size_t longestExplanation = 10;
 constexpr std::uint32_t none = UINT32_MAX;
 
 struct Target {
@@ -54,37 +56,6 @@ std::string literalText(const spirv::Module& module, const spirv::Instruction& t
 }
 
 using FaultWords = std::set<std::string>;
-
-/// Broken at spaces to fit a box, under a mark that tells it from the instructions.
-std::vector<StyledText> explanationLines(const StyledText& explanation) {
-    constexpr int width = 48;
-    constexpr std::size_t mostLines = 10;
-    std::vector<StyledText> lines{StyledText().add("✗ ", Style::Error)};
-    // A word may reach over several spans, as a name and the comma after it do.
-    StyledText word;
-    const auto placeWord = [&] {
-        if (columnsOf(lines.back()) > 2 && columnsOf(lines.back()) + columnsOf(word) > width) {
-            lines.push_back(StyledText().add("  "));
-        }
-        lines.back().add(std::exchange(word, {}));
-    };
-    for (const text::Span& span : explanation.spans()) {
-        for (std::string_view rest = explanation.textOf(span); !rest.empty();) {
-            const std::size_t length = std::min(rest.find_first_of(" \n"), rest.size() - 1) + 1;
-            word.add(rest.substr(0, length), span.style == Style::Plain ? Style::Error : span.style, span.ref);
-            if (rest[length - 1] == ' ' || rest[length - 1] == '\n') {
-                placeWord();
-            }
-            rest.remove_prefix(length);
-        }
-    }
-    placeWord();
-    if (lines.size() > mostLines) {
-        lines.resize(mostLines);
-        lines.back().add("…", Style::Error);
-    }
-    return lines;
-}
 
 class InputMaker {
 public:
@@ -285,7 +256,8 @@ private:
     void addExplanations(BoxId box, spirv::InstructionId id) {
         for (auto [fault, end] = faultsAt_.equal_range(id); fault != end; ++fault) {
             diagram_[box].isFaulty = true;
-            for (StyledText& line : explanationLines(fault->second->explanation)) {
+            for (StyledText& line :
+                 wrapUnderMark("✗ ", fault->second->explanation, Style::Error, maxColumns - 4, longestExplanation)) {
                 const int columns = columnsOf(line);
                 diagram_.addRow(box, {.ref = id, .text = std::move(line), .isFaulty = true}, columns);
             }

@@ -2,12 +2,40 @@
 
 #include "core/cf/faults.h"
 #include "core/graph/layout.h"
+#include "core/graph/overlays.h"
 #include "core/graph/stage.h"
 #include "core/graph/values.h"
 
 namespace phiscope::graph {
 
-enum class Mode : std::uint8_t { Input, Blocks, Values };
+enum class Mode : std::uint8_t { Input, Blocks, Values, Variable };
+
+/// The others show the module, and so are the same at every step.
+constexpr bool showsIr(Mode mode) {
+    return mode == Mode::Blocks || mode == Mode::Values;
+}
+
+/// `input`, `blocks` or `values`. Throws Error for another word.
+Mode modeNamed(std::string_view name);
+std::string_view nameOf(Mode mode);
+
+/// Blocks, or values for a function that has no branch.
+Mode modeThatSuits(const ir::Module& finished, spirv::FunctionId function);
+
+/// What a user has asked to see of a function.
+struct Choice {
+    /// None takes the one that suits it.
+    std::optional<Mode> mode;
+    /// The OpVariable to follow.
+    spirv::InstructionId variable;
+    Overlays overlays;
+
+    bool operator==(const Choice&) const = default;
+};
+
+/// The local variable of a function that has a name, with or without its `%`. Throws Error with those that there are.
+spirv::InstructionId variableNamed(const spirv::Module& module, const spirv::Listing& listing,
+                                   spirv::FunctionId function, std::string_view name);
 
 /// A finished translation, none of which may change while it is being read.
 struct Finished {
@@ -19,7 +47,7 @@ struct Finished {
 /// Everything that decides a picture.
 struct Request {
     std::shared_ptr<const spirv::Module> module;
-    /// Null for the input, which needs none.
+    /// Null unless the mode shows the IR.
     std::shared_ptr<const Finished> finished;
     Mode mode = Mode::Input;
     spirv::FunctionId function;
@@ -29,6 +57,11 @@ struct Request {
     bool withStructure = false;
     /// For the input. May be null.
     std::shared_ptr<const std::vector<cf::Fault>> faults;
+    /// The OpVariable to follow.
+    spirv::InstructionId variable;
+    bool blanksPhis = false;
+    Overlays overlays;
+    std::vector<Remark> remarks;
     Metrics metrics;
 
     bool operator==(const Request&) const = default;
@@ -45,8 +78,11 @@ class Composer {
 public:
     Picture compose(const Request& request, const Engine& engine);
 
-private:
+    /// What a picture shows, with no layout.
     Diagram diagramFor(const Request& request);
+
+private:
+    Diagram bareDiagramFor(const Request& request);
 
     Request last_;
     std::shared_ptr<const spirv::Listing> listing_;

@@ -141,6 +141,16 @@ bool isPresent(const ir::Module& module, const Edge& edge) {
     return std::find(operands.begin(), operands.end(), *used) != operands.end();
 }
 
+Life lifeOf(const ir::Module& module, const trace::Lifetimes& lifetimes, trace::StepId step, const Box& box,
+            const Row& row) {
+    if (isPresent(module, row) && (row.firstPart || isPresent(module, box.ref))) {
+        return Life::Present;
+    }
+    const auto* value = std::get_if<ir::ValueId>(&row.ref);
+    const bool wasMade = value != nullptr && lifetimes[*value].made <= step;
+    return wasMade && !module.isPresent(*value) ? Life::Removed : Life::Unmade;
+}
+
 Place addRow(Diagram& diagram, const StageIr& stage, BoxId box, Row row) {
     int columns = columnsOf(printRow(stage.all(), row));
     if (stage.changes() && row.kind != RowKind::Fixed && isPresent(stage.before(), row)) {

@@ -17,6 +17,12 @@ bool isPresent(const ir::Module& module, const text::Ref& ref);
 bool isPresent(const ir::Module& module, const Row& row);
 bool isPresent(const ir::Module& module, const Edge& edge);
 
+enum class Life : std::uint8_t { Unmade, Present, Removed };
+
+/// What a row of a box is at `step`, where the module must be.
+Life lifeOf(const ir::Module& module, const trace::Lifetimes& lifetimes, trace::StepId step, const Box& box,
+            const Row& row);
+
 /// What the diagrams of the IR are made from.
 struct IrSource {
     const StageIr& stage;

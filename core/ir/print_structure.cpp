@@ -98,6 +98,11 @@ std::string roleBehind(const Module& module, const Node& construct) {
 
 } // namespace
 
+std::string_view nameOf(NodeKind kind) {
+    constexpr std::array names = {"module", "function", "block", "if", "loop"};
+    return names[static_cast<std::size_t>(kind)];
+}
+
 std::string blockName(const Module& module, NodeId block) {
     return fmt::format("b{}", module[block].number);
 }

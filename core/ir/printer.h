@@ -52,5 +52,7 @@ std::string blockRole(const Module& module, NodeId block);
 std::string constructReason(const Module& module, NodeId construct);
 /// The op's name, or for a carried instruction its opcode: `OpTraceRayKHR`.
 std::string opName(const Module& module, ValueId value);
+/// `function`, `block`, `if`, `loop`
+std::string_view nameOf(NodeKind kind);
 
 } // namespace phiscope::ir

@@ -10,6 +10,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <ranges>
+#include <utility>
 
 namespace phiscope::report {
 namespace {
@@ -24,7 +25,11 @@ class Dump {
 public:
     Dump(const Translation& translation, const DumpOptions& options)
         : translation_(translation), source_(*translation.spirv), module_(translation.ir), listing_(source_),
-          views_(options.views), messages_(options.messages.empty() ? translation.diagnostics : options.messages) {
+          views_(options.views), messages_(options.messages.empty() ? translation.diagnostics : options.messages),
+          notes_(placeNotes(translation, options.notes)) {
+        for (const PlacedNote& note : notes_) {
+            notesOn_.emplace(note.target.ref, note.note.text.empty() ? "bookmark" : "note: " + note.note.text);
+        }
         const spirv::FunctionId only = translation.findFunction(options.function);
         isWhole_ = !only;
         for (spirv::FunctionId function(0); function.index < module_.functions().size(); ++function.index) {
@@ -40,6 +45,7 @@ public:
             line(0, fmt::format("; Step {} of {}: {}", translation_.current.index + 1, history.steps.size(),
                                 sentenceAt(translation_.current)));
         }
+        section(!notes_.empty(), "Notes", &Dump::writeNotes);
         section(views_.listing, "SPIR-V", &Dump::writeListing);
         section(views_.tree, "Control-flow tree", &Dump::writeTree);
         section(views_.phis, "Phis", &Dump::writePhis);
@@ -55,8 +61,35 @@ private:
         }
     }
 
+    /// A line break in a name or a note would end the comment that it stands in, so it is spelt out.
     void line(std::size_t depth, std::string_view content) {
-        text_.append(2 * std::min(depth, deepestIndent), ' ').append(content).append("\n");
+        text_.append(2 * std::min(depth, deepestIndent), ' ');
+        for (const char character : content) {
+            if (character == '\n' || character == '\r' || character == '\0') {
+                text_ += character == '\n' ? "\\n" : character == '\r' ? "\\r" : "\\0";
+            } else {
+                text_ += character;
+            }
+        }
+        text_ += '\n';
+    }
+
+    void writeNotesOn(const text::Ref& ref, std::size_t depth) {
+        for (auto [note, end] = notesOn_.equal_range(ref); note != end; ++note) {
+            line(depth, "; ^ " + note->second);
+        }
+    }
+
+    void writeNotes() {
+        for (const PlacedNote& note : notes_) {
+            line(0, fmt::format("; {} {}", note.note.text.empty() ? "Bookmark on" : "On",
+                                describeTarget(translation_, listing_, note)));
+            for (std::string_view rest = note.note.text; !rest.empty();) {
+                const std::size_t length = std::min(rest.find('\n'), rest.size());
+                line(0, fmt::format(";   | {}", rest.substr(0, length)));
+                rest.remove_prefix(std::min(length + 1, rest.size()));
+            }
+        }
     }
 
     std::string sentenceAt(trace::StepId step) const {
@@ -98,15 +131,16 @@ private:
             std::string code = listing_.line(id).text();
             const std::size_t opcodeAt = source_[id].result() != 0 ? code.find(" = ") + 3 : 0;
             code.insert(0, resultColumn - std::min(opcodeAt, resultColumn), ' ');
+            // A string of the module may hold line breaks, which the assembler needs as they are.
+            text_ += code;
+            std::size_t column = code.size();
             const auto [first, last] = notes.equal_range(id);
             for (auto note = first; note != last; ++note) {
-                std::string comment = note->second;
-                std::ranges::replace(comment, '\n', ' ');
-                line(0, fmt::format("{:{}} ; {}", note == first ? code : "", commentColumn, comment));
+                text_.append(commentColumn - std::min(std::exchange(column, 0), commentColumn), ' ');
+                line(0, " ; " + note->second);
             }
-            if (first == last) {
-                line(0, code);
-            }
+            text_ += first == last ? "\n" : "";
+            writeNotesOn(id, resultColumn / 2);
         }
         if (isWhole_) {
             writeUnparsed();
@@ -140,6 +174,10 @@ private:
                     }
                 }
                 line(depth, row);
+                writeNotesOn(id, depth);
+                for (std::uint32_t index = 0; index < tree[id].branchCount; ++index) {
+                    writeNotesOn(cf::BranchId(tree[id].firstBranch.index + index), depth);
+                }
                 for (const cf::NodeId child : tree[id].children | std::views::reverse) {
                     pending.emplace_back(child, depth + 1);
                 }
@@ -205,7 +243,15 @@ private:
     }
 
     void writeSsa() {
-        text_ += ir::toText(module_, isWhole_ ? ir::Module::root() : module_.functions()[functions_[0].index].node);
+        const std::vector<ir::Row> rows =
+            ir::outline(module_, isWhole_ ? ir::Module::root() : module_.functions()[functions_[0].index].node);
+        for (const ir::Row& row : rows) {
+            text_ += row.kind == ir::RowKind::Open && row.depth == 0 && &row != rows.data() ? "\n" : "";
+            line(row.depth, ir::printRow(module_, row).text());
+            if (row.kind != ir::RowKind::SecondArm && row.kind != ir::RowKind::Close) {
+                writeNotesOn(row.ref(), row.depth);
+            }
+        }
     }
 
     const Translation& translation_;
@@ -214,6 +260,8 @@ private:
     spirv::Listing listing_;
     DumpViews views_;
     const std::vector<Diagnostic>& messages_;
+    const std::vector<PlacedNote> notes_;
+    std::multimap<text::Ref, std::string> notesOn_;
     std::vector<spirv::FunctionId> functions_;
     bool isWhole_ = true;
     std::string text_;

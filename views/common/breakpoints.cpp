@@ -3,12 +3,19 @@
 #include "core/ir/printer.h"
 #include "views/common/workspace.h"
 
+#include <QRegularExpression>
 #include <algorithm>
 
 namespace phiscope::views {
 
 Breakpoints::Breakpoints(Workspace& workspace) : QObject(&workspace), workspace_(workspace) {
-    connect(&workspace, &Workspace::moduleChanged, this, [this] { entries_.clear(); });
+    connect(&workspace, &Workspace::moduleChanged, this, [this] {
+        // An edit renumbers instructions, lines and ids, but names and kinds of step mean what they did.
+        static const QRegularExpression byNumber("^(#|%|line |t)?[0-9]+$");
+        std::erase_if(entries_, [this](const Entry& entry) {
+            return !workspace_.isRevision() || QString::fromStdString(entry.text).contains(byNumber);
+        });
+    });
     connect(&workspace, &Workspace::translationChanged, this, &Breakpoints::followTranslation);
 }
 

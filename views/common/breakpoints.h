@@ -32,6 +32,8 @@ public:
 
     /// Throws Error for text that names nothing, and without a translation.
     void add(const std::string& text);
+    /// Takes one from a project, before there is a translation to look in.
+    void restore(const std::string& text, bool isOn) { entries_.push_back({text, isOn}); }
     /// Removes those that are set on something, or else sets one on it or on the instruction that it comes from.
     void toggle(const text::Ref& ref);
     void setOn(std::size_t number, bool isOn);

@@ -1,8 +1,7 @@
 #include "views/common/print_ref.h"
 
-#include "core/ir/printer.h"
 #include "core/report/phrase.h"
-#include "core/report/tree_text.h"
+#include "core/report/ref_text.h"
 #include "views/common/styled_painter.h"
 #include "views/common/workspace.h"
 
@@ -12,24 +11,10 @@ using text::Style;
 using text::StyledText;
 
 StyledText printRef(const Workspace& workspace, const text::Ref& ref) {
-    if (const auto* instruction = std::get_if<spirv::InstructionId>(&ref)) {
-        return workspace.listing().line(*instruction);
-    }
-    if (const auto* value = std::get_if<ir::ValueId>(&ref)) {
-        return ir::printInstruction(workspace.ir(), *value);
-    }
-    if (const auto* node = std::get_if<cf::NodeId>(&ref)) {
-        return report::printTreeNode(workspace.translation(), workspace.listing(), *node);
-    }
-    if (const auto* branch = std::get_if<cf::BranchId>(&ref)) {
-        return report::printBranch(workspace.translation(), workspace.listing(), *branch);
-    }
-    if (const auto* node = std::get_if<ir::NodeId>(&ref)) {
-        const bool isBlock = workspace.ir()[*node].kind == ir::NodeKind::Block;
-        return ir::printRow(workspace.ir(),
-                            {.kind = isBlock ? ir::RowKind::BlockLabel : ir::RowKind::Open, .node = *node});
-    }
-    return {};
+    const auto* instruction = std::get_if<spirv::InstructionId>(&ref);
+    return workspace.hasTranslation() ? report::printRef(workspace.translation(), workspace.listing(), ref)
+           : instruction != nullptr   ? workspace.listing().line(*instruction)
+                                      : StyledText();
 }
 
 StyledText nameRef(const Workspace& workspace, const text::Ref& ref) {

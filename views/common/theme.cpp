@@ -3,6 +3,7 @@
 #include <QPainter>
 #include <QSvgRenderer>
 
+#include <QGuiApplication>
 #include <cmath>
 
 namespace phiscope::views {
@@ -30,7 +31,7 @@ QColor blend(report::Rgb from, report::Rgb to, float amount) {
 QFont codeFont() {
     QFont font({"DejaVu Sans Mono", "Menlo", "Consolas", "monospace"});
     font.setStyleHint(QFont::Monospace);
-    font.setPixelSize(12);
+    font.setPixelSize(std::max(12, QGuiApplication::font().pixelSize() - 1));
     return font;
 }
 

@@ -15,7 +15,7 @@ inline QColor toColor(report::Rgb rgb) {
 /// `amount` of the way from one colour to another.
 QColor blend(report::Rgb from, report::Rgb to, float amount);
 
-/// The fixed-pitch font of all code.
+/// The fixed-pitch font of all code. It grows with the application's font.
 QFont codeFont();
 
 /// `:/icons/NAME.svg` in the palette's ink.

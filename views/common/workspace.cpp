@@ -2,32 +2,12 @@
 
 #include "views/common/breakpoints.h"
 
+#include "core/spirv/main_function.h"
+#include "views/common/notes.h"
 #include <algorithm>
 
 namespace phiscope::views {
 namespace {
-
-/// The first entry point, unless it only wraps another function, as the compilers of HLSL and Slang have it.
-spirv::FunctionId functionToOpenAt(const spirv::Module& module) {
-    const auto functionWithId = [&](spirv::Id id) {
-        return module.definition(id) ? module.functionOf(module.definition(id)) : spirv::FunctionId();
-    };
-    const spirv::FunctionId entry =
-        module.entryPoints().empty() ? spirv::FunctionId() : functionWithId(module.entryPoints().front().function);
-    if (!entry) {
-        return module.functions().empty() ? spirv::FunctionId() : spirv::FunctionId(0);
-    }
-    const spirv::Function& outer = module[entry];
-    std::vector<spirv::FunctionId> callees;
-    for (auto at = outer.first.index; outer.blockCount == 1 && at <= outer.last.index; ++at) {
-        const spirv::Instruction& instruction = module[spirv::InstructionId(at)];
-        if (instruction.opcode() == spv::Op::OpFunctionCall) {
-            callees.push_back(functionWithId(instruction.operand(0)));
-        }
-    }
-    const bool wraps = callees.size() == 1 && callees[0] && module[callees[0]].blockCount > 1;
-    return wraps ? callees[0] : entry;
-}
 
 bool isAboutPhi(const trace::Step& step) {
     return step.kind == trace::StepKind::WalkPlacePhi || step.kind == trace::StepKind::ResolvePhi;
@@ -47,7 +27,8 @@ ir::Module Translated::irAt(trace::StepId step) const {
     return module;
 }
 
-Workspace::Workspace(QObject* parent) : QObject(parent), breakpoints_(new Breakpoints(*this)) {}
+Workspace::Workspace(QObject* parent)
+    : QObject(parent), breakpoints_(new Breakpoints(*this)), notes_(new Notes(*this)) {}
 
 void Workspace::setModule(std::shared_ptr<const spirv::Module> module, std::shared_ptr<const spirv::Listing> listing) {
     // What the views still point into must outlive the signals.
@@ -58,7 +39,7 @@ void Workspace::setModule(std::shared_ptr<const spirv::Module> module, std::shar
     diagnostics_.clear();
     faults_.clear();
     selected_.clear();
-    function_ = module_ ? functionToOpenAt(*module_) : spirv::FunctionId();
+    function_ = module_ ? spirv::mainFunctionOf(*module_) : spirv::FunctionId();
     findRelatives();
     emit moduleChanged();
     emit translationChanged();
@@ -75,7 +56,7 @@ void Workspace::revise(std::shared_ptr<const spirv::Module> module, std::shared_
     }
     diagnostics_.clear();
     selected_.assign(place.selection == text::Ref() ? 0 : 1, place.selection);
-    function_ = place.function ? place.function : functionToOpenAt(*module_);
+    function_ = place.function ? place.function : spirv::mainFunctionOf(*module_);
     findRelatives();
     isRevision_ = true;
     emit moduleChanged();

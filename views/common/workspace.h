@@ -13,6 +13,7 @@
 namespace phiscope::views {
 
 class Breakpoints;
+class Notes;
 
 /// A translation with history and what is worked out from it once. Making one takes long, so any thread may do it.
 struct Translated {
@@ -102,6 +103,7 @@ public:
     /// Whether no later step edits the IR, so that what is known of the finished IR holds for it.
     bool isIrFinished() const { return translated_ && history()[step()].editsEnd == history().edits.size(); }
     Breakpoints& breakpoints() const { return *breakpoints_; }
+    Notes& notes() const { return *notes_; }
     /// What the current step concerns.
     const report::Relatives& stepSubjects() const { return stepSubjects_; }
 
@@ -135,6 +137,7 @@ signals:
     /// The selection is about to change, or `jumpTo` to seek.
     void aboutToJump();
     void diagnosticsChanged();
+    /// The colours, or the size of type.
     void paletteChanged();
     void runPathChanged();
     void staleChanged();
@@ -157,6 +160,7 @@ private:
     report::Relatives relatives_;
     report::Relatives stepSubjects_;
     Breakpoints* breakpoints_;
+    Notes* notes_;
     std::vector<RunEdge> runPath_;
 };
 

@@ -76,21 +76,14 @@ bool Artist::isPresent(Place place) const {
 }
 
 bool Artist::isPresent(const graph::Edge& edge) const {
-    return picture_.request.mode == graph::Mode::Input || graph::isPresent(workspace_.ir(), edge);
+    return !graph::showsIr(picture_.request.mode) || graph::isPresent(workspace_.ir(), edge);
 }
 
 Artist::Life Artist::lifeOf(Place place) const {
-    if (picture_.request.mode == graph::Mode::Input) {
-        return Life::Present;
-    }
     const graph::Box& box = picture_.diagram[place.box];
-    const graph::Row& row = box.rows[place.row];
-    if (graph::isPresent(workspace_.ir(), row) && (row.firstPart || graph::isPresent(workspace_.ir(), box.ref))) {
-        return Life::Present;
-    }
-    const auto* value = std::get_if<ir::ValueId>(&row.ref);
-    const bool wasMade = value != nullptr && workspace_.lifetimes()[*value].made <= workspace_.step();
-    return wasMade && !workspace_.ir().isPresent(*value) ? Life::Removed : Life::Unmade;
+    return graph::showsIr(picture_.request.mode)
+               ? graph::lifeOf(workspace_.ir(), workspace_.lifetimes(), workspace_.step(), box, box.rows[place.row])
+               : Life::Present;
 }
 
 text::StyledText Artist::textOf(Place place) const {

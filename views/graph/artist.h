@@ -45,12 +45,13 @@ public:
     void paintEdge(QPainter& painter, std::size_t edge, const QPainterPath& path) const;
     /// The walk's answers and leaps, which lie over everything else.
     void paintMarks(QPainter& painter, const QRectF& exposed) const;
+    /// Everything, for a picture that leaves the window.
+    void paintWhole(QPainter& painter) const;
     /// All that lies in an area, as bare shapes, for when text would be too small to read.
     void paintOverview(QPainter& painter, const QRectF& area, Overview overview) const;
 
 private:
-    /// What a row or a box is at the current step.
-    enum class Life : std::uint8_t { Unmade, Present, Removed };
+    using Life = graph::Life;
 
     Life lifeOf(graph::Place place) const;
     QColor inkOf(graph::BoxKind kind) const;

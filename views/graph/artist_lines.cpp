@@ -88,6 +88,13 @@ QPen Artist::penOf(const graph::Edge& edge) const {
     if (edge.kind == EdgeKind::Structure || picture_.diagram[edge.from].isUnreachable) {
         pen.setDashPattern({1.5, 3});
     }
+    if (edge.isOfDominatorTree) {
+        pen.setColor(toColor(palette.teal));
+        pen.setWidthF(2.4);
+        if (!edge.isTaken()) {
+            pen.setDashPattern({1.5, 1.5});
+        }
+    }
     const Light light = lighting_.of(edge);
     if (edge.kind == EdgeKind::Fault || edge.kind == EdgeKind::Claim) {
         pen.setWidthF(light == Light::None ? 2 : 2.8);
@@ -169,6 +176,26 @@ void Artist::paintMarks(QPainter& painter, const QRectF& exposed) const {
             text_.paint(painter, pill.adjusted(7, 0, -5, 0), badge.text);
         }
     }
+}
+
+void Artist::paintWhole(QPainter& painter) const {
+    const QRectF area = QRectF(0, 0, picture_.layout.width, picture_.layout.height).adjusted(-1, -1, 1, 1);
+    const graph::Diagram& diagram = picture_.diagram;
+    painter.setRenderHint(QPainter::Antialiasing);
+    for (BoxId id(0); id.index < diagram.boxes.size(); ++id.index) {
+        if (diagram[id].isFrame()) {
+            paintFrame(painter, id);
+        }
+    }
+    for (std::size_t at = 0; at < diagram.edges.size(); ++at) {
+        paintEdge(painter, at, pathOf(picture_.layout.routes[at], area));
+    }
+    for (BoxId id(0); id.index < diagram.boxes.size(); ++id.index) {
+        if (diagram[id].kind != graph::BoxKind::Group) {
+            paintBox(painter, id, area);
+        }
+    }
+    paintMarks(painter, area);
 }
 
 void Artist::paintOverview(QPainter& painter, const QRectF& area, Overview overview) const {

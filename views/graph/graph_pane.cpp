@@ -6,8 +6,11 @@
 #include "views/graph/canvas.h"
 #include "views/graph/minimap.h"
 
+#include "core/spirv/counterpart.h"
+#include "views/common/notes.h"
 #include <QAction>
 #include <QBoxLayout>
+#include <QLabel>
 #include <QPointer>
 
 namespace phiscope::views {
@@ -47,6 +50,13 @@ GraphPane::GraphPane(Workspace& workspace, graph::PictureService service, QWidge
     layout->setSpacing(0);
     layout->addWidget(makeToolBar());
     layout->addLayout(body, 1);
+    caption_ = new QLabel;
+    caption_->setObjectName("graphCaption");
+    caption_->setTextFormat(Qt::PlainText);
+    caption_->setWordWrap(true);
+    caption_->setAlignment(Qt::AlignCenter);
+    caption_->setMargin(5);
+    layout->addWidget(caption_);
     setFocusProxy(canvas_);
 
     refreshTimer_.setSingleShot(true);
@@ -65,6 +75,8 @@ GraphPane::GraphPane(Workspace& workspace, graph::PictureService service, QWidge
     });
     connect(&workspace, &Workspace::stepChanged, this, [this] { recentre(workspace_.stepSubjects().all()); });
     connect(&workspace, &Workspace::selectionChanged, this, [this] { recentre(workspace_.relatives().all()); });
+    connect(&workspace, &Workspace::paletteChanged, this, &GraphPane::scheduleRefresh);
+    connect(&workspace.notes(), &Notes::changed, this, &GraphPane::scheduleRefresh);
     connect(canvas_, &GraphCanvas::viewChanged, this, &GraphPane::showState);
     connect(canvas_, &GraphCanvas::growthRequested, this, &GraphPane::grow);
     connect(canvas_, &GraphCanvas::foldRequested, this, [this](const text::Ref& fold) {
@@ -76,8 +88,13 @@ GraphPane::GraphPane(Workspace& workspace, graph::PictureService service, QWidge
 
 void GraphPane::onTranslationChanged() {
     finished_ = finishedOf(workspace_.translated());
-    const bool isSameModule = std::exchange(module_, workspace_.module()).lock() == workspace_.module();
+    const auto before = std::exchange(module_, workspace_.module());
+    const bool isSameModule = before == module_;
     const bool isSameShader = isSameModule || workspace_.isRevision();
+    if (!isSameModule) {
+        followed_ =
+            isSameShader && before ? spirv::counterpartOf(followed_, *before, *module_) : spirv::InstructionId();
+    }
     const std::size_t nodeCount = finished_ ? finished_->ir.nodeCount() : 0;
     // Constructs keep their numbers under other passes, and through an edit that leaves control flow alone.
     if (std::exchange(nodeCount_, nodeCount) != nodeCount && !isSameModule) {
@@ -125,8 +142,13 @@ bool GraphPane::hasIr() const {
 }
 
 Mode GraphPane::preferredMode() const {
-    if (chosenMode_ || !workspace_.function()) {
+    if (!workspace_.function()) {
         return chosenMode_.value_or(Mode::Blocks);
+    }
+    // A variable is followed only in its own function.
+    if (chosenMode_ && (chosenMode_ != Mode::Variable ||
+                        (followed_ && workspace_.module()->functionOf(followed_) == workspace_.function()))) {
+        return *chosenMode_;
     }
     const auto isHere = [&](const cf::Fault& fault) {
         return workspace_.module()->functionOf(fault.instruction) == workspace_.function();
@@ -134,14 +156,12 @@ Mode GraphPane::preferredMode() const {
     if (std::ranges::any_of(workspace_.faults(), isHere)) {
         return Mode::Input;
     }
-    // Inlining may bring branches into a function that had none.
-    const ir::NodeId node = workspace_.functionNode();
-    const bool gainsBranches = node && finished_->ir[node].first.front() != finished_->ir[node].last.front();
-    return (*workspace_.module())[workspace_.function()].blockCount > 1 || gainsBranches ? Mode::Blocks : Mode::Values;
+    return finished_ ? graph::modeThatSuits(finished_->ir, workspace_.function()) : Mode::Blocks;
 }
 
 Mode GraphPane::mode() const {
-    return hasIr() ? preferredMode() : Mode::Input;
+    const Mode preferred = preferredMode();
+    return hasIr() || !graph::showsIr(preferred) ? preferred : Mode::Input;
 }
 
 void GraphPane::setMode(Mode mode) {
@@ -214,7 +234,12 @@ void GraphPane::refresh() {
     request.withStructure = request.mode == Mode::Input && structureAction_->isChecked();
     request.faults = request.mode == Mode::Input ? faults_ : nullptr;
     request.neighbourhood = request.mode == Mode::Values ? neighbourhood_ : graph::Neighbourhood();
-    if (request.mode != Mode::Input) {
+    request.variable = choice().variable;
+    request.overlays = request.mode == Mode::Values ? graph::Overlays() : choice().overlays;
+    if (workspace_.hasTranslation()) {
+        request.remarks = graph::remarksOf(workspace_.notes().all(), workspace_.translation(), workspace_.links());
+    }
+    if (graph::showsIr(request.mode)) {
         request.finished = finished_;
         const bool holds = requested_.function == request.function && requested_.stage.contains(workspace_.step());
         request.stage =

@@ -7,6 +7,7 @@
 
 class QAction;
 class QLabel;
+class QMenu;
 class QToolButton;
 
 namespace phiscope::views {
@@ -26,9 +27,17 @@ public:
     graph::Mode mode() const;
     /// Holds until another module is opened. Until then, each function opens in the mode that suits it.
     void setMode(graph::Mode mode);
+    graph::Choice choice() const;
+    void setChoice(const graph::Choice& choice);
+    /// Of the mode that is shown.
+    const graph::Folds& folds() const { return folds_[static_cast<std::size_t>(mode())]; }
+    const graph::Neighbourhood& neighbourhood() const { return neighbourhood_; }
     GraphCanvas& canvas() const { return *canvas_; }
     /// Whether the picture that is wanted has yet to arrive.
     bool isBusy() const { return isWaiting_ || refreshTimer_.isActive(); }
+
+signals:
+    void attentionWanted();
 
 protected:
     void showEvent(QShowEvent* event) override;
@@ -39,6 +48,11 @@ private:
     void addActions();
     QWidget* makeToolBar();
     void showState();
+
+    void addStudyActions();
+    void listVariables();
+    spirv::InstructionId selectedVariable() const;
+    void follow(spirv::InstructionId variable);
 
     void onTranslationChanged();
     void setFrozen(bool isFrozen);
@@ -62,15 +76,23 @@ private:
     std::array<QAction*, 4> zoomActions_{};
     QToolButton* structureButton_ = nullptr;
     QLabel* note_ = nullptr;
+    QLabel* caption_ = nullptr;
+    QMenu* variables_ = nullptr;
+    QToolButton* followButton_ = nullptr;
+    QAction* followSelected_ = nullptr;
+    QMenu* overlays_ = nullptr;
+    /// Dominators, frontiers and liveness.
+    std::array<QAction*, 3> overlayActions_{};
 
     std::optional<graph::Mode> chosenMode_;
+    spirv::InstructionId followed_;
     /// One for each mode, since the same instruction names a formula in one and a run of rows in another.
-    std::array<graph::Folds, 3> folds_;
+    std::array<graph::Folds, 4> folds_;
     graph::Neighbourhood neighbourhood_;
     std::shared_ptr<const graph::Finished> finished_;
     std::shared_ptr<const std::vector<cf::Fault>> faults_;
     /// The module that was shown last, and how many nodes its IR had.
-    std::weak_ptr<const spirv::Module> module_;
+    std::shared_ptr<const spirv::Module> module_;
     std::size_t nodeCount_ = 0;
     /// The newest request. An answer to any other is void.
     graph::Request requested_;

@@ -10,6 +10,7 @@
 #include <QActionGroup>
 #include <QBoxLayout>
 #include <QLabel>
+#include <QMenu>
 #include <QToolButton>
 
 namespace phiscope::views {
@@ -22,6 +23,7 @@ constexpr qreal zoomStep = 1.25;
 QToolButton* addButton(QBoxLayout& bar, QAction* action) {
     auto* button = new QToolButton;
     button->setDefaultAction(action);
+    button->setAccessibleName(action->text().remove(u'&'));
     button->setAutoRaise(true);
     button->setFocusPolicy(Qt::NoFocus);
     bar.addWidget(button);
@@ -60,6 +62,7 @@ void GraphPane::addActions() {
     describe(modeActions_[1], tr("Blocks"), tr("The IR's blocks in their ifs and loops"));
     describe(modeActions_[2], tr("Values"), tr("Each value below those that it uses"));
     auto* modes = new QActionGroup(this);
+    modes->setExclusionPolicy(QActionGroup::ExclusionPolicy::ExclusiveOptional);
     for (QAction* action : modeActions_) {
         modes->addAction(action)->setCheckable(true);
     }
@@ -67,6 +70,8 @@ void GraphPane::addActions() {
                                [this] { scheduleRefresh(); });
     structureAction_->setCheckable(true);
     describe(structureAction_, tr("Merge edges"), tr("Dotted edges to the blocks that merge instructions name"));
+
+    addStudyActions();
 
     separate();
     addTool("graphFold", tr("F&old or unfold"), Qt::Key_Return, [this] { canvas_->toggleSelection(); });
@@ -102,7 +107,10 @@ QWidget* GraphPane::makeToolBar() {
     for (QAction* action : modeActions_) {
         addButton(*bar, action);
     }
-    bar->addSpacing(10);
+    followButton_ = addButton(*bar, variables_->menuAction());
+    followButton_->setPopupMode(QToolButton::InstantPopup);
+    bar->addSpacing(6);
+    addButton(*bar, overlays_->menuAction())->setPopupMode(QToolButton::InstantPopup);
     structureButton_ = addButton(*bar, structureAction_);
     note_ = new QLabel;
     note_->setProperty("muted", true);
@@ -125,7 +133,15 @@ void GraphPane::showState() {
         return;
     }
     const bool isInput = workspace_.module() && mode() == Mode::Input;
-    modeActions_[static_cast<std::size_t>(workspace_.module() ? mode() : preferredMode())]->setChecked(true);
+    const Mode shown = workspace_.module() ? mode() : preferredMode();
+    for (std::size_t at = 0; at < modeActions_.size(); ++at) {
+        modeActions_[at]->setChecked(at == static_cast<std::size_t>(shown));
+    }
+
+    followButton_->setDown(shown == Mode::Variable);
+    overlays_->menuAction()->setEnabled(shown != Mode::Values);
+    caption_->setText(artist != nullptr ? toQString(artist->picture().diagram.caption) : QString());
+    caption_->setVisible(!caption_->text().isEmpty());
     structureAction_->setEnabled(isInput);
     structureButton_->setVisible(isInput);
     for (QAction* action : zoomActions_) {

@@ -3,6 +3,7 @@
 #include "views/common/breakpoints.h"
 #include "views/common/workspace.h"
 
+#include "views/common/notes.h"
 #include <QApplication>
 #include <QPainter>
 #include <QWidget>
@@ -31,6 +32,19 @@ LinePainter::LinePainter(const LineModel& model, const QWidget* viewport)
     : model_(model), viewport_(viewport), code_(model.workspace()),
       prose_(model.workspace(), QApplication::font(), codeFont()),
       digitWidth_(code_.metrics().horizontalAdvance(u'0')) {}
+
+void LinePainter::takeFonts() {
+    gutterFont_ = codeFont();
+    code_ = StyledPainter(model_.workspace());
+    prose_ = StyledPainter(model_.workspace(), QApplication::font(), codeFont());
+    digitWidth_ = code_.metrics().horizontalAdvance(u'0');
+}
+
+const report::Note* LinePainter::noteOn(const Line& line) const {
+    const Notes& notes = model_.workspace().notes();
+    const auto number = notes.find({line.step ? text::Ref() : line.ref, line.step});
+    return number ? &notes.all()[*number].note : nullptr;
+}
 
 int LinePainter::lineHeight() const {
     return qRound(code_.metrics().height()) + 5;
@@ -91,6 +105,16 @@ void LinePainter::paint(QPainter& painter, const QRect& row, const Line& line, F
     paintGutter(painter, row, line);
     paintNesting(painter, row, line, fold);
     paintText(painter, row, line, fold);
+    if (const report::Note* note = noteOn(line)) {
+        const QRectF badge(viewport_->width() - lineHeight() - 2, row.top() + 1, lineHeight(), lineHeight() - 2);
+        const report::Palette& palette = model_.workspace().palette();
+        painter.setOpacity(1);
+        painter.setPen(Qt::NoPen);
+        painter.setBrush(toColor(palette.olive));
+        painter.drawRoundedRect(badge, 4, 4);
+        painter.setPen(toColor(palette.base));
+        painter.drawText(badge, Qt::AlignCenter, note->text.empty() ? "⚑" : "✎");
+    }
     if (hasCursor) {
         painter.setOpacity(1);
         painter.setPen(toColor(model_.workspace().palette().accent));

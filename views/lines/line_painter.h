@@ -3,6 +3,10 @@
 #include "views/common/styled_painter.h"
 #include "views/lines/line_model.h"
 
+namespace phiscope::report {
+struct Note;
+}
+
 namespace phiscope::views {
 
 /// Lays out and paints a line: its gutter, indentation, fold mark, text and note.
@@ -23,6 +27,11 @@ public:
     text::Ref linkAt(const Line& line, QPoint position) const;
     /// Just inside the first place where a line has some text, or else inside its start.
     QPoint positionOf(const Line& line, const QString& text) const;
+
+    /// After the size of type has changed.
+    void takeFonts();
+    /// The user's note on what a line stands for, or null.
+    const report::Note* noteOn(const Line& line) const;
 
     /// Marks each place where a line has this text.
     void setHighlight(const QString& text) { highlight_ = text; }

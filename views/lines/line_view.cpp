@@ -4,6 +4,7 @@
 #include "views/common/workspace.h"
 #include "views/lines/line_painter.h"
 
+#include "views/common/notes.h"
 #include <QApplication>
 #include <QClipboard>
 #include <QKeyEvent>
@@ -36,7 +37,12 @@ LineView::LineView(LineModel* model, QWidget* parent)
     connect(workspace, &Workspace::functionChanged, this, [this] { follow(Lead::Function); });
     connect(workspace, &Workspace::selectionChanged, this, [this] { follow(Lead::Selection); });
     connect(workspace, &Workspace::stepChanged, this, [this] { follow(Lead::Step); });
-    connect(workspace, &Workspace::paletteChanged, viewport(), qOverload<>(&QWidget::update));
+    connect(workspace, &Workspace::paletteChanged, this, [this] {
+        painter_->takeFonts();
+        updateGeometries();
+        viewport()->update();
+    });
+    connect(&workspace->notes(), &Notes::changed, viewport(), qOverload<>(&QWidget::update));
     connect(&workspace->breakpoints(), &Breakpoints::changed, viewport(), qOverload<>(&QWidget::update));
     connect(workspace, &Workspace::translationChanged, this, [this, workspace] {
         // A view that has never been shown has had no hide event.
@@ -355,7 +361,10 @@ bool LineView::viewportEvent(QEvent* event) {
     const auto* help = static_cast<QHelpEvent*>(event);
     const Hit hit = hitAt(help->pos());
     const bool isCut = !hit.isOnGutter && painter_->widthOf(hit.line) > viewport()->width();
-    const QString tip = isCut ? toQString(hit.line.text.text()).left(longest) : hit.line.tip;
+    const report::Note* note = painter_->noteOn(hit.line);
+    const QString tip = note != nullptr && !note->text.empty() ? toQString(note->text)
+                        : isCut                                ? toQString(hit.line.text.text()).left(longest)
+                                                               : hit.line.tip;
     QToolTip::showText(help->globalPos(), plainToolTip(tip), viewport());
     return true;
 }

@@ -125,6 +125,11 @@ InputsPanel::InputsPanel(const Workspace& workspace, QWidget* parent)
 }
 
 void InputsPanel::setGuesses(std::vector<gpu::Guess> guesses) {
+    for (const gpu::Guess& guess : guesses) {
+        if (values_.contains(guess.key) || textures_.contains(guess.key)) {
+            types_.try_emplace(guess.key, guess.type);
+        }
+    }
     model_->setGuesses(std::move(guesses));
     if (editorStale_ && (current() == nullptr || !current()->edited)) {
         rebuildEditor();
@@ -134,6 +139,12 @@ void InputsPanel::setGuesses(std::vector<gpu::Guess> guesses) {
 void InputsPanel::applyTo(gpu::Inputs& inputs) const {
     inputs.values = values_;
     inputs.textures = textures_;
+}
+
+void InputsPanel::takeEditsOf(const gpu::Inputs& inputs) {
+    resetAll();
+    values_ = inputs.values;
+    textures_ = inputs.textures;
 }
 
 bool InputsPanel::editsFit(std::span<const gpu::Guess> guesses) const {

@@ -25,6 +25,8 @@ public:
 
     /// Puts the edits into `inputs`.
     void applyTo(gpu::Inputs& inputs) const;
+    /// The reverse. They get their types from the next guesses.
+    void takeEditsOf(const gpu::Inputs& inputs);
     /// Whether each edit has an input of its type among these, as it has in another build of the same shader.
     [[nodiscard]] bool editsFit(std::span<const gpu::Guess> guesses) const;
     [[nodiscard]] std::size_t editCount() const { return types_.size(); }

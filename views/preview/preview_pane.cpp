@@ -87,7 +87,8 @@ void PreviewPane::createActions() {
     });
     pair_->setVisible(false);
     verify_ = add(tr("Verify on More Inputs"), "Ctrl+Shift+Y", &PreviewPane::verifyOnMoreInputs);
-    addAction(createMeshMenu()->menuAction());
+    meshMenu_ = createMeshMenu();
+    addAction(meshMenu_->menuAction());
     addAction(deviceMenu_->menuAction());
     deviceMenu_->setEnabled(false);
 }
@@ -118,6 +119,7 @@ void PreviewPane::createLayout() {
     auto* more = new QToolButton;
     more->setText("⋯");
     more->setToolTip(tr("Mesh, device and more"));
+    more->setAccessibleName(more->toolTip());
     more->setAutoRaise(true);
     more->setProperty("compact", true);
     connect(more, &QToolButton::clicked, this, [this, more] {
@@ -171,6 +173,20 @@ void PreviewPane::setPick(std::optional<gpu::Pick> pick) {
     if (pick != std::exchange(pick_, pick)) {
         refresh();
     }
+}
+
+gpu::Inputs PreviewPane::inputs() const {
+    gpu::Inputs chosen{.time = inputs_.time, .mesh = inputs_.mesh, .vertexShader = inputs_.vertexShader};
+    panel_->applyTo(chosen);
+    return chosen;
+}
+
+void PreviewPane::setInputs(const gpu::Inputs& inputs) {
+    setPlaying(false);
+    inputs_ = {.size = inputs_.size, .time = inputs.time, .mesh = inputs.mesh, .vertexShader = inputs.vertexShader};
+    inputsFit_ = workspace().module();
+    meshMenu_->actions()[inputs.mesh ? static_cast<int>(*inputs.mesh) + 1 : 0]->setChecked(true);
+    panel_->takeEditsOf(inputs);
 }
 
 void PreviewPane::resetInputs() {

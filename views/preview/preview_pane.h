@@ -28,6 +28,10 @@ public:
     /// A view of its own, for the window to place. The pane owns it until then.
     [[nodiscard]] QWidget* inputsPanel() const;
 
+    /// What the user has chosen, at the default size.
+    [[nodiscard]] gpu::Inputs inputs() const;
+    void setInputs(const gpu::Inputs& inputs);
+
     void setShaderLoader(ShaderLoader loader);
     void pairVertexShader(const QString& path);
     /// The invocation to mark, and to tell of in `ran`.
@@ -80,6 +84,7 @@ private:
     ResultView* results_;
     QPointer<InputsPanel> panel_;
     QMenu* deviceMenu_;
+    QMenu* meshMenu_ = nullptr;
     QAction* play_ = nullptr;
     QAction* showInputs_ = nullptr;
     QAction* pair_ = nullptr;

@@ -46,12 +46,17 @@ SourceEditor::SourceEditor(const Workspace& workspace, QWidget* parent)
     content->setDocumentLayout(
         new RoomyLayout(content, [this](const QTextBlock& block) { return heightOfNotes(block); }));
     setDocument(content);
-    // A style sheet would put the application's font back.
-    setStyleSheet(QStringLiteral("QPlainTextEdit { font-family: '%1'; font-size: %2px; }")
-                      .arg(QFontInfo(codeFont()).family())
-                      .arg(codeFont().pixelSize()));
-    setFont(codeFont());
-    setTabStopDistance(indentWidth * QFontMetricsF(codeFont()).horizontalAdvance(u' '));
+    const auto takeFont = [this] {
+        // A style sheet would put the application's font back.
+        setStyleSheet(QStringLiteral("QPlainTextEdit { font-family: '%1'; font-size: %2px; }")
+                          .arg(QFontInfo(codeFont()).family())
+                          .arg(codeFont().pixelSize()));
+        setFont(codeFont());
+        setTabStopDistance(indentWidth * QFontMetricsF(codeFont()).horizontalAdvance(u' '));
+        fitGutter();
+    };
+    takeFont();
+    connect(&workspace, &Workspace::paletteChanged, this, takeFont);
     setLineWrapMode(NoWrap);
     setFrameShape(NoFrame);
     gutter_->installEventFilter(this);

@@ -5,6 +5,8 @@
 #include "views/common/styled_painter.h"
 #include "views/common/workspace.h"
 
+#include "views/common/notes.h"
+#include <QApplication>
 #include <QBoxLayout>
 #include <QLabel>
 
@@ -14,14 +16,13 @@ StepSentence::StepSentence(Workspace& workspace, QWidget* parent)
     : QWidget(parent), workspace_(workspace), position_(new QLabel), sentence_(new QLabel) {
     position_->setObjectName("stepPosition");
     position_->setTextFormat(Qt::RichText);
-    position_->setMinimumWidth(fontMetrics().horizontalAdvance("Step 0000 of 0000"));
+
     sentence_->setObjectName("stepSentence");
     sentence_->setTextFormat(Qt::RichText);
     sentence_->setWordWrap(true);
     sentence_->setTextInteractionFlags(Qt::LinksAccessibleByMouse | Qt::LinksAccessibleByKeyboard);
     // Sentences differ in length, and the window must not move with them.
     sentence_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-    setFixedHeight(2 * fontMetrics().lineSpacing() + 14);
 
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins(12, 0, 8, 0);
@@ -35,10 +36,14 @@ StepSentence::StepSentence(Workspace& workspace, QWidget* parent)
         connect(&workspace, signal, this, &StepSentence::showStep);
     }
     connect(&workspace.breakpoints(), &Breakpoints::changed, this, &StepSentence::showStep);
+    connect(&workspace.notes(), &Notes::changed, this, &StepSentence::showStep);
     showStep();
 }
 
 void StepSentence::showStep() {
+    const QFontMetrics metrics(QApplication::font());
+    position_->setMinimumWidth(metrics.horizontalAdvance("Step 0000 of 0000"));
+    setFixedHeight(2 * metrics.lineSpacing() + 14);
     if (!workspace_.hasTranslation()) {
         position_->clear();
         sentence_->clear();
@@ -54,8 +59,12 @@ void StepSentence::showStep() {
     const text::StyledText sentence = report::sentence(workspace_.translation(), workspace_.listing(), history[step]);
     const std::string reasons = workspace_.breakpoints().reasonsAt(step);
     text::StyledText shown = styled(reasons.empty() ? "" : "● Breakpoint " + reasons + ". ", text::Style::Error);
-    sentence_->setText(toHtml(shown.add(sentence)));
-    sentence_->setToolTip(plainToolTip(toQString(sentence.text())));
+    shown.add(sentence);
+    if (const auto note = workspace_.notes().find({.step = step})) {
+        shown.add(" ✎ " + workspace_.notes().all()[*note].note.text, text::Style::Comment);
+    }
+    sentence_->setText(toHtml(shown));
+    sentence_->setToolTip(plainToolTip(toQString(shown.text())));
 }
 
 QString StepSentence::toHtml(const text::StyledText& sentence) {

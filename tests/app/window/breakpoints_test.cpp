@@ -271,7 +271,7 @@ private slots:
         text = ui.textOf("listing");
         QCOMPARE(text.value(text.indexOf("OpSelectionMerge %37 None") + 1), QString("%37 = OpLabel"));
 
-        ui.press(Qt::Key_N, Qt::ControlModifier);
+        ui.press(Qt::Key_I, Qt::ControlModifier);
         QVERIFY(ui.textAtCursor("listing").contains(QRegularExpression("^%34 = OpSDiv %\\d+ %32 %33$")));
         ui.trigger("rawWords");
         QVERIFY(

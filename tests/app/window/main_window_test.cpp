@@ -10,6 +10,7 @@
 #include "views/graph/graph_pane.h"
 #include "views/preview/preview_pane.h"
 
+#include <QAccessible>
 #include <QDropEvent>
 #include <QMenuBar>
 #include <QMimeData>
@@ -158,21 +159,42 @@ private slots:
         QVERIFY(bannerOf(ui).contains("cancelled"));
     }
 
-    void exportsTheDumpAndTheEmittedModule() {
+    void fitsASmallScreenWithAnyPaneOpen() {
+        WindowFixture ui;
+        ui.window().resize(1280, 720);
+        ui.trigger("resetLayout");
+        ui.open(":/examples/ribbons.frag");
+        ui.screenshot("small");
+        for (app::Pane* pane : ui.window().panes().all()) {
+            ui.show(pane->objectName());
+            ui.screenshot("small-" + pane->objectName());
+            QVERIFY2(ui.window().size() == QSize(1280, 720), qPrintable(pane->objectName()));
+        }
+    }
+
+    void namesEveryControlForAScreenReader() {
         WindowFixture ui;
         ui.open(":/examples/ribbons.frag");
-        auto* menu = ui.window().findChild<app::FileMenu*>();
-        QSignalSpy exported(menu, &app::FileMenu::exported);
-        const QString binary = ui.write("out.spv", {});
-        QFile dump(ui.write("out.txt", {}));
-        menu->exportAs(app::ExportKind::Spirv, binary);
-        menu->exportAs(app::ExportKind::Dump, dump.fileName());
-        QTRY_COMPARE_WITH_TIMEOUT(exported.count(), 2, 60'000);
-        QVERIFY(!spirv::validate(*app::loadShaderFile(binary).module));
-        QVERIFY(dump.open(QIODevice::ReadOnly) && dump.readAll().contains("tint.1: vec3 = phi"));
-
-        menu->exportAs(app::ExportKind::Dump, binary + "/no folder/out.txt");
-        QTRY_VERIFY_WITH_TIMEOUT(bannerOf(ui).contains("cannot write"), 60'000);
+        QStringList nameless;
+        for (const app::Pane* pane : ui.window().panes().all()) {
+            ui.show(pane->objectName());
+            for (QWidget* widget : ui.window().findChildren<QWidget*>()) {
+                const bool isControl =
+                    (widget->focusPolicy() & Qt::TabFocus) != 0 || widget->inherits("QAbstractButton");
+                if (!isControl || !widget->isVisible() || widget->focusProxy() != nullptr ||
+                    widget->inherits("QTabBar") || qobject_cast<QLineEdit*>(widget->parent()) != nullptr) {
+                    continue;
+                }
+                const QString name = QAccessible::queryAccessibleInterface(widget)->text(QAccessible::Name);
+                if (widget->accessibleName().isEmpty() && !name.contains(QRegularExpression("[A-Za-z]"))) {
+                    nameless << QString("%1 '%2' in %3")
+                                    .arg(widget->metaObject()->className(), name,
+                                         widget->parent()->metaObject()->className());
+                }
+            }
+        }
+        nameless.removeDuplicates();
+        QVERIFY2(nameless.isEmpty(), qPrintable(nameless.join("; ")));
     }
 
     void remembersTheLayoutAndTheTheme() {

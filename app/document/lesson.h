@@ -1,0 +1,67 @@
+#pragma once
+
+#include "core/graph/picture.h"
+#include "core/report/question.h"
+
+#include <QStringList>
+
+// A lesson is Markdown whose pages set the scene in fenced `phiscope` blocks. docs/teaching.md describes them.
+
+namespace phiscope::views {
+class Workspace;
+}
+
+namespace phiscope::app {
+
+/// A value of a block, which can be judged only once the shader is translated.
+struct Direction {
+    QString text;
+    std::uint32_t line = 0;
+};
+
+/// What a page shows. All but `select` and `predict` hold on for the next page.
+struct Scene {
+    Direction shader;
+    std::vector<std::string> passes = Options().passes;
+    Direction function;
+    graph::Choice graph;
+    Direction follow;
+    Direction step;
+    Direction panes;
+    Direction select;
+    std::optional<report::Question::Kind> predict;
+};
+
+struct Lesson {
+    struct Page {
+        QString markdown;
+        Scene scene;
+    };
+
+    QString path;
+    QString title;
+    /// At least one.
+    std::vector<Page> pages;
+};
+
+/// Throws Error with the line at fault.
+Lesson readLesson(const QString& path);
+
+/// Those built into the program, in the order of the course.
+std::vector<Lesson> builtInLessons();
+
+// These need a translation, and throw Error with the direction's line.
+trace::StepId stepOf(const Direction& direction, const views::Workspace& workspace);
+text::Ref selectionOf(const Direction& direction, const views::Workspace& workspace);
+
+/// Runs `work`, and gives an Error that it throws the line of a direction.
+template <typename Work>
+auto atLineOf(const Direction& direction, const Work& work) {
+    try {
+        return work();
+    } catch (const Error& error) {
+        throw Error(error.what(), direction.line);
+    }
+}
+
+} // namespace phiscope::app

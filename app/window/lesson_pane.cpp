@@ -1,0 +1,193 @@
+#include "app/window/lesson_pane.h"
+
+#include "app/document/document.h"
+#include "app/window/pane.h"
+#include "app/window/panes.h"
+#include "views/common/theme.h"
+#include "views/graph/graph_pane.h"
+#include "views/predict/predict_pane.h"
+
+#include <QBoxLayout>
+#include <QFileInfo>
+#include <QLabel>
+#include <QPushButton>
+#include <QTextBlock>
+#include <QTextBrowser>
+
+namespace phiscope::app {
+namespace {
+
+/// Markdown's own code font ignores the size of the text around it.
+void dress(QTextDocument& document, const report::Palette& palette) {
+    QTextCharFormat code;
+    code.setFont(views::codeFont());
+    code.setForeground(views::toColor(palette.teal));
+    std::vector<std::pair<int, int>> ranges;
+    for (QTextBlock block = document.begin(); block.isValid(); block = block.next()) {
+        QTextBlockFormat format = block.blockFormat();
+        const bool isCode = format.hasProperty(QTextFormat::BlockCodeLanguage);
+        format.setTopMargin(0);
+        format.setBottomMargin(isCode && block.next().blockFormat().hasProperty(QTextFormat::BlockCodeLanguage) ? 0
+                                                                                                                : 7);
+        QTextCursor(block).setBlockFormat(format);
+        for (const QTextLayout::FormatRange& range : block.textFormats()) {
+            if (isCode || range.format.fontFixedPitch()) {
+                ranges.emplace_back(block.position() + range.start, range.length);
+            }
+        }
+    }
+    QTextCursor cursor(&document);
+    for (const auto& [start, length] : ranges) {
+        cursor.setPosition(start);
+        cursor.setPosition(start + length, QTextCursor::KeepAnchor);
+        cursor.mergeCharFormat(code);
+    }
+}
+
+} // namespace
+
+LessonPane::LessonPane(QWidget* parent)
+    : QWidget(parent), title_(new QLabel), text_(new QTextBrowser), position_(new QLabel),
+      back_(new QPushButton(tr("Back"))), next_(new QPushButton(tr("Next page"))) {
+    title_->setTextFormat(Qt::PlainText);
+    title_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+
+    for (QLabel* label : {title_, position_}) {
+        label->setProperty("muted", true);
+        label->setIndent(4);
+    }
+    text_->setAccessibleName(tr("Page of the lesson"));
+    text_->setFrameShape(QFrame::NoFrame);
+    text_->setOpenLinks(false);
+    text_->setPlaceholderText(tr("Pick a lesson from the Teach menu."));
+    back_->setToolTip(tr("Previous page (Alt+Page Up)"));
+    next_->setToolTip(tr("Next page (Alt+Page Down)"));
+    back_->setEnabled(false);
+    next_->setEnabled(false);
+
+    auto* row = new QHBoxLayout;
+    row->addWidget(position_, 1);
+    row->addWidget(back_);
+    row->addWidget(next_);
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(6, 2, 6, 6);
+    column->setSpacing(2);
+    column->addWidget(title_);
+    column->addWidget(text_, 1);
+    column->addLayout(row);
+    setFocusProxy(text_);
+    connect(back_, &QPushButton::clicked, this, [this] { turn(-1); });
+    connect(next_, &QPushButton::clicked, this, [this] { turn(1); });
+}
+
+void LessonPane::drive(Document& document, Panes& panes) {
+    document_ = &document;
+    panes_ = &panes;
+    connect(&document, &Document::lessonWanted, this, &LessonPane::open);
+    connect(&document, &Document::refused, this, [this] { isWaiting_ = false; });
+    connect(&document, &Document::translated, this, [this] {
+        if (isWaiting_ && !document_->isBusy()) {
+            setScene();
+        }
+    });
+    connect(&document.workspace(), &views::Workspace::paletteChanged, this, &LessonPane::showPage);
+}
+
+void LessonPane::open(const QString& path) {
+    try {
+        lesson_ = readLesson(path);
+    } catch (const Error& error) {
+        report(path, error);
+        return;
+    }
+    page_ = 0;
+    emit opened();
+    turn(0);
+}
+
+void LessonPane::turn(int pages) {
+    if (page_ + pages >= lesson_.pages.size()) {
+        return;
+    }
+    page_ += pages;
+    showPage();
+    const Scene& scene = lesson_.pages[page_].scene;
+    if (scene.shader.text.isEmpty()) {
+        return;
+    }
+    isWaiting_ = true;
+    document_->setPasses(scene.passes);
+    if (document_->file().path != scene.shader.text) {
+        document_->open(scene.shader.text);
+    } else if (!document_->isBusy()) {
+        setScene();
+    }
+}
+
+void LessonPane::showPage() {
+    if (lesson_.pages.empty()) {
+        return;
+    }
+    title_->setText(lesson_.title);
+    title_->setToolTip(views::plainToolTip(lesson_.title));
+    position_->setText(tr("Page %1 of %2").arg(page_ + 1).arg(lesson_.pages.size()));
+    back_->setEnabled(page_ > 0);
+    next_->setEnabled(page_ + 1 < lesson_.pages.size());
+    text_->setSearchPaths({QFileInfo(lesson_.path).path()});
+    text_->document()->setMarkdown(lesson_.pages[page_].markdown,
+                                   {QTextDocument::MarkdownDialectGitHub, QTextDocument::MarkdownNoHTML});
+    dress(*text_->document(), document_->workspace().palette());
+    text_->moveCursor(QTextCursor::Start);
+}
+
+void LessonPane::setScene() {
+    isWaiting_ = false;
+    const Scene& scene = lesson_.pages[page_].scene;
+    try {
+        if (document_->file().path == scene.shader.text && document_->workspace().hasTranslation()) {
+            follow(scene);
+        }
+    } catch (const Error& error) {
+        report(lesson_.path, error);
+    }
+}
+
+void LessonPane::follow(const Scene& scene) {
+    views::Workspace& workspace = document_->workspace();
+    workspace.select({});
+    workspace.seek(stepOf(scene.step, workspace));
+    atLineOf(scene.function,
+             [&] { workspace.setFunction(workspace.translation().findFunction(scene.function.text.toStdString())); });
+    graph::Choice choice = scene.graph;
+    if (!scene.follow.text.isEmpty()) {
+        choice.variable = atLineOf(scene.follow, [&] {
+            return graph::variableNamed(*workspace.module(), workspace.listing(), workspace.function(),
+                                        scene.follow.text.toStdString());
+        });
+    }
+    panes_->graph().setChoice(choice);
+    for (const QString& title : scene.panes.text.split(u',', Qt::SkipEmptyParts)) {
+        const auto pane = std::ranges::find_if(panes_->all(), [&](const Pane* each) {
+            return each->windowTitle().compare(title.trimmed(), Qt::CaseInsensitive) == 0;
+        });
+        if (pane == panes_->all().end()) {
+            throw Error(tr("there is no pane '%1'; the View menu lists them").arg(title.trimmed()).toStdString(),
+                        scene.panes.line);
+        }
+        (*pane)->bringForward();
+    }
+    panes_->around(this).bringForward();
+    if (!scene.select.text.isEmpty()) {
+        workspace.select(selectionOf(scene.select, workspace));
+    }
+    if (scene.predict) {
+        (*panes_)["predict"].bringForward();
+        panes_->predict().start(scene.predict);
+    }
+}
+
+void LessonPane::report(const QString& path, const Error& error) {
+    emit troubled(QString::fromStdString(formatDiagnostic(path.toStdString(), error.diagnostic())));
+}
+
+} // namespace phiscope::app

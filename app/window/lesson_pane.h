@@ -1,0 +1,56 @@
+#pragma once
+
+#include "app/document/lesson.h"
+
+#include <QWidget>
+
+class QLabel;
+class QPushButton;
+class QTextBrowser;
+
+namespace phiscope::app {
+
+class Document;
+class Panes;
+
+/// Shows a lesson a page at a time, and sets the other panes as each page directs.
+class LessonPane : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit LessonPane(QWidget* parent = nullptr);
+
+    /// Before any lesson is opened.
+    void drive(Document& document, Panes& panes);
+    void open(const QString& path);
+    void turn(int pages);
+
+    const Lesson& lesson() const { return lesson_; }
+    std::size_t page() const { return page_; }
+    /// Whether the page waits for its shader's translation.
+    bool isWaiting() const { return isWaiting_; }
+
+signals:
+    /// A lesson cannot be read, or its directions cannot be followed.
+    void troubled(const QString& message);
+    void opened();
+
+private:
+    void showPage();
+    void setScene();
+    void follow(const Scene& scene);
+    void report(const QString& path, const Error& error);
+
+    Document* document_ = nullptr;
+    Panes* panes_ = nullptr;
+    QLabel* title_;
+    QTextBrowser* text_;
+    QLabel* position_;
+    QPushButton* back_;
+    QPushButton* next_;
+    Lesson lesson_;
+    std::size_t page_ = 0;
+    bool isWaiting_ = false;
+};
+
+} // namespace phiscope::app

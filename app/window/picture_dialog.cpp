@@ -1,0 +1,81 @@
+#include "app/window/picture_dialog.h"
+
+#include "app/window/pane.h"
+#include "app/window/panes.h"
+#include "views/common/workspace.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QDialogButtonBox>
+#include <QFormLayout>
+#include <QLabel>
+#include <QPushButton>
+#include <QSpinBox>
+
+namespace phiscope::app {
+
+PictureDialog::PictureDialog(const views::Workspace& workspace, const Panes& panes, bool isOfRun, QWidget* window)
+    : QDialog(window), workspace_(workspace), isOfRun_(isOfRun), view_(new QComboBox), format_(new QComboBox),
+      first_(new QSpinBox), last_(new QSpinBox), decisionsOnly_(new QCheckBox(tr("Only the &decisions"))) {
+    setWindowTitle(isOfRun ? tr("Export slides") : tr("Export a picture"));
+    for (const char* name : {"graph", "listing", "tree", "phis", "ssa", "changes", "preview"}) {
+        view_->addItem(panes[name].windowTitle());
+        views_.push_back(panes[name].content());
+    }
+    view_->addItem(tr("The whole window"));
+    views_.push_back(window);
+    format_->addItems(isOfRun ? QStringList{tr("Numbered PNG frames"), tr("PDF, a page a step")}
+                              : QStringList{"PNG", "PDF", "SVG", tr("To the clipboard")});
+    format_->setCurrentIndex(isOfRun ? 1 : 0);
+
+    // From here to the end of the phase, or at the last step the whole translation.
+    const trace::History& history = workspace.history();
+    const bool isAtEnd = workspace.step() == history.lastStep();
+    for (QSpinBox* box : {first_, last_}) {
+        box->setRange(1, static_cast<int>(history.steps.size()));
+    }
+    first_->setValue(isAtEnd ? 1 : static_cast<int>(workspace.step().index) + 1);
+    last_->setValue(static_cast<int>(history.phaseOf(workspace.step()).last.index) + 1);
+    decisionsOnly_->setChecked(true);
+
+    auto* count = new QLabel;
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+    auto* form = new QFormLayout(this);
+    form->addRow(tr("&View"), view_);
+    form->addRow(tr("&Format"), format_);
+    form->addRow(tr("F&rom step"), first_);
+    form->addRow(tr("&To step"), last_);
+    form->addRow(QString(), decisionsOnly_);
+    form->addRow(QString(), count);
+    form->addRow(buttons);
+    for (QWidget* ofRun : std::initializer_list<QWidget*>{first_, last_, decisionsOnly_, count}) {
+        form->setRowVisible(ofRun, isOfRun);
+    }
+    const auto recount = [this, count, buttons] {
+        const std::size_t slides = order().steps.size();
+        const bool isTooMany = slides > PictureOrder::mostSteps;
+        count->setText(isTooMany ? tr("%1 slides, and the limit is %2").arg(slides).arg(PictureOrder::mostSteps)
+                                 : tr("Slides: %1").arg(slides));
+        buttons->button(QDialogButtonBox::Ok)->setEnabled(!isOfRun_ || (slides > 0 && !isTooMany));
+    };
+    recount();
+    connect(first_, &QSpinBox::valueChanged, this, recount);
+    connect(last_, &QSpinBox::valueChanged, this, recount);
+    connect(decisionsOnly_, &QCheckBox::toggled, this, recount);
+    connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    connect(&workspace, &views::Workspace::translationChanged, this, &QDialog::reject);
+}
+
+PictureOrder PictureDialog::order() const {
+    PictureOrder order{views_[view_->currentIndex()], static_cast<PictureFormat>(format_->currentIndex())};
+    for (int number = first_->value(); isOfRun_ && number <= last_->value(); ++number) {
+        if (const trace::StepId step(number - 1);
+            !decisionsOnly_->isChecked() || workspace_.history()[step].isDecision) {
+            order.steps.push_back(step);
+        }
+    }
+    return order;
+}
+
+} // namespace phiscope::app

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/exports/markup.h"
+#include "core/exports/subject.h"
+#include "core/report/palette.h"
+
+// A graph as a file. Each shows it at the subject's current step.
+
+namespace phiscope::exports {
+
+Markup toSvg(const Subject& subject, const graph::Picture& picture, report::Scheme scheme = report::Scheme::Light);
+
+/// The same with no text and at no step, for a page to fill in. Its groups of the classes `box`, `row` and `edge`
+/// stand in the diagram's order, and those of the class `frame` name their boxes.
+Markup toBareSvg(const graph::Picture& picture);
+
+/// For Graphviz to lay out anew.
+std::string toDot(const Subject& subject, const graph::Diagram& diagram);
+
+/// How a row of a diagram stands and reads at the subject's step.
+graph::Life lifeOf(const Subject& subject, const graph::Box& box, const graph::Row& row);
+
+} // namespace phiscope::exports

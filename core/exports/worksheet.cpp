@@ -1,0 +1,91 @@
+#include "core/exports/worksheet.h"
+
+#include "core/exports/drawing.h"
+#include "core/exports/inks.h"
+#include "core/ir/printer.h"
+#include "core/report/phi_summary.h"
+#include "core/spirv/variables.h"
+#include "core/ssa/textbook.h"
+
+#include <fmt/format.h>
+
+namespace phiscope::exports {
+namespace {
+
+constexpr std::size_t mostVariables = 8;
+
+void writeLine(Markup& page, const ir::Module& module, const spirv::Listing& listing, const ir::Row& row, Sheet sheet) {
+    const text::StyledText line = ir::printRow(module, row);
+    const report::Palette& palette = report::palette(report::Scheme::Light);
+    page.open("div").text(std::string(std::size_t{2} * row.depth, ' '));
+    const bool isPhi = row.value && module[row.value].op == ir::Op::Phi;
+    bool isAmongSources = false;
+    for (const text::Span& span : line.spans()) {
+        if (isAmongSources && std::holds_alternative<ir::ValueId>(span.ref)) {
+            page.element("span", {{"class", "blank"}}, sheet == Sheet::Answers ? line.textOf(span) : "");
+        } else {
+            page.element("span", {{"style", "color:" + hexOf(palette.ink(span.style))}}, line.textOf(span));
+        }
+        isAmongSources = isPhi && (isAmongSources || span.style == text::Style::Block);
+    }
+    if (const spirv::InstructionId origin = isPhi ? module[row.value].origin : spirv::InstructionId();
+        origin && module.source()[origin].opcode() == spv::Op::OpPhi) {
+        page.element("span", {{"class", "given"}}, "  ; " + listing.line(origin).text());
+    } else if (row.kind == ir::RowKind::BlockLabel && module[row.node].from.ends) {
+        page.element("span", {{"class", "given"}},
+                     "  ends " + listing.idName(module.source()[module[row.node].from.ends].label));
+    }
+    page.close();
+}
+
+} // namespace
+
+Markup worksheet(const Subject& subject, spirv::FunctionId function, Sheet sheet, const graph::Engine& engine) {
+    graph::Request request = subject.requestFor(function, {.mode = graph::Mode::Variable});
+    request.blanksPhis = sheet == Sheet::Questions;
+    request.remarks.clear();
+    const spirv::Module& source = *subject.translation.spirv;
+    Markup page;
+    std::size_t exercises = 0;
+    const auto start = [&](const std::string& title, std::string_view task) {
+        page.open("section").element("h2", {}, fmt::format("{}. {}", ++exercises, title)).element("p", {}, task);
+    };
+    graph::Composer composer;
+    for (const spirv::LocalVariable& variable : spirv::localVariablesOf(source, function)) {
+        if (exercises < mostVariables && !ssa::textbookOf(source, variable).phis.empty()) {
+            request.variable = variable.declaration;
+            start("Follow " + subject.listing.idName(source[variable.declaration].result()).substr(1),
+                  "Each φ takes one version for each edge into its block, in the order of the blocks that they come "
+                  "from. Which versions arrive?");
+            graph::Picture picture = composer.compose(request, engine);
+            picture.diagram.caption.clear();
+            page.add(toSvg(subject, picture)).close();
+        }
+    }
+    // The IR with its phis, and still with the stores that they are to be worked out from.
+    const trace::History& history = subject.translation.history;
+    const auto promote = std::ranges::find(history.phases, "promote", &trace::Phase::name);
+    const graph::StageIr stage(history, subject.finishedIr,
+                               promote == history.phases.end() ? graph::Stage{history.lastStep(), history.lastStep()}
+                                                               : graph::Stage{promote->first, promote->last});
+    const ir::Module& module = stage.all();
+    const ir::NodeId node =
+        function.index < module.functions().size() ? module.functions()[function.index].node : ir::NodeId();
+    if (node && module.isPresent(node) && !report::phiGroups(module, node).empty()) {
+        start("The whole function", "The loads are gone, and the stores are left as clues. Which value arrives from "
+                                    "each block that a phi names?");
+        page.open("pre");
+        for (const ir::Row& row : ir::outline(module, node)) {
+            if (module.resolve(row.value) == row.value) {
+                writeLine(page, module, subject.listing, row, sheet);
+            }
+        }
+        page.close().close();
+    }
+    if (exercises == 0) {
+        throw Error("this function has no phi to ask about; choose another function");
+    }
+    return page;
+}
+
+} // namespace phiscope::exports
