@@ -7,6 +7,9 @@
 #include <QCommandLineParser>
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
+
 namespace {
 
 std::vector<std::string> valuesOf(const QCommandLineParser& arguments, const QString& option) {
@@ -24,9 +27,18 @@ phiscope::source::CompileOptions compileOptionsOf(const QCommandLineParser& argu
             .entryPoint = arguments.value("entry").toStdString()};
 }
 
+bool hasDisplay() {
+    return std::ranges::any_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"},
+                               [](const char* name) { return !qEnvironmentVariableIsEmpty(name); });
+}
+
 } // namespace
 
 int main(int argc, char** argv) {
+    // Qt aborts where it finds no display, and --help needs none.
+    if (!hasDisplay()) {
+        qputenv("QT_QPA_PLATFORM", "minimal");
+    }
     const QApplication application(argc, argv);
     QApplication::setOrganizationName("phiscope");
     QApplication::setApplicationName("phiscope");
@@ -57,6 +69,10 @@ int main(int argc, char** argv) {
     } catch (const phiscope::Error& error) {
         fmt::print(stderr, "phiscope: error: {}\n", error.what());
         return 2;
+    }
+    if (QApplication::platformName() == "minimal") {
+        fmt::print(stderr, "phiscope: error: there is no display: phiscope-cli does the same work without one\n");
+        return 1;
     }
 
     phiscope::app::MainWindow window;

@@ -31,7 +31,7 @@ requirements:
 
 tests:
   - script:
-      - phiscope -platform offscreen --version
+      - phiscope --version
       - phiscope-cli render :/examples/julia.frag -o julia.png --device llvmpipe
 
 about:

@@ -33,6 +33,12 @@ run(${prefix}/bin/phiscope-cli render :/examples/julia.frag -o julia.png)
 file(READ ${scratch}/julia.png signature LIMIT 4 HEX)
 expect("${signature}" 89504e47)
 
+foreach(variable DISPLAY WAYLAND_DISPLAY QT_QPA_PLATFORM)
+    unset(ENV{${variable}})
+endforeach()
+execute_process(COMMAND ${prefix}/bin/phiscope ERROR_VARIABLE messages RESULT_VARIABLE status TIMEOUT 60)
+expect("${status}: ${messages}" "^1: .*there is no display")
+
 file(READ ${prefix}/share/man/man1/phiscope-cli.1 page)
 expect("${page}" "-spec [^\n]*fR\n..Set a" "EVERY COMMAND.*-stage STAGE.fR\n..The stage of GLSL.*SS ..phiscope.-cli render.*-size")
 file(READ ${prefix}/share/man/man1/phiscope.1 page)
