@@ -52,7 +52,8 @@ def tidy(text: str) -> str:
 
 
 def roff(text: str) -> str:
-    return "\\&" + tidy(text).replace("\\", "\\e").replace("-", "\\-")
+    """Escapes the text, and lets a list of choices break after a comma."""
+    return "\\&" + tidy(text).replace("\\", "\\e").replace("-", "\\-").replace(",", ",\\:")
 
 
 def listed(entries: list[tuple[str, str]]) -> str:
@@ -79,7 +80,7 @@ def main() -> None:
     name = arguments.program.name
     top = Help(arguments.program)
     arguments.page.write_text(
-        f'.TH {name.upper()} 1 "" "phiscope {arguments.version}"\n.SH NAME\n{name} \\- {arguments.summary}\n'
+        f'.TH {name.upper()} 1 "" "phiscope {arguments.version}"\n.ad l\n.SH NAME\n{name} \\- {arguments.summary}\n'
         f".SH SYNOPSIS\n{roff(top.usage)}\n.SH DESCRIPTION\n{roff(top.description)}\n.SH OPTIONS\n{listed(top.entries)}"
         + (commands_of(arguments.program, top.commands) if top.commands else "")
         + CLOSING.format(other="phiscope" if top.commands else "phiscope-cli"), encoding="utf-8")

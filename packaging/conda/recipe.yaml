@@ -4,6 +4,9 @@ package:
   name: phiscope
   version: ${{ env.get("PHISCOPE_VERSION") }}
 
+source:
+  path: ../../LICENSE
+
 build:
   script:
     env:
@@ -37,4 +40,4 @@ tests:
 about:
   summary: Step through a shader's translation from SPIR-V to SSA
   license: MIT
-  license_file: ../../LICENSE
+  license_file: LICENSE
