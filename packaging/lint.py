@@ -97,7 +97,7 @@ def main() -> int:
     mode.add_argument("--reformat", action="store_true", help="lay the files out instead of checking them")
     parser.add_argument("paths", nargs="*", type=Path, help="files or folders (default: all)")
     arguments = parser.parse_args()
-    files = sources(arguments.paths or [ROOT / folder for folder in ("app", "core", "tests", "views")])
+    files = sources(arguments.paths or [ROOT / folder for folder in ("app", "core", "docs", "tests", "views")])
     if not files:
         parser.error("no C++ files there")
     if arguments.reformat:
