@@ -14,6 +14,8 @@ FunctionPicker::FunctionPicker(views::Workspace& workspace, QWidget* parent)
     setPlaceholderText(tr("No function"));
     setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);
     setMinimumContentsLength(14);
+    setMinimumWidth(90);
+    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
     setMaxVisibleItems(24);
     view()->setMinimumWidth(300);
     connect(this, &QComboBox::activated, this, [this](int row) { workspace_.setFunction(spirv::FunctionId(row)); });

@@ -44,6 +44,7 @@ SearchBox::SearchBox(views::Workspace& workspace, Panes& panes, QWidget* parent)
       graph_(std::make_unique<GraphText>(panes)) {
     setAccessibleName(tr("Search"));
     setToolTip(tr("Search the view that you last used, and then the others (Ctrl+F). Enter finds the next."));
+    setMinimumWidth(90);
     setMaximumWidth(210);
     addAction(QIcon(), LeadingPosition)->setObjectName("search");
     for (const Pane* pane : panes.all()) {

@@ -180,7 +180,7 @@ Row formulaRow(const IrSource& source, std::span<const ir::ValueId> parts, RowKi
     const auto result = std::find_if(parts.rbegin(), parts.rend() - 1,
                                      [&](ir::ValueId part) { return module.typeOf(part).kind != ir::TypeKind::Void; });
     Row row{.kind = kind, .ref = *result, .firstPart = parts.front(), .fold = origin, .isFolded = true};
-    row.text.add(spirv::operationName(instruction), Style::Opcode, origin);
+    row.text.add(spirv::operationName(module.source(), instruction), Style::Opcode, origin);
     for (std::size_t at = spirv::isExtInst(instruction.opcode()) ? 2 : 0; at < instruction.operands().size(); ++at) {
         // Inlining repeats an instruction's values, and the last ones before the formula are its own.
         std::vector<ir::ValueId> made = source.links.valuesFrom(module.source().definition(instruction.operand(at)));

@@ -101,7 +101,7 @@ void VariableRows::writeCall(Expression& to, const spirv::Instruction& instructi
     const bool isList = opcode == Op::OpCompositeConstruct || opcode == Op::OpConstantComposite;
     std::string callee = isList                         ? ""
                          : opcode == Op::OpFunctionCall ? nameOf(instruction.operand(0))
-                                                        : spirv::operationName(instruction);
+                                                        : spirv::operationName(module_, instruction);
     if (opcode != Op::OpFunctionCall) {
         callee.erase(0, callee.starts_with("Op") ? 2 : 0);
         std::ranges::transform(callee, callee.begin(), [](unsigned char letter) { return std::tolower(letter); });
@@ -174,7 +174,7 @@ VariableRows::Expression VariableRows::definitionBy(const spirv::VariableAccess&
     } else {
         line.add(storesValue                                  ? "update"
                  : instruction.opcode() == Op::OpFunctionCall ? nameOf(instruction.operand(0))
-                                                              : spirv::operationName(instruction),
+                                                              : spirv::operationName(module_, instruction),
                  Style::Opcode);
         line.add("(").add(version(textbook_.read.at(access.instruction)));
         line.add(storesValue ? ", " : "").add(stored.text).add(")");

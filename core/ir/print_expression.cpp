@@ -125,7 +125,10 @@ private:
 
     /// The parts of a formula say little, so it is shown as the call that it came from.
     void writeFormula(ValueId result) {
-        line_.add(spirv::operationName(module_.source()[module_[result].origin]), Style::Opcode, result).add("(…)");
+        line_
+            .add(spirv::operationName(module_.source(), module_.source()[module_[result].origin]), Style::Opcode,
+                 result)
+            .add("(…)");
     }
 
     void writeCall(std::string_view name, ValueId value, std::span<const ValueId> arguments, int depth) {

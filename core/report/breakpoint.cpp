@@ -32,12 +32,6 @@ std::optional<std::uint32_t> numberAfter(std::string_view prefix, std::string_vi
     return fault == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
 }
 
-bool isGlslInstruction(const spirv::Module& module, const spirv::Instruction& instruction) {
-    const spirv::Instruction* set =
-        instruction.opcode() == spv::Op::OpExtInst ? module.find(instruction.operand(0)) : nullptr;
-    return set != nullptr && set->string(0) == "GLSL.std.450";
-}
-
 /// The first instruction with each opcode, and with each operation of GLSL.std.450, by its name.
 std::map<std::string, InstructionId> opcodesOf(const spirv::Module& module) {
     std::map<std::string, InstructionId> named;
@@ -49,7 +43,7 @@ std::map<std::string, InstructionId> opcodesOf(const spirv::Module& module) {
             named.emplace(spirv::opcodeName(instruction.opcode()), id);
         }
         if (isGlslInstruction(module, instruction) && operations.insert(instruction.operand(1)).second) {
-            named.emplace(spirv::operationName(instruction), id);
+            named.emplace(spirv::operationName(module, instruction), id);
         }
     }
     return named;

@@ -40,9 +40,9 @@ Phrase& Phrase::operator<<(spirv::BlockId block) {
 Phrase& Phrase::operator<<(spirv::InstructionId instruction) {
     const spirv::Module& module = *translation_.spirv;
     const spirv::Instruction& named = module[instruction];
-    const spirv::Instruction* set = named.opcode() == spv::Op::OpExtInst ? module.find(named.operand(0)) : nullptr;
-    const bool isGlsl = set != nullptr && set->string(0) == "GLSL.std.450";
-    add(isGlsl ? spirv::operationName(named) : spirv::opcodeName(named.opcode()), Style::Opcode, instruction);
+    add(spirv::isGlslInstruction(module, named) ? spirv::operationName(module, named)
+                                                : spirv::opcodeName(named.opcode()),
+        Style::Opcode, instruction);
     return named.result() != 0 ? *this << " " << SpirvName{named.result()} : *this;
 }
 

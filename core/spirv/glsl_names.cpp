@@ -4,7 +4,12 @@
 
 namespace phiscope::spirv {
 
-std::string operationName(const Instruction& instruction) {
+bool isGlslInstruction(const Module& module, const Instruction& instruction) {
+    const Instruction* set = instruction.opcode() == spv::Op::OpExtInst ? module.find(instruction.operand(0)) : nullptr;
+    return set != nullptr && set->string(0) == "GLSL.std.450";
+}
+
+std::string operationName(const Module& module, const Instruction& instruction) {
     static constexpr std::array names = {"Bad",
                                          "Round",
                                          "RoundEven",
@@ -87,7 +92,7 @@ std::string operationName(const Instruction& instruction) {
                                          "NMin",
                                          "NMax",
                                          "NClamp"};
-    if (instruction.opcode() == spv::Op::OpExtInst && instruction.operand(1) < names.size()) {
+    if (isGlslInstruction(module, instruction) && instruction.operand(1) < names.size()) {
         return names[instruction.operand(1)];
     }
     return opcodeName(instruction.opcode()).substr(2);

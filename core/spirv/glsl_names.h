@@ -1,11 +1,12 @@
 #pragma once
 
-#include "core/spirv/instruction.h"
+#include "core/spirv/module.h"
 
 namespace phiscope::spirv {
 
+bool isGlslInstruction(const Module& module, const Instruction& instruction);
+
 /// For an instruction of GLSL.std.450 its name there (`SmoothStep`), and for any other its opcode without `Op`.
-/// The caller knows that an OpExtInst is of that set.
-std::string operationName(const Instruction& instruction);
+std::string operationName(const Module& module, const Instruction& instruction);
 
 } // namespace phiscope::spirv

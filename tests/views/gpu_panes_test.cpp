@@ -119,7 +119,7 @@ private slots:
             *std::ranges::find(bench.workspace.history().phases, "resolve", &trace::Phase::name);
         bench.workspace.seek(resolve.last);
         bench.settle();
-        QCOMPARE(bench.tiles().at(1).caption, "Translated, after resolve");
+        QCOMPARE(bench.tiles().at(1).caption, "Ours, after resolve");
         bench.workspace.seek(trace::StepId(0));
         bench.settle();
         QVERIFY(!bench.tiles().at(0).image.isNull());

@@ -304,8 +304,7 @@ void PreviewPane::showFrame(const std::shared_ptr<const PreviewFrame>& frame, co
         showProbe(frame, probeCaption);
     } else {
         results_->showRun(frame, tr("Original"),
-                          frame->translated ? tr("Translated, after %1").arg(toQString(frame->phase))
-                                            : tr("Translated"),
+                          frame->translated ? tr("Ours, after %1").arg(toQString(frame->phase)) : tr("Ours"),
                           asSentence(toQString(frame->untranslated)));
     }
     Q_EMIT ran(frame);

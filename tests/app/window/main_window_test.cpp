@@ -3,6 +3,7 @@
 #include "app/document/examples.h"
 #include "app/window/banner.h"
 #include "app/window/file_menu.h"
+#include "app/window/search_box.h"
 #include "core/spirv/validate.h"
 #include "tests/app/window/window_fixture.h"
 #include "tests/support/suite.h"
@@ -165,6 +166,7 @@ private slots:
         ui.trigger("resetLayout");
         ui.open(":/examples/ribbons.frag");
         ui.screenshot("small");
+        QVERIFY(ui.window().findChild<app::SearchBox*>()->isVisible());
         for (app::Pane* pane : ui.window().panes().all()) {
             ui.show(pane->objectName());
             ui.screenshot("small-" + pane->objectName());
@@ -182,7 +184,7 @@ private slots:
                 const bool isControl =
                     (widget->focusPolicy() & Qt::TabFocus) != 0 || widget->inherits("QAbstractButton");
                 if (!isControl || !widget->isVisible() || widget->focusProxy() != nullptr ||
-                    widget->inherits("QTabBar") || qobject_cast<QLineEdit*>(widget->parent()) != nullptr) {
+                    widget->inherits("QTabBar") || widget->parent()->inherits("QLineEdit")) {
                     continue;
                 }
                 const QString name = QAccessible::queryAccessibleInterface(widget)->text(QAccessible::Name);

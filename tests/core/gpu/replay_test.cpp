@@ -4,9 +4,9 @@
 #include "tests/core/eval/hard_cases.h"
 #include "tests/core/eval/runs.h"
 #include "tests/core/gpu/fixtures.h"
+#include "tests/support/shaders.h"
 #include "tests/support/suite.h"
 
-#include <QDirIterator>
 #include <QTest>
 #include <fmt/format.h>
 
@@ -34,16 +34,6 @@ struct Replayer {
     ir::Module ir;
 };
 
-Words exampleWords(const QString& path) {
-    QFile file(path);
-    const std::string text = file.open(QFile::ReadOnly) ? file.readAll().toStdString() : "";
-    if (!path.endsWith(".spvasm")) {
-        return source::compileGlsl(text, path.toStdString()).words;
-    }
-    const spirv::Module module = spirv::assemble(text);
-    return {module.words().begin(), module.words().end()};
-}
-
 /// Nothing if the gravest check is no worse than `allowed`.
 QString complaintOf(const Replay& replay, Agreement allowed) {
     if (replay.stop || replay.checks.empty()) {
@@ -64,18 +54,16 @@ class ReplayTest : public QObject {
 
 private slots:
     void theExamplesMatchTheDevice_data() {
-        QTest::addColumn<QString>("path");
-        QDirIterator examples(phiscope::test::sourcePath("resources/examples"),
-                              {"*.frag", "*.vert", "*.comp", "*.spvasm"});
-        while (examples.hasNext()) {
-            const QFileInfo example = examples.nextFileInfo();
-            QTest::newRow(qPrintable(example.fileName())) << example.filePath();
+        QTest::addColumn<QString>("name");
+        for (const QString& name : phiscope::test::exampleNames()) {
+            QTest::newRow(qPrintable(name)) << name;
         }
     }
 
     void theExamplesMatchTheDevice() {
-        QFETCH(QString, path);
-        const Replayer example(exampleWords(path));
+        QFETCH(QString, name);
+        const auto module = phiscope::test::example(name);
+        const Replayer example(Words(module->words().begin(), module->words().end()));
         const Pick last = lastPick(example.run.plan, example.shader.stage());
         const int samples = std::max(qEnvironmentVariableIntValue("PHISCOPE_PIXELS"), 24);
         std::mt19937 random(5);

@@ -3,6 +3,7 @@
 #include "core/ir/builder.h"
 #include "core/translation.h"
 #include "tests/core/gpu/fixtures.h"
+#include "tests/support/shaders.h"
 #include "tests/support/suite.h"
 
 #include <QDir>
@@ -47,13 +48,6 @@ ir::ValueId firstOf(const ir::Module& module, ir::Op op) {
         }
     }
     return {};
-}
-
-Shader example(const QString& name) {
-    QFile file(":/examples/" + name);
-    const std::string text = file.open(QFile::ReadOnly) ? file.readAll().toStdString() : "";
-    return name.endsWith(".spvasm") ? Shader(spirv::assemble(text).words())
-                                    : Shader(source::compileGlsl(text, name.toStdString()).words);
 }
 
 } // namespace
@@ -154,7 +148,7 @@ private slots:
 
     void examplesAreCleanUnderTheValidationLayer_data() {
         QTest::addColumn<QString>("name");
-        for (const QString& name : QDir(":/examples").entryList({"*.frag", "*.vert", "*.comp", "*.spvasm"})) {
+        for (const QString& name : phiscope::test::exampleNames()) {
             QTest::newRow(qPrintable(name)) << name;
         }
     }
@@ -162,7 +156,7 @@ private slots:
     void examplesAreCleanUnderTheValidationLayer() {
         QFETCH(QString, name);
         Device device({.validationLayer = true});
-        const Shader original = example(name);
+        const Shader original(phiscope::test::example(name)->words());
         const Verdict verdict =
             verify(device.runner(), original, buildFrom(translated(original, {"promote", "dce"}).ir, {}).shader);
         QVERIFY2(verdict.result == Result::Same && !verdict.trivial, describe(verdict).c_str());
