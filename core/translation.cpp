@@ -20,6 +20,10 @@ namespace {
 using spirv::FunctionId;
 using trace::StepKind;
 
+// Real shaders take under ten steps and values for an instruction, and `inline` adds at most a few million.
+constexpr std::size_t workAllowance = 8'000'000;
+constexpr std::size_t workPerInstruction = 20;
+
 /// Runs the phases in order.
 class Pipeline {
 public:
@@ -31,6 +35,7 @@ public:
           stepsAreSeen_(options.keepHistory || observer != nullptr) {}
 
     void run() {
+        recorder_.limitWork(workAllowance + workPerInstruction * source_.instructions().size());
         // Declarations are no edits, so they have to be there from the first step on.
         read();
         phase("read", [&] { recorder_.record({.kind = StepKind::ReadModule}); });
@@ -226,6 +231,10 @@ Translation translate(std::shared_ptr<const spirv::Module> module, const Options
         Pipeline(result, options, observer).run();
     } catch (const trace::Stopped&) {
         result.stopped = true;
+    } catch (const trace::TooMuchWork& excess) {
+        throw Error(fmt::format("stopped in {} at the limit of {} steps and values for a module of this size: try "
+                                "fewer passes, or one entry point",
+                                result.history.phases.back().name, excess.limit));
     }
     result.current = trace::StepId(result.history.stepCount - 1);
     return result;

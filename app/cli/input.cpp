@@ -9,15 +9,16 @@
 #include <algorithm>
 #include <fmt/format.h>
 #include <future>
+#include <set>
 
 namespace phiscope::cli {
 namespace {
 
-void addOnce(std::vector<Diagnostic>& diagnostics, const Diagnostic& added) {
-    const auto same = [&](const Diagnostic& each) { return each.line == added.line && each.message == added.message; };
-    if (std::ranges::none_of(diagnostics, same)) {
-        diagnostics.push_back(added);
-    }
+void addNew(std::vector<Diagnostic>& diagnostics, std::span<const Diagnostic> more) {
+    std::set<std::pair<std::uint32_t, std::string>> known;
+    const auto isNew = [&](const Diagnostic& each) { return known.emplace(each.line, each.message).second; };
+    std::ranges::for_each(diagnostics, isNew);
+    std::ranges::copy_if(more, std::back_inserter(diagnostics), isNew);
 }
 
 void explain(Input& input, Diagnostic rejection) {
@@ -54,9 +55,7 @@ void translateBesideValidation(Input& input, const Settings& settings, History h
     if (const auto found = fault.valid() ? fault.get() : std::nullopt) {
         explain(input, *found);
     }
-    for (const Diagnostic& diagnostic : input.translation->diagnostics) {
-        addOnce(input.file.diagnostics, diagnostic);
-    }
+    addNew(input.file.diagnostics, input.translation->diagnostics);
 }
 
 } // namespace

@@ -147,6 +147,9 @@ int main(int argc, char** argv) {
     const QCoreApplication application(argc, argv);
     try {
         return static_cast<int>(run(argc, argv));
+    } catch (const std::bad_alloc&) {
+        printMessages("phiscope-cli: error: there is not enough memory\n");
+        return static_cast<int>(Status::BadInput);
     } catch (const std::exception& error) {
         printMessages(fmt::format("phiscope-cli: error: {}\n", error.what()));
         const bool usage = dynamic_cast<const UsageError*>(&error) != nullptr;

@@ -18,12 +18,20 @@ using spirv::BlockId;
 using spv::Op;
 using trace::StepKind;
 
+/// Each branch climbs the constructs around it. Past SPIR-V's own limit there is room to show a module that breaks it.
+constexpr std::uint32_t deepestTree = 4096;
+
+/// No other plan is tried after this.
+struct TooDeep : Error {
+    explicit TooDeep(const Error& error) : Error(error) {}
+};
+
 class TreeBuilder {
 public:
     TreeBuilder(const spirv::Module& module, spirv::FunctionId function, const Plan& plan, Tree& tree,
                 trace::Recorder& recorder)
         : module_(module), function_(function), plan_(plan), tree_(tree), recorder_(recorder),
-          facts_(plan.blocks.size()) {}
+          facts_(plan.blocks.size()), firstNode_(tree.nodes.size()) {}
 
     /// Throws Error if no tree fits the plan.
     void build() {
@@ -77,6 +85,7 @@ private:
                                .function = function_,
                                .block = block,
                                .step = recorder_.upcoming()});
+        depths_.push_back(parent ? depths_[parent.index - firstNode_] : 0);
         if (parent) {
             node(parent).children.push_back(id);
         }
@@ -86,6 +95,11 @@ private:
     /// Adds a construct, and arranges for its merge to be placed behind it once its contents are.
     NodeId addConstruct(NodeKind kind, NodeId list, BlockId header, BlockId merge) {
         const NodeId construct = add(kind, list, header);
+        if (++depths_.back() > deepestTree) {
+            throw TooDeep(
+                module_.errorAt(module_[header].terminator,
+                                fmt::format("constructs nest deeper than the limit of {} levels", deepestTree)));
+        }
         node(construct).merge = merge;
         if (merge) {
             factsOf(merge).isClaimed = true;
@@ -332,6 +346,9 @@ private:
     Tree& tree_;
     trace::Recorder& recorder_;
     std::vector<Facts> facts_;
+    std::size_t firstNode_;
+    /// By node from the first on, the constructs that it is or is in.
+    std::vector<std::uint32_t> depths_;
     std::vector<NodeId> switches_;
     /// Blocks still to place, the next one last.
     std::vector<Placement> pending_;
@@ -370,6 +387,9 @@ void buildTree(const spirv::Module& module, spirv::FunctionId function, Tree& tr
             return;
         }
         forget();
+    } catch (const TooDeep&) {
+        forget();
+        throw;
     } catch (const Error& misfit) {
         plan = inferredPlan(module, function);
         warn(misfit, "it is rebuilt");

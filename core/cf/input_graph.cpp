@@ -163,9 +163,9 @@ private:
     }
 
     void addLoop(std::vector<Vertex> members, const Search& around) {
-        if (around.depth == maxNesting) {
+        if (around.depth == spirv::maxNesting) {
             throw module_.errorAt(function_.first,
-                                  fmt::format("loops nest deeper than SPIR-V's limit of {} levels", maxNesting));
+                                  fmt::format("loops nest deeper than SPIR-V's limit of {} levels", spirv::maxNesting));
         }
         std::vector<Vertex> entries;
         std::vector<Vertex> others;

@@ -8,9 +8,6 @@ class Module;
 
 namespace phiscope::cf {
 
-/// SPIR-V's universal limit on how deeply control flow nests.
-constexpr std::uint32_t maxNesting = 1023;
-
 /// The reachable blocks of a SPIR-V function, in reverse postorder.
 struct InputGraph {
     FlowGraph graph;

@@ -90,7 +90,7 @@ private:
             }
             owners_[survey_.positionOf(block)] = owner;
             depths_[survey_.positionOf(block)] = owner ? depths_[survey_.positionOf(owner)] + 1 : 0;
-            if (depths_[survey_.positionOf(block)] > maxNesting) {
+            if (depths_[survey_.positionOf(block)] > spirv::maxNesting) {
                 return false;
             }
         }

@@ -1,10 +1,10 @@
 #include "core/emit/emit.h"
 
-#include "core/cf/input_graph.h"
 #include "core/emit/declarations.h"
 #include "core/ir/carried.h"
 #include "core/ir/cfg.h"
 #include "core/reserve.h"
+#include "core/spirv/branches.h"
 
 #include <algorithm>
 #include <fmt/format.h>
@@ -64,12 +64,12 @@ private:
     void checkNesting(NodeId function) {
         for (NodeId node = module_.nextInOrder(function, function); node; node = module_.nextInOrder(node, function)) {
             if (module_[node].kind != NodeKind::Block &&
-                (depths_[node.index] = depths_[module_[node].parent.index] + 1) > cf::maxNesting) {
+                (depths_[node.index] = depths_[module_[node].parent.index] + 1) > spirv::maxNesting) {
                 const auto index = spirv::FunctionId(module_[function].number);
                 throw module_.source().errorAt(
                     module_.source()[index].first,
                     fmt::format("after lowering, {} nests deeper than SPIR-V's limit of {} levels",
-                                module_.functionOf(function).name, cf::maxNesting));
+                                module_.functionOf(function).name, spirv::maxNesting));
             }
         }
     }

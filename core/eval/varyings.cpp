@@ -1,9 +1,15 @@
 #include "core/eval/varyings.h"
 
+#include "core/diagnostic.h"
+
 #include <algorithm>
+#include <fmt/format.h>
 
 namespace phiscope::eval {
 namespace {
+
+/// Devices offer a few thousand.
+constexpr std::uint64_t mostComponents = 65'536;
 
 /// A scalar or vector of the interface.
 struct Port {
@@ -43,6 +49,9 @@ std::vector<Port> portsOf(const Program& program, ir::ValueId variable, Pointer 
     };
 
     const ir::TypeId whole = program.module.typeOf(variable).element;
+    if (program.layouts[whole].cells > mostComponents) {
+        throw Error(fmt::format("an input or output has more components than the limit of {}", mostComponents));
+    }
     const spirv::Id id = program.module.spirvIdOf(variable);
     const ir::Type& type = program.module.types[whole];
     if (type.kind != ir::TypeKind::Struct) {

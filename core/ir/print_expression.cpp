@@ -54,6 +54,10 @@ Operator operatorOf(Op op) {
     return {};
 }
 
+bool isSign(Op op) {
+    return op == Op::FNegate || op == Op::SNegate || op == Op::LogicalNot || op == Op::Not;
+}
+
 class ExpressionPrinter {
 public:
     explicit ExpressionPrinter(const Module& module) : module_(module) {}
@@ -94,9 +98,10 @@ private:
             line_.add(" ").add(infix.sign, Style::Plain, value).add(" ");
             write(operands[1], depth - 1, infix.binding + 1);
             line_.add(infix.binding < binding ? ")" : "");
-        } else if (op == Op::FNegate || op == Op::SNegate || op == Op::LogicalNot || op == Op::Not) {
+        } else if (isSign(op)) {
             line_.add(op == Op::LogicalNot ? "!" : op == Op::Not ? "~" : "-", Style::Plain, value);
-            write(operands[0], depth, atom);
+            // One sign costs no level, but a run of them must end.
+            write(operands[0], isSign(module_[operands[0]].op) ? depth - 1 : depth, atom);
         } else if (isSwizzle(value)) {
             write(operands[0], depth - 1, atom);
             line_.add(".");

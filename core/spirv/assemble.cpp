@@ -88,7 +88,13 @@ unsigned fittingMinor(const std::vector<Word>& words) {
     unsigned best = 0;
     std::uint32_t furthest = 0;
     for (unsigned minor = 0; minor <= newestMinor; ++minor) {
-        const auto fault = validate(Module(atVersion(words, minor)));
+        std::optional<Diagnostic> fault;
+        try {
+            fault = validate(Module(atVersion(words, minor)));
+        } catch (const Error&) {
+            // The validator ran out of time, and would again.
+            return newestMinor;
+        }
         if (!fault) {
             return minor;
         }

@@ -4,6 +4,9 @@
 
 namespace phiscope::spirv {
 
+/// SPIR-V's universal limit on how deeply control flow nests. Types and access chains are held to it too.
+constexpr std::uint32_t maxNesting = 1023;
+
 struct SwitchCase {
     std::uint64_t literal = 0;
     Id target = 0;

@@ -1,6 +1,7 @@
 #include "core/spirv/reader.h"
 
 #include "core/reserve.h"
+#include "core/spirv/branches.h"
 #include "core/spirv/tools.h"
 
 #include <algorithm>
@@ -18,6 +19,22 @@ constexpr Word debugValue = 29;
 constexpr Word debugFunctionDefinition = 101;
 constexpr Word debugLine = 103;
 constexpr Word debugNoLine = 104;
+
+/// A group gives each of its decorations to each of its targets.
+constexpr std::size_t mostSpreadDecorations = 65'536;
+/// A name is printed at every use.
+constexpr std::size_t longestName = 1024;
+
+std::string nameIn(const Instruction& instruction, std::size_t index) {
+    std::string name = instruction.string(index);
+    std::size_t end = std::min(name.size(), longestName);
+    // A cut inside a UTF-8 sequence would leave it invalid.
+    while (end > 0 && (static_cast<unsigned char>(name[end]) & 0xC0U) == 0x80U) {
+        --end;
+    }
+    name.resize(end);
+    return name;
+}
 
 WordKind kindOf(spv_operand_type_t type) {
     switch (type) {
@@ -57,10 +74,6 @@ void Reader::read() {
 
 bool Reader::add(const spv_parsed_instruction_t& parsed) {
     const InstructionId id(module_.instructions_.size());
-    if (parsed.result_id >= maxIdBound) {
-        report(id, fmt::format("the id {} is past SPIR-V's limit of {}", parsed.result_id, maxIdBound - 1));
-        return false;
-    }
     WordKind* kinds = &module_.kinds_[module_.parsedWords_];
     for (const spv_parsed_operand_t& operand : std::span(parsed.operands, parsed.num_operands)) {
         // Only the first word can be the result's type: OpSpecConstantOp and others name types as operands.
@@ -69,7 +82,12 @@ bool Reader::add(const spv_parsed_instruction_t& parsed) {
         const WordKind kind = typeAsOperand ? WordKind::Id : number ? WordKind::Number : kindOf(operand.type);
         std::fill_n(kinds + operand.offset, operand.num_words, kind);
     }
-    module_.instructions_.emplace_back(&module_.words_[module_.parsedWords_], kinds);
+    const Instruction instruction(&module_.words_[module_.parsedWords_], kinds);
+    if (const std::string excess = excessOf(instruction); !excess.empty()) {
+        report(id, excess);
+        return false;
+    }
+    module_.instructions_.push_back(instruction);
     module_.parsedWords_ += parsed.num_words;
 
     if (const Id result = parsed.result_id; result != 0) {
@@ -91,6 +109,31 @@ bool Reader::add(const spv_parsed_instruction_t& parsed) {
     return true;
 }
 
+/// The limit that an instruction passes, if any. Reading stops there, which shields the validator too.
+std::string Reader::excessOf(const Instruction& instruction) {
+    if (instruction.result() >= maxIdBound) {
+        return fmt::format("the id {} is past SPIR-V's limit of {}", instruction.result(), maxIdBound - 1);
+    }
+    const Op opcode = instruction.opcode();
+    if (opcode == Op::OpTypeArray || opcode == Op::OpTypeRuntimeArray || opcode == Op::OpTypeStruct) {
+        std::uint32_t deepest = 0;
+        for (const Id part : instruction.operands()) {
+            const auto known = typeDepths_.find(part);
+            deepest = std::max(deepest, known != typeDepths_.end() ? known->second : 0);
+        }
+        if ((typeDepths_[instruction.result()] = deepest + 1) > maxNesting) {
+            return fmt::format("types nest deeper than the limit of {} levels", maxNesting);
+        }
+    } else if (opcode == Op::OpGroupDecorate || opcode == Op::OpGroupMemberDecorate) {
+        const std::size_t targets = (instruction.operands().size() - 1) / (opcode == Op::OpGroupDecorate ? 1 : 2);
+        spreadDecorations_ += targets * module_.decorations(instruction.operand(0)).size();
+        if (spreadDecorations_ > mostSpreadDecorations) {
+            return fmt::format("groups give out more decorations than the limit of {}", mostSpreadDecorations);
+        }
+    }
+    return {};
+}
+
 void Reader::index(InstructionId id) {
     const Instruction& instruction = module_[id];
     switch (instruction.opcode()) {
@@ -100,9 +143,9 @@ void Reader::index(InstructionId id) {
             debugInfoSet_ = instruction.result();
         }
         break;
-    case Op::OpName: module_.names_[instruction.operand(0)] = instruction.string(1); break;
+    case Op::OpName: module_.names_[instruction.operand(0)] = nameIn(instruction, 1); break;
     case Op::OpMemberName:
-        module_.memberNames_[{instruction.operand(0), instruction.operand(1)}] = instruction.string(2);
+        module_.memberNames_[{instruction.operand(0), instruction.operand(1)}] = nameIn(instruction, 2);
         break;
     case Op::OpEntryPoint: {
         std::string name = instruction.string(2);
@@ -184,7 +227,7 @@ void Reader::indexDebugName(InstructionId id) {
     // A variable may hold a constant, which should not go by that variable's name everywhere.
     const bool isConstant = isWholeValue && !module_.blockOf(module_.definition(named));
     if (name != nullptr && name->opcode() == Op::OpString && !isConstant) {
-        module_.names_.try_emplace(named, name->string(0));
+        module_.names_.try_emplace(named, nameIn(*name, 0));
     }
 }
 

@@ -15,6 +15,7 @@ public:
 
 private:
     bool add(const spv_parsed_instruction_t& parsed);
+    std::string excessOf(const Instruction& instruction);
     void index(InstructionId id);
     void indexDecoration(InstructionId id);
     Word debugOperation(const Instruction& instruction) const;
@@ -26,6 +27,9 @@ private:
 
     Module& module_;
     Id debugInfoSet_ = 0;
+    /// Of arrays and structs.
+    std::unordered_map<Id, std::uint32_t> typeDepths_;
+    std::size_t spreadDecorations_ = 0;
     bool hasGroups_ = false;
     bool inFunction_ = false;
     bool inBlock_ = false;

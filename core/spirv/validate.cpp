@@ -1,13 +1,20 @@
 #include "core/spirv/validate.h"
 
+#include "core/spirv/branches.h"
 #include "core/spirv/tools.h"
 
 #include <algorithm>
 #include <array>
 #include <fmt/format.h>
+#include <future>
+#include <thread>
 
 namespace phiscope::spirv {
 namespace {
+
+// The validator does about a hundred instructions in a millisecond.
+constexpr std::chrono::seconds leastPatience{60};
+constexpr std::size_t instructionsPerMillisecond = 10;
 
 /// The validator appends the instruction on lines of its own, which the location makes redundant.
 std::string firstParagraph(std::string message) {
@@ -15,6 +22,53 @@ std::string firstParagraph(std::string message) {
     std::ranges::replace(message, '\n', ' ');
     message.erase(message.find_last_not_of(' ') + 1);
     return message;
+}
+
+struct Rejection {
+    InstructionId instruction;
+    std::string message;
+};
+
+std::optional<Rejection> rejectionOf(std::span<const Word> words, spv_target_env target) {
+    const std::unique_ptr<spv_validator_options_t, void (*)(spv_validator_options)> options(spvValidatorOptionsCreate(),
+                                                                                            spvValidatorOptionsDestroy);
+    spvValidatorOptionsSetScalarBlockLayout(options.get(), true);
+    spv_const_binary_t binary{words.data(), words.size()};
+    ToolsDiagnostic failure;
+    if (spvValidateWithOptions(ToolsContext(target).get(), options.get(), &binary, failure.out()) == SPV_SUCCESS) {
+        return std::nullopt;
+    }
+    // The validator counts instructions from 1, and gives 0 for a fault of the module as a whole.
+    const std::size_t number = failure ? failure->position.index : 0;
+    return Rejection{InstructionId(std::max<std::size_t>(number, 1) - 1),
+                     failure ? firstParagraph(failure->error) : "the validator rejects the module"};
+}
+
+/// The first merge instruction that nests past the limit. The validator would take minutes to get to that rule.
+InstructionId tooDeepMerge(const Module& module) {
+    // A header comes before all of its construct, so the first to name a block knows how deep it is.
+    std::vector<std::optional<std::uint32_t>> depths(module.blocks().size());
+    const auto reach = [&](Id label, std::uint32_t depth) {
+        if (const BlockId block = module.blockLabelled(label); block && !depths[block.index]) {
+            depths[block.index] = depth;
+        }
+    };
+    for (std::size_t index = 0; index < depths.size(); ++index) {
+        const Block& block = module.blocks()[index];
+        std::uint32_t depth = depths[index].value_or(0);
+        if (block.merge) {
+            reach(module[block.merge].operand(0), depth++);
+            if (module[block.merge].opcode() == spv::Op::OpLoopMerge) {
+                reach(module[block.merge].operand(1), depth);
+            }
+        }
+        // An innermost construct that is empty has no block a level down, and is valid.
+        if (depth > maxNesting + 1) {
+            return block.merge;
+        }
+        forEachTarget(module[block.terminator], [&](Id label) { reach(label, depth); });
+    }
+    return {};
 }
 
 } // namespace
@@ -36,7 +90,8 @@ std::span<const std::string_view> environments() {
     return names;
 }
 
-std::optional<Diagnostic> validate(const Module& module, std::string_view environment) {
+std::optional<Diagnostic> validate(const Module& module, std::string_view environment,
+                                   std::optional<std::chrono::milliseconds> patience) {
     const std::string name = environment.empty() ? universalEnvironment(module.version()) : std::string(environment);
     spv_target_env target{};
     if (!spvParseTargetEnv(name.c_str(), &target)) {
@@ -45,18 +100,26 @@ std::optional<Diagnostic> validate(const Module& module, std::string_view enviro
     if (!module.problems().empty()) {
         return module.problems().front();
     }
-    const std::unique_ptr<spv_validator_options_t, void (*)(spv_validator_options)> options(spvValidatorOptionsCreate(),
-                                                                                            spvValidatorOptionsDestroy);
-    spvValidatorOptionsSetScalarBlockLayout(options.get(), true);
-    spv_const_binary_t binary{module.words().data(), module.words().size()};
-    ToolsDiagnostic failure;
-    if (spvValidateWithOptions(ToolsContext(target).get(), options.get(), &binary, failure.out()) == SPV_SUCCESS) {
-        return std::nullopt;
+    if (const InstructionId merge = tooDeepMerge(module)) {
+        return module.errorAt(merge, fmt::format("constructs nest deeper than SPIR-V's limit of {} levels", maxNesting))
+            .diagnostic();
     }
-    // The validator counts instructions from 1, and gives 0 for a fault of the module as a whole.
-    const std::size_t number = failure ? failure->position.index : 0;
-    const std::string message = failure ? firstParagraph(failure->error) : "the validator rejects the module";
-    return module.errorAt(InstructionId(std::max<std::size_t>(number, 1) - 1), message).diagnostic();
+    // SPIRV-Tools cannot be interrupted, so it gets a thread and words of its own, with which it can be left behind.
+    std::packaged_task task([target, words = std::vector(module.words().begin(), module.words().end())] {
+        return rejectionOf(words, target);
+    });
+    auto verdict = task.get_future();
+    std::thread worker(std::move(task));
+    const auto limit = patience.value_or(
+        leastPatience + std::chrono::milliseconds(module.instructions().size() / instructionsPerMillisecond));
+    if (verdict.wait_for(limit) == std::future_status::timeout) {
+        worker.detach();
+        throw Error(fmt::format("the validator gave no verdict within the limit of {} s", limit.count() / 1000));
+    }
+    worker.join();
+    const std::optional<Rejection> rejection = verdict.get();
+    return rejection ? std::optional(module.errorAt(rejection->instruction, rejection->message).diagnostic())
+                     : std::nullopt;
 }
 
 } // namespace phiscope::spirv

@@ -2,6 +2,7 @@
 
 #include "core/spirv/module.h"
 
+#include <chrono>
 #include <optional>
 
 namespace phiscope::spirv {
@@ -16,7 +17,9 @@ std::string vulkanEnvironment(Version version);
 std::span<const std::string_view> environments();
 
 /// The first fault of a module, or nothing if it is valid, with scalar block layout allowed.
-/// An empty environment means the module's own universal one. Throws Error for an unknown name.
-std::optional<Diagnostic> validate(const Module& module, std::string_view environment = {});
+/// An empty environment means the module's own universal one. Throws Error for an unknown name, and when the validator
+/// takes longer than `patience`, which by default grows with the module from a minute.
+std::optional<Diagnostic> validate(const Module& module, std::string_view environment = {},
+                                   std::optional<std::chrono::milliseconds> patience = {});
 
 } // namespace phiscope::spirv

@@ -26,6 +26,12 @@ bool Recorder::rehearse(const std::function<void()>& work) {
     return !wasActive;
 }
 
+void Recorder::checkWork() const {
+    if (history_.stepCount + builder_.module().valueCount() > workLimit_) {
+        throw TooMuchWork{workLimit_};
+    }
+}
+
 void Recorder::deliver(StepId id, Step step) {
     step.parent = open_.empty() ? StepId() : open_.back();
     step.editsEnd = static_cast<std::uint32_t>(history_.edits.size());

@@ -13,6 +13,11 @@ namespace phiscope::trace {
 /// Thrown through the translator when the listener asks it to stop.
 struct Stopped {};
 
+/// Thrown through the translator when its steps and values together are more than `limit`.
+struct TooMuchWork {
+    std::size_t limit = 0;
+};
+
 /// Where the stages report their steps. With no history and no listener it only counts them.
 class Recorder {
 public:
@@ -26,8 +31,14 @@ public:
     /// The id that the next step will get.
     StepId upcoming() const { return StepId(history_.stepCount); }
 
+    /// Bounds time and memory by a count, so that a module is refused on every machine or on none.
+    void limitWork(std::size_t stepsAndValues) { workLimit_ = stepsAndValues; }
+
     /// Call it after making the step's edits.
     StepId record(const Step& step) {
+        if (history_.stepCount % stepsPerCheck == 0) {
+            checkWork();
+        }
         const StepId id(history_.stepCount++);
         history_.decisionCount += step.isDecision ? 1 : 0;
         if (active_) {
@@ -47,6 +58,9 @@ public:
     bool rehearse(const std::function<void()>& work);
 
 private:
+    static constexpr std::size_t stepsPerCheck = 256;
+
+    void checkWork() const;
     void deliver(StepId id, Step step);
 
     History& history_;
@@ -54,6 +68,7 @@ private:
     bool keepsSteps_;
     Listener listener_;
     bool active_;
+    std::size_t workLimit_ = SIZE_MAX;
     std::vector<StepId> open_;
 };
 

@@ -2,6 +2,7 @@
 // leaves. Other memory is accessed whole, as the module does it, since its layout and its ordering may matter.
 
 #include "core/ir/paths.h"
+#include "core/spirv/branches.h"
 #include "core/translate/instructions.h"
 
 #include <fmt/format.h>
@@ -201,8 +202,19 @@ std::string chainPath(Context& context, std::span<const ValueId> operands) {
     return path;
 }
 
+/// The passes follow a chain back to its variable at every load and store.
+void checkChainLength(const Context& context, ValueId base) {
+    const ir::Module& module = context.module();
+    for (std::uint32_t links = 1; module[base].op == Op::Access; base = module.operands(base)[0]) {
+        if (++links > spirv::maxNesting) {
+            context.fail(fmt::format("access chains nest deeper than the limit of {} levels", spirv::maxNesting));
+        }
+    }
+}
+
 Value accessChain(Context& context, const spirv::Instruction& instruction) {
     const Operands operands = gather(context, instruction);
+    checkChainLength(context, operands.values[0]);
     const ValueId pointer = context.addDirect(Op::Access, context.type(instruction.type()), operands.values);
     if (context.module()[operands.values[0]].name) {
         context.builder.rename(pointer, NameKind::Pointer,
