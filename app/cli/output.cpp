@@ -17,7 +17,7 @@ void writeOutput(const std::string& path, std::string_view bytes) {
     if (path == "-" || (target.exists() && !target.isFile())) {
         QFile file(target.filePath());
         const bool opened = path == "-" ? file.open(stdout, QIODevice::WriteOnly) : file.open(QIODevice::WriteOnly);
-        failure = opened && file.write(bytes.data(), size) == size && file.flush() ? QString() : file.errorString();
+        failure = opened ? app::writeAndFlush(file, {bytes.data(), size}) : file.errorString();
     } else {
         failure = app::writeWholeFile(target.filePath(), {bytes.data(), size});
     }
@@ -28,7 +28,8 @@ void writeOutput(const std::string& path, std::string_view bytes) {
 }
 
 void printMessages(std::string_view text) {
-    fmt::print(stderr, "{}", text);
+    // If this fails, as on a full disk, there is nowhere left to say so, and the exit status must still come out.
+    std::fwrite(text.data(), 1, text.size(), stderr);
 }
 
 } // namespace phiscope::cli

@@ -88,9 +88,14 @@ void EditingCommands::rescue(const Draft& draft) {
     const QByteArray bytes = draft.text.toUtf8();
     while (askAboutEdits(window_, draft.path, QMessageBox::Save | QMessageBox::Discard) != QMessageBox::Discard) {
         const QString path = askWhereToSave(window_, draft.path);
-        if (!path.isEmpty() && writeWholeFile(path, bytes).isEmpty()) {
+        if (path.isEmpty()) {
+            continue;
+        }
+        const QString failure = writeWholeFile(path, bytes);
+        if (failure.isEmpty()) {
             return;
         }
+        QMessageBox::warning(window_, tr("Unsaved edits"), tr("Cannot save there: %1.").arg(failure));
     }
 }
 

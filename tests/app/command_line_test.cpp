@@ -10,6 +10,9 @@
 #include <QTemporaryDir>
 #include <QTest>
 
+#include <linux/capability.h>
+#include <sys/prctl.h>
+
 namespace phiscope::cli {
 namespace {
 
@@ -163,13 +166,42 @@ private slots:
             run({"-c", "trap '' XFSZ; ulimit -f 1; exec \"$@\"", "sh", cliPath(), "dump", swapCase(), "-o", output}, {},
                 "sh");
         QCOMPARE(full.status, 1);
-        QVERIFY2(full.messages.contains("cannot write " + output), qPrintable(full.messages));
+        QVERIFY2(full.messages.contains("cannot write " + output + ": File too large"), qPrintable(full.messages));
         QCOMPARE(contentOf(output), "old");
         QCOMPARE(run({"emit", swapCase(), "-o", folder_->filePath("absent/out.spv")}).status, 1);
 
         QCOMPARE(run({"emit", swapCase(), "-o", output}).status, 0);
         QCOMPARE(contentOf(output), run({"emit", swapCase(), "-o", "-"}).bytes);
         QCOMPARE(files(), (QStringList{"bad.spv", "out.spv"}));
+    }
+
+    void saysThatTheDiskIsFull() {
+        const auto redirected = [](const QString& redirection, const QStringList& arguments) {
+            return run(QStringList{"-c", "exec \"$@\" " + redirection, "sh", cliPath()} + arguments, {}, "sh");
+        };
+        for (const Finished& full :
+             {run({"emit", swapCase(), "-o", "/dev/full"}), redirected(">/dev/full", {"dump", swapCase()}),
+              redirected(">/dev/full", {"stats", swapCase()})}) {
+            QCOMPARE(full.status, 1);
+            QVERIFY2(full.messages.contains("No space left on device"), qPrintable(full.messages));
+        }
+        QCOMPARE(redirected("2>/dev/full", {"stats", write("bad.spv", "bad")}).status, 1);
+    }
+
+    void leavesAReadOnlyFolderAsItWas() {
+        const QString output = write("out.spv", "old");
+        QVERIFY(QFile::setPermissions(folder_->path(), QFile::ReadOwner | QFile::ExeOwner));
+        QProcess process;
+        // Root has to give up its right to write anywhere. For anyone else this fails, and is not needed.
+        process.setChildProcessModifier([] { prctl(PR_CAPBSET_DROP, CAP_DAC_OVERRIDE); });
+        process.start(cliPath(), {"emit", swapCase(), "-o", output});
+        process.waitForFinished(-1);
+        QVERIFY(QFile::setPermissions(folder_->path(), QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner));
+        QCOMPARE(process.exitCode(), 1);
+        QCOMPARE(QString(process.readAllStandardError()),
+                 "phiscope-cli: error: cannot write " + output + ": Permission denied\n");
+        QCOMPARE(contentOf(output), "old");
+        QCOMPARE(files(), QStringList{"out.spv"});
     }
 
     void runsOnEitherAndPrintsEachBuffer_data() {

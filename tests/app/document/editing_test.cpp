@@ -19,6 +19,7 @@
 #include <QTextBlock>
 
 #include <csignal>
+#include <sys/resource.h>
 
 namespace phiscope::test {
 namespace {
@@ -43,6 +44,24 @@ QByteArray contentOfFile(const QString& path) {
 QByteArray changed(QByteArray text, const char* from, const char* to) {
     return text.replace(from, to);
 }
+
+/// While it lasts, no file can grow past a few bytes.
+class FullDisk {
+public:
+    FullDisk() : handler_(std::signal(SIGXFSZ, SIG_IGN)) {
+        getrlimit(RLIMIT_FSIZE, &before_);
+        const rlimit few{16, before_.rlim_max};
+        setrlimit(RLIMIT_FSIZE, &few);
+    }
+    ~FullDisk() {
+        setrlimit(RLIMIT_FSIZE, &before_);
+        std::signal(SIGXFSZ, handler_);
+    }
+
+private:
+    void (*handler_)(int);
+    rlimit before_{};
+};
 
 /// The window with its Source pane in front.
 class EditingWindow : public WindowFixture {
@@ -315,6 +334,24 @@ private slots:
         QCOMPARE(contentOfFile(path + ".frag"), changed(bytes, "0.125", "0.75"));
         QCOMPARE(contentOfFile(path), bytes);
         QCOMPARE(ui.window().windowTitle(), "a.frag.frag");
+    }
+
+    void aFullDiskKeepsTheFileAndTheEdits() {
+        EditingWindow ui;
+        const QString path = ui.write("a.frag", shaderToEdit);
+        ui.open(path);
+        ui.retype("0.125", "0.75");
+        QCOMPARE(ui.editing().keepEdits(), "");
+        const auto [isSaved, whyNotKept] = [&] {
+            const FullDisk full;
+            return std::pair(ui.editing().saveAs(path), ui.editing().keepEdits());
+        }();
+        QVERIFY(!isSaved && ui.editing().hasUnsavedEdits());
+        QVERIFY2(ui.pane().notice().contains("File too large"), qPrintable(ui.pane().notice()));
+        QVERIFY2(whyNotKept.contains("File too large"), qPrintable(whyNotKept));
+        QCOMPARE(contentOfFile(path), shaderToEdit);
+        QVERIFY(ui.editing().saveAs(path));
+        QCOMPARE(contentOfFile(path), changed(shaderToEdit, "0.125", "0.75"));
     }
 
     void savingNeverLosesBytesOfAnotherEncoding() {
