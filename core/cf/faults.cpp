@@ -12,7 +12,9 @@ std::vector<Fault> findFaults(const spirv::Module& module, const spirv::Listing&
     std::vector<Fault> faults;
     for (spirv::FunctionId function(0); function.index < module.functions().size(); ++function.index) {
         try {
-            if (module[function].blockCount != 0 && faults.size() < maxFaults) {
+            // What seems wrong with a function that breaks off may be right in the part that is missing.
+            const bool isWhole = module[module[function].last].opcode() == spv::Op::OpFunctionEnd;
+            if (isWhole && module[function].blockCount != 0 && faults.size() < maxFaults) {
                 FaultSurvey survey(module, listing, function, faults);
                 findStructureFaults(survey);
                 findValueFaults(survey);

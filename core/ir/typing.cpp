@@ -75,9 +75,22 @@ public:
     }
 
     /// Cooperative matrices and the like pass through ordinary arithmetic under rules of their own.
-    bool touchesOpaque() const {
+    /// The rules for memory and for the parts of what is not opaque always hold, since the passes rely on them.
+    bool isExempt(Typing rule) const {
         const auto isOpaque = [&](TypeId type) { return is(type, TypeKind::Opaque); };
-        return isOpaque(result_) || !all([&](TypeId type) { return !isOpaque(type); });
+        switch (rule) {
+        case Typing::Load:
+        case Typing::Store:
+        case Typing::Access: return false;
+        case Typing::Extract: return entersOpaque(at(0));
+        case Typing::Insert: return at(1) == result_ && entersOpaque(result_);
+        case Typing::Construct:
+            if (types_[result_].kind != TypeKind::Vector) {
+                return isOpaque(result_);
+            }
+            [[fallthrough]];
+        default: return isOpaque(result_) || !all([&](TypeId type) { return !isOpaque(type); });
+        }
     }
 
 private:
@@ -103,6 +116,17 @@ private:
     }
     bool pointsAt(TypeId pointer, TypeId pointee) const {
         return isPointer(pointer) && (!types_[pointer].element || types_[pointer].element == pointee);
+    }
+
+    /// Whether the indices run into a type that the IR does not look into.
+    bool entersOpaque(TypeId type) const {
+        for (std::size_t length = 0; length < literals_.size() && type; ++length) {
+            if (types_[type].kind == TypeKind::Opaque) {
+                return true;
+            }
+            type = typeAtPath(types_, type, literals_.subspan(length, 1));
+        }
+        return false;
     }
 
     bool isBitField() const {
@@ -153,17 +177,6 @@ bool arityFits(Op op, std::span<const ValueId> operands) {
            std::ranges::all_of(operands, [](ValueId operand) { return static_cast<bool>(operand); });
 }
 
-/// Whether a path runs into a type that the IR does not look into.
-bool entersOpaque(const Types& types, TypeId type, std::span<const spirv::Word> path) {
-    for (std::size_t length = 0; length < path.size() && type; ++length) {
-        if (types[type].kind == TypeKind::Opaque) {
-            return true;
-        }
-        type = typeAtPath(types, type, path.subspan(length, 1));
-    }
-    return false;
-}
-
 } // namespace
 
 TypeId typeAtPath(const Types& types, TypeId type, std::span<const spirv::Word> path) {
@@ -186,11 +199,7 @@ std::string_view typingFault(const Module& module, Op op, TypeId type, std::span
     }
     const Check check(module, type, operands, literals);
     const std::string_view fault = check.fault(info(op).typing);
-    if (fault.empty() || check.touchesOpaque()) {
-        return {};
-    }
-    const bool hasPath = op == Op::Extract || op == Op::Insert;
-    return hasPath && entersOpaque(module.types, module[operands.back()].type, literals) ? std::string_view() : fault;
+    return fault.empty() || check.isExempt(info(op).typing) ? std::string_view() : fault;
 }
 
 TypeId inferType(Module& module, Op op, std::span<const ValueId> operands, std::span<const spirv::Word> literals) {

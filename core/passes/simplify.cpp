@@ -127,7 +127,9 @@ ValueId Simplifier::lane(ValueId vector, std::uint32_t index) {
             vector = operands[module_.literals(vector)[0] == index ? 0 : 1];
             continue;
         }
-        if ((op != Op::Construct && op != Op::Shuffle) ||
+        // How many lanes an opaque operand gives is not known.
+        const auto isOpaque = [&](ValueId part) { return module_.typeOf(part).kind == TypeKind::Opaque; };
+        if ((op != Op::Construct && op != Op::Shuffle) || std::ranges::any_of(operands, isOpaque) ||
             (op == Op::Shuffle && module_.literals(vector)[index] == UINT32_MAX)) {
             break;
         }

@@ -153,7 +153,7 @@ void Context::bind(Id id, TypeId type, Value value) {
         value.whole = value.leaves[0];
     }
     bool fits = value.whole ? builder.typeOf(value.whole) == type : splits;
-    if (splits && value.leaves.empty() && function_ && fits) {
+    if (splits && value.whole && value.leaves.empty() && function_ && fits) {
         value.leaves = split(value.whole);
     }
     Binding binding{type, value.whole, UINT32_MAX, function_};
