@@ -86,7 +86,7 @@ std::optional<Evaluated> evaluate(ir::Op op, Shape result, std::span<const Numbe
     }
     const Evaluated evaluated = evaluations[static_cast<std::size_t>(op)]({result, operands, literals});
     // Some ops are typed as the module gives them, which need not be as their operands say.
-    return evaluated.value.shape.lanes == result.lanes ? std::optional(evaluated) : std::nullopt;
+    return evaluated.value.shape.lanes == result.lanes ? evaluated : Evaluated{{result}, {result}, false};
 }
 
 std::optional<Evaluated> evaluate(const ir::Types& types, ir::Op op, ir::TypeId result,
