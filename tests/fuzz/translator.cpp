@@ -113,6 +113,9 @@ void inspect(Translation& translation, Choices& choices) {
     report::statisticsOf(translation);
     // Listing is slow, and the other target does it.
     report::dumpText(translation, {.views = {.listing = choices.below(8) == 0}});
+    if (choices.below(16) == 0) {
+        report::dumpJson(translation);
+    }
 }
 
 } // namespace

@@ -20,8 +20,9 @@ add_link_options(-fsanitize=fuzzer,address,undefined
 link_libraries(SPIRV-Tools SPIRV-Headers::SPIRV-Headers fmt::fmt)
 
 set(patterns * analysis/* cf/* emit/* eval/* ir/* passes/* spirv/* ssa/* text/* trace/* translate/* translate/formulas/*
-    report/dump report/links report/phi_summary report/phrase report/sentence* report/statistics report/tree_text
-    report/why source/foreign source/hlsl_entry source/shadertoy source/tokens)
+    report/breakpoint report/dump* report/links report/notes report/phi_summary report/phrase report/ref_text
+    report/sentence* report/statistics report/tree_text report/why source/foreign source/hlsl_entry
+    source/shadertoy source/tokens)
 list(TRANSFORM patterns REPLACE "(.+)" "${root}core/\\1.cpp")
 file(GLOB sources CONFIGURE_DEPENDS ${patterns})
 add_library(core STATIC ${sources})
