@@ -6,6 +6,7 @@
 #include "app/window/compile_options_dialog.h"
 
 #include "app/document/exports.h"
+#include "core/source/glsl.h"
 #include <QClipboard>
 #include <QFileDialog>
 #include <QGuiApplication>
@@ -85,7 +86,9 @@ void FileMenu::openClipboard() {
         emit document_.refused(
             tr("The clipboard holds no text. Copy GLSL, HLSL, SPIR-V assembly or SPIR-V's words in hex."));
     } else {
-        document_.openContent(clipboardPath(text), text);
+        const std::string pasted = text.toStdString();
+        const bool isGlsl = source::looksLikeGlsl(pasted, {}) && !source::looksLikeHlsl(pasted, {});
+        document_.openContent(clipboardPath(text), text, {.stage = isGlsl ? source::guessStage(pasted) : ""});
     }
 }
 

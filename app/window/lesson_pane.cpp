@@ -77,13 +77,20 @@ LessonPane::LessonPane(QWidget* parent)
     column->addLayout(row);
     setFocusProxy(text_);
     connect(back_, &QPushButton::clicked, this, [this] { turn(-1); });
-    connect(next_, &QPushButton::clicked, this, [this] { turn(1); });
+    connect(next_, &QPushButton::clicked, this,
+            [this] { page_ + 1 < lesson_.pages.size() ? turn(1) : open(sequel()); });
 }
 
 void LessonPane::drive(Document& document, Panes& panes) {
     document_ = &document;
     panes_ = &panes;
     connect(&document, &Document::lessonWanted, this, &LessonPane::open);
+    connect(&document, &Document::opened, this, [this] {
+        // Its words would be about another shader.
+        if (!isWaiting_) {
+            panes_->around(this).close();
+        }
+    });
     connect(&document, &Document::refused, this, [this] { isWaiting_ = false; });
     connect(&document, &Document::translated, this, [this] {
         if (isWaiting_ && !document_->isBusy()) {
@@ -124,6 +131,12 @@ void LessonPane::turn(int pages) {
     }
 }
 
+QString LessonPane::sequel() const {
+    const std::vector<Lesson> course = builtInLessons();
+    const auto own = std::ranges::find(course, lesson_.path, &Lesson::path);
+    return course.end() - own > 1 ? own[1].path : QString();
+}
+
 void LessonPane::showPage() {
     if (lesson_.pages.empty()) {
         return;
@@ -132,7 +145,9 @@ void LessonPane::showPage() {
     title_->setToolTip(views::plainToolTip(lesson_.title));
     position_->setText(tr("Page %1 of %2").arg(page_ + 1).arg(lesson_.pages.size()));
     back_->setEnabled(page_ > 0);
-    next_->setEnabled(page_ + 1 < lesson_.pages.size());
+    const bool isLast = page_ + 1 == lesson_.pages.size();
+    next_->setEnabled(!isLast || !sequel().isEmpty());
+    next_->setText(isLast && next_->isEnabled() ? tr("Next lesson") : tr("Next page"));
     text_->setSearchPaths({QFileInfo(lesson_.path).path()});
     text_->document()->setMarkdown(lesson_.pages[page_].markdown,
                                    {QTextDocument::MarkdownDialectGitHub, QTextDocument::MarkdownNoHTML});

@@ -36,6 +36,8 @@ signals:
     void opened();
 
 private:
+    /// The lesson of the course that follows this one, if any does.
+    QString sequel() const;
     void showPage();
     void setScene();
     void follow(const Scene& scene);

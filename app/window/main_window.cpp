@@ -99,10 +99,14 @@ MainWindow::MainWindow() : player_(document_.workspace()) {
     connectReports();
     connect(editingCommands_, &EditingCommands::projectWanted, projects_, &ProjectCommands::save);
     connect(projects_, &ProjectCommands::saved, fileMenu_, &FileMenu::remember);
-    connect(editing_, &Editing::stateChanged, this, [this] {
-        setWindowTitle(QFileInfo(editing_->path()).fileName() +
-                       (editing_->hasUnsavedEdits() ? tr(" (not saved)") : QString()));
-    });
+    const auto showTitle = [this] {
+        setWindowTitle(QFileInfo(editing_->path()).fileName() + (editing_->hasUnsavedEdits() ? tr(" (not saved)")
+                                                                 : projects_->hasUnsavedNotes()
+                                                                     ? tr(" (notes not saved)")
+                                                                     : QString()));
+    };
+    connect(editing_, &Editing::stateChanged, this, showTitle);
+    connect(projects_, &ProjectCommands::stateChanged, this, showTitle);
     connect(&workspace, &views::Workspace::diagnosticsChanged, this, &MainWindow::showDiagnostics);
     connect(&document_, &Document::validityChanged, this, &MainWindow::showFirstError);
     connect(banner_, &Banner::placeWanted, this, [this] {
@@ -156,6 +160,7 @@ void MainWindow::connectReports() {
     });
     connect(exportMenu_, &ExportMenu::remarked, status_, &StatusBar::remark);
     connect(projects_, &ProjectCommands::remarked, status_, &StatusBar::remark);
+    connect(teachMenu_, &TeachMenu::remarked, status_, &StatusBar::remark);
 }
 
 void MainWindow::addGoMenu() {

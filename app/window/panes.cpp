@@ -26,6 +26,7 @@
 #include <QMainWindow>
 
 #include "app/window/lesson_pane.h"
+#include "views/graph/canvas.h"
 #include "views/notes/notes_pane.h"
 #include "views/predict/predict_pane.h"
 #include <QToolButton>
@@ -64,6 +65,9 @@ Panes::Panes(Workspace& workspace, QMainWindow* window)
     add("execution", tr("Execution"), execution, Middle, OnDemand);
     auto* notes = new NotesPane(workspace);
     add("notes", tr("Notes"), notes, BottomLeft, OnDemand);
+    for (const char* name : {"note", "bookmark"}) {
+        graph().canvas().addAction(notes->findChild<QAction*>(name));
+    }
     add("lesson", tr("Lesson"), new LessonPane, TopRight, OnDemand);
     add("predict", tr("Predict"), new PredictPane(workspace), BottomRight, OnDemand);
     connect(notes, &NotesPane::attentionWanted, &(*this)["notes"], &Pane::bringForward);

@@ -38,6 +38,17 @@ PictureDialog::PictureDialog(const views::Workspace& workspace, const Panes& pan
     last_->setValue(static_cast<int>(history.phaseOf(workspace.step()).last.index) + 1);
     decisionsOnly_->setChecked(true);
 
+    QStringList phases;
+    for (const trace::Phase& phase : history.phases) {
+        phases << QString("%1\u00A0%2–%3")
+                      .arg(QString::fromStdString(phase.name))
+                      .arg(phase.first.index + 1)
+                      .arg(phase.last.index + 1);
+    }
+    auto* ranges = new QLabel(phases.join(", "));
+    ranges->setProperty("muted", true);
+    ranges->setWordWrap(true);
+    view_->setMinimumWidth(260);
     auto* count = new QLabel;
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
     auto* form = new QFormLayout(this);
@@ -45,10 +56,11 @@ PictureDialog::PictureDialog(const views::Workspace& workspace, const Panes& pan
     form->addRow(tr("&Format"), format_);
     form->addRow(tr("F&rom step"), first_);
     form->addRow(tr("&To step"), last_);
+    form->addRow(QString(), ranges);
     form->addRow(QString(), decisionsOnly_);
     form->addRow(QString(), count);
     form->addRow(buttons);
-    for (QWidget* ofRun : std::initializer_list<QWidget*>{first_, last_, decisionsOnly_, count}) {
+    for (QWidget* ofRun : std::initializer_list<QWidget*>{first_, last_, ranges, decisionsOnly_, count}) {
         form->setRowVisible(ofRun, isOfRun);
     }
     const auto recount = [this, count, buttons] {

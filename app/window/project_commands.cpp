@@ -49,6 +49,8 @@ ProjectCommands::ProjectCommands(Document& document, Panes& panes, QMenu& menu, 
             keptNotesOf(document_.file().path),
             {.name = document_.file().shaderName(), .module = workspace.module(), .notes = workspace.notes().stored()}};
         keeping_.start();
+        hasUnsavedNotes_ = true;
+        emit stateChanged();
     });
     connect(&document, &Document::renamed, &workspace.notes(), [&workspace] {
         if (!workspace.notes().all().empty()) {
@@ -115,6 +117,8 @@ void ProjectCommands::saveTo(const QString& path) {
         emit troubled({});
     }
     QFile::remove(keptNotesOf(path));
+    hasUnsavedNotes_ = false;
+    emit stateChanged();
     emit remarked(tr("Saved %1").arg(QFileInfo(path).fileName()));
     emit saved(path);
 }
@@ -167,6 +171,11 @@ void ProjectCommands::onOpened() {
         for (const Project::Breakpoint& breakpoint : file.project->breakpoints) {
             document_.workspace().breakpoints().restore(breakpoint.text, breakpoint.isOn);
         }
+    }
+    hasUnsavedNotes_ = file.project && notes.stored() != file.project->notes;
+    emit stateChanged();
+    if (kept && (hasUnsavedNotes_ || (!file.project && !kept->notes.empty()))) {
+        emit remarked(tr("Your notes are as you left them. Save the project to share them"));
     }
     if (!notes.all().empty()) {
         panes_["notes"].bringForward();

@@ -26,6 +26,8 @@ public:
     /// Asks where, unless the work came from a project or went to one.
     void save();
     void saveTo(const QString& path);
+    /// Whether the work has a project, and notes that this does not hold yet.
+    bool hasUnsavedNotes() const { return hasUnsavedNotes_ && !path_.isEmpty(); }
     /// Writes the notes that are not kept yet. Returns whether all are safe.
     bool keepNotes();
     /// The same, and if they are not, asks the user what to do.
@@ -36,6 +38,7 @@ signals:
     void troubled(const QString& message);
     void remarked(const QString& message);
     void saved(const QString& path);
+    void stateChanged();
 
 private:
     void saveAs();
@@ -48,6 +51,7 @@ private:
     /// The project that `save` writes.
     QString path_;
     bool awaitsTranslation_ = false;
+    bool hasUnsavedNotes_ = false;
     /// What has yet to be kept, and where.
     std::optional<std::pair<QString, Project>> unkept_;
     QTimer keeping_;

@@ -47,8 +47,12 @@ TeachMenu::TeachMenu(Document& document, Panes& panes, QMainWindow* window)
     secondView_->setEnabled(false);
 
     connect(&lessons, &LessonPane::opened, this, [this] {
+        const bool isNew = panes_["lesson"].isHidden();
         panes_["lesson"].bringForward();
-        window_->resizeDocks({&panes_["lesson"]}, {window_->height() * 46 / 100}, Qt::Vertical);
+        if (isNew) {
+            window_->resizeDocks({&panes_["lesson"], &panes_["phis"]},
+                                 {window_->height() * 2 / 5, window_->height() * 2 / 5}, Qt::Vertical);
+        }
     });
     for (Pane* pane : panes.all()) {
         connect(pane, &Pane::broughtForward, this, [this, pane] {
@@ -86,6 +90,7 @@ void TeachMenu::setPresenting(bool presents) {
     }
     window_->findChild<QToolBar*>("commands")->hide();
     showBeside(second);
+    emit remarked(tr("Shift+F5 ends it"));
     applyAppearance(workspace.scheme(), TypeSize::Large);
     workspace.setScheme(workspace.scheme());
 }

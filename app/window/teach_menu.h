@@ -20,6 +20,9 @@ public:
     /// Large type, the middle stack and at most one pane beside it. Ending it brings the layout back.
     void setPresenting(bool presents);
 
+signals:
+    void remarked(const QString& message);
+
 private:
     void showBeside(Pane* pane);
     bool isInMiddle(Pane* pane) const;

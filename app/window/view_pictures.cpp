@@ -95,15 +95,25 @@ QSize ViewPictures::size() const {
     if (artist == nullptr) {
         throw Error(tr("There is no graph to export.").toStdString());
     }
-    return QSize(artist->picture().layout.width, artist->picture().layout.height)
+    const graph::Picture& picture = artist->picture();
+    const QSize caption =
+        picture.diagram.caption.empty()
+            ? QSize(0, 0)
+            : QFontMetrics(views::graphFont()).size(0, views::toQString(picture.diagram.caption)) + QSize(0, margin);
+    return QSize(std::max(picture.layout.width, caption.width()), picture.layout.height + caption.height())
         .grownBy({margin, margin, margin, margin});
 }
 
 void ViewPictures::paint(QPainter& painter) const {
     painter.fillRect(QRect({}, size()), views::toColor(workspace_.palette().base));
     if (view_ == &panes_.graph()) {
-        painter.translate(margin, margin);
-        panes_.graph().canvas().artist()->paintWhole(painter);
+        const views::Artist& artist = *panes_.graph().canvas().artist();
+        painter.setFont(views::graphFont());
+        painter.setPen(views::toColor(workspace_.palette().muted));
+        painter.drawText(QRect({}, size() - QSize(0, margin)), Qt::AlignHCenter | Qt::AlignBottom,
+                         views::toQString(artist.picture().diagram.caption));
+        painter.translate((size().width() - artist.picture().layout.width) / 2, margin);
+        artist.paintWhole(painter);
     } else {
         view_->render(&painter, {}, {},
                       view_->isWindow() ? QWidget::DrawChildren | QWidget::DrawWindowBackground
@@ -111,14 +121,34 @@ void ViewPictures::paint(QPainter& painter) const {
     }
 }
 
-void ViewPictures::paintSlide(QPainter& painter) const {
+/// A graph that is too large to read whole moves only when the step nears the edge of what is shown.
+void ViewPictures::lookAtStep(QSizeF sight) {
+    const views::Artist& artist = *panes_.graph().canvas().artist();
+    const graph::Place place = artist.lighting().current();
+    const QPointF step = place.box ? views::toRect(artist.picture().layout.rowRect(place)).center() : centre_;
+    const auto along = [](qreal centre, qreal wanted, qreal seen, qreal whole) {
+        const qreal moved = std::abs(wanted - centre) > seen / 3 ? wanted : centre;
+        return whole <= seen ? whole / 2 : std::clamp(moved, seen / 2, whole - seen / 2);
+    };
+    centre_ = {along(centre_.x(), step.x(), sight.width(), size().width()),
+               along(centre_.y(), step.y(), sight.height(), size().height())};
+}
+
+void ViewPictures::paintSlide(QPainter& painter) {
     constexpr int footer = 84;
     const QSizeF own = size();
     const QSizeF room(slideSize.width(), slideSize.height() - footer);
-    const qreal scale = std::min({room.width() / own.width(), room.height() / own.height(), 2.0});
+    qreal scale = std::min({room.width() / own.width(), room.height() / own.height(), 2.0});
+    if (view_ == &panes_.graph() && scale < 1) {
+        scale = 1.25;
+        lookAtStep(room / scale);
+    } else {
+        centre_ = QRectF({}, own).center();
+    }
     painter.fillRect(QRect({}, slideSize), views::toColor(workspace_.palette().base));
     painter.save();
-    painter.translate((room.width() - own.width() * scale) / 2, (room.height() - own.height() * scale) / 2);
+    painter.setClipRect(QRectF({}, room));
+    painter.translate(QRectF({}, room).center() - centre_ * scale);
     painter.scale(scale, scale);
     paint(painter);
     painter.restore();
@@ -187,9 +217,17 @@ bool ViewPictures::write(const PictureOrder& order, const QString& path) {
 
 bool ViewPictures::writeSlides(const PictureOrder& order, const QString& path, QProgressDialog& progress) {
     const auto translated = workspace_.translated();
+    const graph::Choice choice = panes_.graph().choice();
     const auto goBack = qScopeGuard([&, step = workspace_.step()] {
-        workspace_.seek(workspace_.translated() == translated ? step : trace::StepId());
+        if (workspace_.translated() == translated) {
+            workspace_.seek(step);
+            panes_.graph().setChoice(choice);
+        }
     });
+    if (choice.mode == graph::Mode::Variable) {
+        // That picture is the same at every step, and numbers its versions in its own way.
+        panes_.graph().setMode(graph::Mode::Blocks);
+    }
     Pdf pdf(slideSize);
     for (int slide = 0; slide < std::ssize(order.steps); ++slide) {
         workspace_.seek(order.steps[slide]);

@@ -43,13 +43,16 @@ private:
     void settle() const;
     QSize size() const;
     void paint(QPainter& painter) const;
-    void paintSlide(QPainter& painter) const;
+    void lookAtStep(QSizeF sight);
+    void paintSlide(QPainter& painter);
     QByteArray single(PictureFormat format);
     bool writeSlides(const PictureOrder& order, const QString& path, QProgressDialog& progress);
 
     views::Workspace& workspace_;
     Panes& panes_;
     QWidget* view_;
+    /// The point of the view that is in the middle of the slide.
+    QPointF centre_;
 };
 
 } // namespace phiscope::app

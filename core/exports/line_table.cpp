@@ -25,33 +25,30 @@ std::uint32_t LineCache::remember(std::size_t slot, const text::StyledText& text
                                   std::uint32_t depth) {
     slots_.resize(std::max(slots_.size(), slot + 1));
     slots_[slot] = {table_.add(text, ref, depth), depth, true};
-    const auto mention = [&](const text::Ref& named) {
-        if (const auto* value = std::get_if<ir::ValueId>(&named)) {
-            mentions_[value->index].push_back(slot);
-        }
-    };
-    mention(ref);
+    mentions_[ref].push_back(slot);
     for (const text::Span& span : text.spans()) {
-        mention(span.ref);
-    }
-    if (std::holds_alternative<ir::NodeId>(ref)) {
-        ofNodes_.push_back(slot);
+        if (std::holds_alternative<ir::ValueId>(span.ref)) {
+            mentions_[span.ref].push_back(slot);
+        }
     }
     return slots_[slot].line;
 }
 
-void LineCache::touch(std::span<const ir::Edit> edits) {
-    const auto spoil = [&](std::vector<std::size_t>& slots) {
-        for (const std::size_t slot : std::exchange(slots, {})) {
+void LineCache::touch(const ir::Module& module, std::span<const ir::Edit> edits) {
+    const auto spoil = [&](const text::Ref& ref) {
+        for (const std::size_t slot : std::exchange(mentions_[ref], {})) {
             slots_[slot].isFresh = false;
         }
     };
     for (const ir::Edit& edit : edits) {
         using enum ir::EditKind;
-        if (edit.kind == InsertNode || edit.kind == RemoveNode || edit.kind == SetCondition) {
-            spoil(ofNodes_);
-        } else {
-            spoil(mentions_[edit.target]);
+        const bool movesNode = edit.kind == InsertNode || edit.kind == RemoveNode;
+        spoil(movesNode || edit.kind == SetCondition ? text::Ref(ir::NodeId(edit.target)) : ir::ValueId(edit.target));
+        // A block's role comes from what stands before it.
+        if (const ir::NodeId before(edit.after); movesNode) {
+            spoil(module[ir::NodeId(edit.target)].next);
+            spoil(before ? module[before].next
+                         : module[ir::NodeId(edit.slot)].firstIn(static_cast<ir::Arm>(edit.before)));
         }
     }
 }

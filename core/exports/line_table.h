@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/ir/edit.h"
+#include "core/ir/module.h"
 #include "core/text/styled_text.h"
 
-#include <functional>
+#include <map>
 #include <span>
 #include <unordered_map>
 
@@ -32,7 +32,8 @@ public:
         const bool isKnown = slot < slots_.size() && slots_[slot].isFresh && slots_[slot].depth == depth;
         return isKnown ? slots_[slot].line : remember(slot, print(), ref, depth);
     }
-    void touch(std::span<const ir::Edit> edits);
+    /// The module has had the edits.
+    void touch(const ir::Module& module, std::span<const ir::Edit> edits);
 
 private:
     struct Slot {
@@ -45,10 +46,8 @@ private:
 
     LineTable& table_;
     std::vector<Slot> slots_;
-    /// By a value's index, the slots that name it.
-    std::unordered_map<std::uint32_t, std::vector<std::size_t>> mentions_;
-    /// Those of blocks and constructs, which read by their neighbours and by whole expressions.
-    std::vector<std::size_t> ofNodes_;
+    /// The slots that name each value, and those that stand for each node.
+    std::map<text::Ref, std::vector<std::size_t>> mentions_;
 };
 
 } // namespace phiscope::exports

@@ -127,6 +127,7 @@ private:
             graph::Choice chosen = options_.graph;
             chosen.mode = chosen.mode ? chosen.mode : choices.back().mode;
             std::erase_if(choices, [&](const graph::Choice& choice) { return choice.mode == chosen.mode; });
+            choices.resize(isStepped_ ? choices.size() : 0);
             choices.push_back(chosen);
         }
         return choices;
@@ -295,7 +296,7 @@ private:
     Json visit(StepId id, FunctionId function, std::span<const ir::Edit> edits, bool isFirst) {
         const trace::Step& step = history_[id];
         translation_.seek(id);
-        textCache_.touch(edits);
+        textCache_.touch(translation_.ir, edits);
         const bool isMilestone = id == sent_ || id == history_.phaseOf(id).last;
         addPhis(edits, isMilestone);
         for (const FunctionId each : wantedFunctions()) {

@@ -7,7 +7,7 @@ namespace phiscope::exports {
 /// A module with more instructions is exported a function at a time.
 constexpr std::size_t mostInstructionsOfWholePage = 4'000;
 /// A function with more is exported at the current step alone.
-constexpr std::size_t mostInstructionsOfSteppedPage = 10'000;
+constexpr std::size_t mostInstructionsOfSteppedPage = 5'000;
 
 struct PageOptions {
     /// The one that the page opens at.

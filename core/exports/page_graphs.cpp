@@ -18,7 +18,7 @@ void PageGraphs::visit(spirv::FunctionId function, const graph::Choice& choice, 
     const bool moves = graph::showsIr(key.second);
     if (const auto known = open_.find(key);
         known != open_.end() && (!moves || known->second.picture.request.stage.contains(step))) {
-        known->second.cache.touch(edits);
+        known->second.cache.touch(subject_.translation.ir, edits);
         if (moves && !edits.empty()) {
             record(known->second);
         }

@@ -72,7 +72,8 @@ Markup worksheet(const Subject& subject, spirv::FunctionId function, Sheet sheet
     const ir::NodeId node =
         function.index < module.functions().size() ? module.functions()[function.index].node : ir::NodeId();
     if (node && module.isPresent(node) && !report::phiGroups(module, node).empty()) {
-        start("The whole function", "The loads are gone, and the stores are left as clues. Which value arrives from "
+        start("The whole function", "Here the versions are numbered afresh. The loads of local variables are gone, and "
+                                    "their stores are left as clues. Which value arrives from "
                                     "each block that a phi names?");
         page.open("pre");
         for (const ir::Row& row : ir::outline(module, node)) {

@@ -198,7 +198,11 @@ std::vector<Remark> remarksOf(std::span<const report::PlacedNote> notes, const T
     for (const report::PlacedNote& note : notes) {
         if (note.target.ref != text::Ref()) {
             const report::Relatives relatives = links.relatives(translation, {&note.target.ref, 1});
-            remarks.push_back({{relatives.all().begin(), relatives.all().end()}, note.note.text});
+            // A remark stands at the foot of its box, so it names the row that it is about.
+            const std::string& label = note.note.label;
+            const std::string name = label.substr(0, label.find_first_of(": "));
+            remarks.push_back({{relatives.all().begin(), relatives.all().end()},
+                               name + ": " + (note.note.text.empty() ? "bookmark" : note.note.text)});
         }
     }
     return remarks;
@@ -217,7 +221,7 @@ void addRemarks(Diagram& diagram, std::span<const Remark> remarks) {
         }
         const Place place = diagram.placeOf(*shown);
         const text::Ref ref = diagram[place.box].rows[place.row].ref;
-        const StyledText text = StyledText().add(remark.text.empty() ? "bookmark" : remark.text);
+        const StyledText text = StyledText().add(remark.text);
         for (const StyledText& line : wrapUnderMark("✎ ", text, Style::String, width, mostLines)) {
             diagram.addFixedRow(place.box, line, ref);
         }

@@ -314,6 +314,14 @@ bool looksLikeHlsl(std::string_view text, std::string_view fileName) {
            (!guessHlslStage(text).empty() || usesHlslTypes(text));
 }
 
+std::string guessStage(std::string_view text) {
+    const Tokens tokens = tokensOf(text);
+    return text.find("shader_stage") != std::string_view::npos ? ""
+           : hasRun(tokens, {"local_size_x"})                  ? "comp"
+           : hasRun(tokens, {"gl_Position"})                   ? "vert"
+                                                               : "frag";
+}
+
 bool looksLikeGlsl(std::string_view text, std::string_view fileName) {
     return stageOf(text, fileName) != nullptr || lowerCase(fileName).ends_with(".glsl") ||
            directiveArgument(text, "#version") || hasRun(tokensOf(text), {"void", "main", "("}) ||

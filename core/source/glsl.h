@@ -37,6 +37,9 @@ Compiled compileGlsl(std::string_view text, const std::string& fileName, const I
 /// Whether a file's name or text says that it is GLSL.
 bool looksLikeGlsl(std::string_view text, std::string_view fileName);
 
+/// For GLSL that has no file name: `comp`, `vert` or else `frag`. Empty if it names its stage itself.
+std::string guessStage(std::string_view text);
+
 /// The same for HLSL, through glslang's front end for it. The stage may also come from a name like `a.ps.hlsl` or from
 /// the semantics in the text, and the entry point is guessed: see hlsl_entry.h. The last diagnostic says that this is
 /// not DXC.

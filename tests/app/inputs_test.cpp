@@ -136,6 +136,16 @@ private slots:
         QCOMPARE(picture.pixel(2, 30), qRgb(0, 0, 64));
     }
 
+    void pastedGlslGetsTheStageThatItsTextSuggests() {
+        WindowFixture fixture;
+        using enum spv::ExecutionModel;
+        for (const auto& [name, stage] :
+             {std::pair("quilt.frag", Fragment), {"skinning.vert", Vertex}, {"prefix_sum.comp", GLCompute}}) {
+            paste(fixture, app::readShaderBytes(QString(":/examples/") + name));
+            QCOMPARE(fixture.workspace().module()->entryPoints().front().model, stage);
+        }
+    }
+
     void theClipboardOpensInAnyForm() {
         WindowFixture fixture;
         const std::pair<QString, app::ShaderFormat> forms[] = {

@@ -117,7 +117,9 @@ void GraphCanvas::setPicture(graph::Picture picture) {
         openAtStart();
     } else {
         keepAt(toRect(shown.layout.rowRect(shown.diagram.placeOf(anchor->ref))).center(), anchor->position);
-        reveal(isNewStage && followsStep_ ? artist_->lighting().current() : graph::Place());
+        reveal(!isNewStage    ? graph::Place()
+               : followsStep_ ? artist_->lighting().current()
+                              : artist_->lighting().selected());
     }
     fillScene(true);
 }

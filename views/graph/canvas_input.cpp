@@ -111,6 +111,8 @@ void GraphCanvas::click(QPoint position) {
 void GraphCanvas::mousePressEvent(QMouseEvent* event) {
     if (event->button() == Qt::LeftButton || event->button() == Qt::MiddleButton) {
         pressedAt_ = event->pos();
+    } else if (const Place place = placeAt(event->pos()); place.box && event->button() == Qt::RightButton) {
+        selectPlace(place);
     }
 }
 

@@ -10,7 +10,8 @@ using graph::Place;
 
 Lighting::Lighting(const Workspace& workspace, const graph::Picture& picture) : diagram_(&picture.diagram) {
     selected_ = light(workspace, workspace.relatives().all(), Light::Related);
-    if (workspace.hasTranslation()) {
+    // A followed variable is drawn from the module alone, and has no part in any step.
+    if (workspace.hasTranslation() && picture.request.mode != graph::Mode::Variable) {
         const auto subjects = workspace.stepSubjects().all();
         current_ = light(workspace, subjects, Light::Step);
         if (!current_.box) {

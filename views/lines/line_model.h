@@ -80,6 +80,8 @@ public:
     virtual int gutterWidth() const { return 0; }
     /// Whether the gutter shows breakpoints, and a click there sets one.
     virtual bool takesBreakpoints() const { return false; }
+    /// Whether `select` acts on a line that has no `ref` too.
+    virtual bool selectsAnyLine() const { return false; }
     /// Whether each level of depth is drawn as a line down the pane.
     virtual bool hasGuides() const { return false; }
     /// The line to keep in sight while stepping.

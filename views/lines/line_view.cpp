@@ -346,7 +346,7 @@ void LineView::contextMenuEvent(QContextMenuEvent* event) {
     if (event->reason() != QContextMenuEvent::Mouse) {
         emit menuWanted(menuPosition(), {});
     } else if (const Hit hit = hitAt(event->pos()); hit.index != LineModel::none) {
-        if (hit.line.ref != text::Ref()) {
+        if (hit.line.ref != text::Ref() || lines_->selectsAnyLine()) {
             choose(hit.index);
         }
         emit menuWanted(event->globalPos(), hit.link);

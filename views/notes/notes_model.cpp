@@ -54,6 +54,10 @@ QString NotesModel::placeholder() const {
 
 void NotesModel::select(int index) {
     const std::size_t number = entries_[index].number;
+    if (workspace().notes().all()[number].target.ref == text::Ref()) {
+        // So that the commands for notes mean this one.
+        workspace().select({});
+    }
     workspace().notes().goTo(number);
     if (number != open_) {
         emit chosen(number);

@@ -19,6 +19,7 @@ public:
     Line lineAt(int index) const override;
     int find(const text::Ref& /*ref*/) const override { return none; }
     QString placeholder() const override;
+    bool selectsAnyLine() const override { return true; }
     void select(int index) override;
     void activate(int index) override { select(index); }
 

@@ -8,6 +8,7 @@
 #include <QLabel>
 #include <QPushButton>
 #include <QScopedValueRollback>
+#include <QStyle>
 
 namespace phiscope::views {
 namespace {
@@ -125,7 +126,10 @@ void PredictPane::showChoices() {
     const int columns = asked_ && asked_->kind == Kind::Source ? 1 : 2;
     for (const report::Choice& choice : prompt_.choices) {
         const int number = static_cast<int>(choices_.size());
-        auto* button = choices_.emplace_back(new QPushButton(toQString(choice.text.text()).replace(u'&', "&&")));
+        const QString whole = toQString(choice.text.text());
+        QString shown = fontMetrics().elidedText(whole, Qt::ElideRight, viewport()->width() / columns - 60);
+        auto* button = choices_.emplace_back(new QPushButton(shown.replace(u'&', "&&")));
+        button->setToolTip(plainToolTip(whole));
         button->setObjectName("choice");
         button->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
         grid_->addWidget(button, number / columns, number % columns, 1, 3 - columns);
@@ -163,6 +167,8 @@ void PredictPane::answer(std::size_t choice) {
     const QString why =
         toQString(report::explain(workspace_.translation(), workspace_.listing(), question, proof).text());
     verdict_->setText((wasRight ? tr("✓ Right. ") : tr("✗ Not that one. ")) + why);
+    verdict_->setProperty("isWrong", !wasRight);
+    verdict_->style()->polish(verdict_);
     verdict_->show();
     for (std::size_t at = 0; at < choices_.size(); ++at) {
         const bool isProved = isRight(prompt_.choices[at]);
@@ -170,7 +176,7 @@ void PredictPane::answer(std::size_t choice) {
         choices_[at]->setEnabled(isProved);
     }
     right_ += wasRight ? 1 : 0;
-    score_->setText(tr("%1 of %2").arg(right_).arg(++answered_));
+    score_->setText(tr("%1/%2 right").arg(right_).arg(++answered_));
     next_->setText(tr("Next"));
     next_->setFocus();
 }

@@ -329,7 +329,7 @@ void SourcePane::showState() {
         parts << tr("not saved");
     }
     if (!showsFile()) {
-        parts << tr("read-only");
+        parts << tr("read-only: not the open file");
     }
     state_->setText(parts.join(QStringLiteral(" · ")));
     picker_->setVisible(hasText());

@@ -67,6 +67,23 @@ private slots:
         QVERIFY(bytesOf(ui.pathOf("ssa.svg")).contains(">function"));
     }
 
+    void aSlideOfALargeGraphShowsItsStep() {
+        WindowFixture ui;
+        ui.open(":/examples/quilt.frag");
+        const std::vector<trace::StepId>& steps = ui.workspace().translated()->phiSteps;
+        ui.window().exports().exportPictures(
+            {&ui.window().panes().graph(), app::PictureFormat::Png, {steps.front(), steps.back()}},
+            ui.pathOf("frame.png"));
+        for (const char* name : {"frame-001.png", "frame-002.png"}) {
+            const QImage frame = QImage(ui.pathOf(name)).convertToFormat(QImage::Format_RGB32);
+            const std::span pixels(reinterpret_cast<const QRgb*>(frame.constBits()),
+                                   frame.sizeInBytes() / sizeof(QRgb));
+            // A lit row at a size that can be read.
+            QVERIFY(std::ranges::count(pixels, 0xFF000000 | ui.workspace().palette().stepFill) > 3000);
+            frame.save(QString("/tmp/s/") + name);
+        }
+    }
+
     void makesSlidesOfARunOfStepsAndGoesBack() {
         WindowFixture ui;
         ui.open(":/lessons/stripes.frag");

@@ -83,6 +83,15 @@ private slots:
         QFile::remove(ui.pathOf("work.phiscope"));
         other.trigger("save");
         QCOMPARE(app::readShaderBytes(ui.pathOf("work.phiscope")), saved);
+
+        views::LineView& notes = other.lines("notes");
+        const QPoint point = notes.bringIntoSight(other.lineWith("notes", "switch"), "switch");
+        QContextMenuEvent menu(QContextMenuEvent::Mouse, point, notes.viewport()->mapToGlobal(point));
+        QApplication::sendEvent(notes.viewport(), &menu);
+        QApplication::activePopupWidget()->close();
+        other.trigger("bookmark");
+        QCOMPARE(other.workspace().notes().all().size(), 2U);
+        QCOMPARE(other.window().windowTitle(), "work.phiscope (notes not saved)");
     }
 
     void aFileOfFormatOneOpensWhole() {

@@ -111,7 +111,7 @@ private slots:
             std::ranges::find_if(pane.prompt()->choices, [](const auto& choice) { return !!choice.provedAt; });
         QVERIFY(right->text.text().starts_with("shade.2"));
         ui.workspace().select(right->ref);
-        QTRY_COMPARE(labelOf(ui, "score"), "2 of 3");
+        QTRY_COMPARE(labelOf(ui, "score"), "2/3 right");
     }
 
     void followsAVariableAndComparesWithTheFrontier() {
