@@ -23,7 +23,7 @@ def fault_of(module: Path) -> str | None:
     except (json.JSONDecodeError, jsonschema.ValidationError) as error:
         return f"{module}: the JSON is wrong: {str(error)[:300]}"
     assembled = subprocess.run(
-        ["spirv-as", "--target-env", "spv" + document["spirvVersion"], "-o", "-", "-"],
+        ["spirv-as",  "-o", "-", "-"],
         input=dump(module, "--view", "listing"),
         capture_output=True,
     )

@@ -178,7 +178,7 @@ private slots:
     void theWindowSetsCompileOptions() {
         WindowFixture fixture;
         const QString headers = QFileInfo(fixture.write("words.h", includedText)).path();
-        paste(fixture, needsOptions);
+        fixture.open(fixture.write("nameless.glsl", needsOptions));
         QVERIFY(bannerOf(fixture).contains("File > Compile options"));
 
         fixture.trigger("compileOptions");

@@ -214,7 +214,8 @@ void LinePainter::paintText(QPainter& painter, const QRect& row, const Line& lin
         return;
     }
     if (!line.note.empty()) {
-        const qreal noteLeft = viewport_->width() - edge - 2 - prose_.width(line.note);
+        const qreal noteLeft =
+            viewport_->width() - edge - 2 - prose_.width(line.note) - (noteOn(line) != nullptr ? lineHeight() : 0);
         if (!painterFor(line).isWiderThan(line.text, noteLeft - box.left() - edge)) {
             prose_.paint(painter, QRectF(noteLeft, box.top(), viewport_->width(), box.height()), line.note);
         }

@@ -80,7 +80,6 @@ private slots:
                                    frame.sizeInBytes() / sizeof(QRgb));
             // A lit row at a size that can be read.
             QVERIFY(std::ranges::count(pixels, 0xFF000000 | ui.workspace().palette().stepFill) > 3000);
-            frame.save(QString("/tmp/s/") + name);
         }
     }
 
