@@ -34,7 +34,7 @@ install(TARGETS phiscope_core EXPORT phiscope-targets INCLUDES DESTINATION ${hea
 install(DIRECTORY ../core DESTINATION ${headerFolder} FILES_MATCHING PATTERN *.h PATTERN *.def
     REGEX "/core/(exports|gpu|graph|source)$" EXCLUDE)
 install(EXPORT phiscope-targets NAMESPACE phiscope:: DESTINATION ${configFolder})
-write_basic_package_version_file(phiscope-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(phiscope-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/phiscope-config.cmake ${CMAKE_CURRENT_BINARY_DIR}/phiscope-config-version.cmake
     DESTINATION ${configFolder})
 

@@ -14,7 +14,7 @@ namespace phiscope::app {
 enum class DumpFormat : std::uint8_t { Text, Json, Html, Dot, Svg, Worksheet, Answers };
 
 /// By format, as `--format` takes them.
-constexpr std::array dumpFormatNames = {"text", "json", "html", "dot", "svg", "worksheet", "answers"};
+inline constexpr std::array dumpFormatNames = {"text", "json", "html", "dot", "svg", "worksheet", "answers"};
 
 struct DumpRequest {
     DumpFormat format = DumpFormat::Text;

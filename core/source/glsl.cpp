@@ -202,6 +202,30 @@ void generateSpirv(const glslang::TIntermediate& tree, Compiled& result) {
     }
 }
 
+/// glslang recurses once for each operator of a chain, and has no limit of its own.
+std::optional<Diagnostic> overlongExpressionIn(std::string_view text) {
+    constexpr int mostOperators = 5'000;
+    // By open bracket, the length of the chain that it is part of.
+    std::vector<int> outer;
+    int operators = 0;
+    for (const std::string_view token : tokensOf(text)) {
+        if (token == "(") {
+            outer.push_back(operators);
+        } else if (token == "," || token == ")" || token == ";") {
+            operators = outer.empty() ? 0 : outer.back();
+            outer.resize(outer.size() - (token == ")" && !outer.empty() ? 1 : 0));
+        } else if (token.find_first_of("+-*/%&|^<>?[") == 0 && ++operators > mostOperators) {
+            const auto line = static_cast<std::uint32_t>(std::count(text.data(), token.data(), '\n') + 1);
+            return Error(fmt::format(
+                             "this expression is past the limit of {} operators in a row: split it into statements",
+                             mostOperators),
+                         line)
+                .diagnostic();
+        }
+    }
+    return std::nullopt;
+}
+
 Compiled compile(std::string_view text, const std::string& fileName, const IncludeReader& readInclude,
                  const CompileOptions& options, glslang::EShSource language) {
     const bool isHlsl = language == glslang::EShSourceHlsl;
@@ -215,6 +239,9 @@ Compiled compile(std::string_view text, const std::string& fileName, const Inclu
                             "file's name in .vert, .frag, .comp or the like, or add #pragma shader_stage(fragment)",
                             1);
         return {{}, {unknown.diagnostic()}};
+    }
+    if (const std::optional<Diagnostic> refusal = overlongExpressionIn(text)) {
+        return {{}, {*refusal}};
     }
     [[maybe_unused]] static const bool initialized = glslang::InitializeProcess();
 

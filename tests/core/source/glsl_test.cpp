@@ -135,6 +135,19 @@ private slots:
         QCOMPARE(firstMessage(compiled), "f:3: error: 'b' : undeclared identifier");
     }
 
+    void refusesAnExpressionThatWouldOverflowTheStack() {
+        const auto repeating = [](const char* before, const char* term, int count, const char* after) {
+            return compileGlsl(
+                "#version 450\nlayout(location = 0) in float x;\nlayout(location = 0) out float y;\nvoid main() {\n" +
+                    std::string(before) + QByteArray(term).repeated(count).toStdString() + after + "}",
+                "a.frag");
+        };
+        QVERIFY(firstMessage(repeating("y = x", " + max(x, y)", 100'000, ";"))
+                    .startsWith("f:5: error: this expression is past the limit"));
+        QVERIFY(!repeating("y = x", " + x", 5'000, ";").words.empty());
+        QVERIFY(!repeating("y = float[](x", ", -1.0", 6'000, ")[int(x)];").words.empty());
+    }
+
     void reportsAMissingMain() {
         QVERIFY(firstMessage(compileGlsl("#version 450\n", "a.frag")).contains("entry point"));
     }
