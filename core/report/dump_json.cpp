@@ -52,7 +52,7 @@ public:
         for (const trace::Phase& phase : history.phases) {
             phases.push_back({{"name", phase.name}, {"first", numberOf(phase.first)}, {"last", numberOf(phase.last)}});
         }
-        text_ = "{";
+        text_ += '{';
         field("format", "phiscope-dump");
         field("version", formatVersion);
         field("spirvVersion", fmt::format("{}.{}", source_.version().major, source_.version().minor));

@@ -411,7 +411,7 @@ private slots:
         ui.write("beside.frag", "first\nsecond\nthird");
         ui.open(ui.write("a.spv", binaryOf(assembly.toUtf8(), "a.spvasm")));
         QCOMPARE(ui.editor().text(), "first\nsecond\nthird");
-        QVERIFY(ui.editor().isReadOnly() && !ui.action("save").isEnabled());
+        QVERIFY(ui.editor().isReadOnly() && !ui.action("saveAs").isEnabled());
         ui.clickLine(3);
         QCOMPARE(ui.selectedOpcode(), spv::Op::OpIAdd);
         ui.clickLine(1);
