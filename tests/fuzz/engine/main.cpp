@@ -3,6 +3,7 @@
 #include "tests/fuzz/engine/mutate.h"
 #include "tests/fuzz/targets.h"
 
+// NOLINTBEGIN(readability-identifier-naming): libFuzzer and the linker set these names.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     phiscope::fuzz::PHISCOPE_FUZZ_FUNCTION(std::as_bytes(std::span(data, size)));
     return 0;
@@ -14,7 +15,6 @@ extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t s
 }
 
 // Input is words and characters. Wider comparisons are the sanitizers' own, and tracing them takes a third of the time.
-// NOLINTBEGIN(readability-identifier-naming)
 extern "C" [[gnu::no_sanitize("coverage")]] void __wrap___sanitizer_cov_trace_cmp8(std::uint64_t, std::uint64_t) {}
 extern "C" [[gnu::no_sanitize("coverage")]] void __wrap___sanitizer_cov_trace_const_cmp8(std::uint64_t, std::uint64_t) {
 }

@@ -7,6 +7,7 @@
 #include <cstring>
 #include <random>
 
+// NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, std::size_t capacity);
 
 namespace phiscope::fuzz {
