@@ -69,7 +69,8 @@ public:
           history_(translation_.history), options_(options), sent_(translation_.current),
           graphs_(subject, lines_, engine) {
         const bool isLarge = source_.instructions().size() > mostInstructionsOfWholePage;
-        only_ = options.isOnlyThatFunction || isLarge ? options.function : FunctionId();
+        const bool isDeclared = options.function.index < subject.finishedIr.functions().size();
+        only_ = isDeclared && (options.isOnlyThatFunction || isLarge) ? options.function : FunctionId();
         isStepped_ = !only_ || source_[only_].last.index - source_[only_].first.index <= mostInstructionsOfSteppedPage;
     }
 

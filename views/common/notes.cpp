@@ -14,6 +14,8 @@ Notes::Notes(Workspace& workspace) : QObject(&workspace), workspace_(workspace) 
             homes_.clear();
         }
         carry(0);
+        // Views print their lines again at this signal already.
+        place();
     });
     connect(&workspace, &Workspace::translationChanged, this, &Notes::place);
     // Views hear of the new translation before they hear of the notes in it.

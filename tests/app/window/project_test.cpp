@@ -184,6 +184,16 @@ private slots:
         QCOMPARE(ui.workspace().notes().all()[0].note.text, "brighter");
     }
 
+    void aNoteOnTheLastStepFollowsAnEditThatRemovesMostSteps() {
+        WindowFixture ui;
+        ui.open(ui.write("quilt.frag", app::readShaderBytes(":/examples/quilt.frag")));
+        writeNote(ui, "the end", Qt::ShiftModifier);
+        ui.window().panes().source().editor().replaceText("#version 450\nvoid main() {}");
+        ui.settle();
+        QCOMPARE(ui.workspace().notes().all().at(0).target.step, ui.workspace().history().lastStep());
+        QVERIFY(ui.textOf("notes").front().endsWith(": finish"));
+    }
+
     void noLabelOrToolTipTakesTheUsersTextForMarkup() {
         WindowFixture ui;
         ui.open(ui.write("<b>x.phiscope", app::writeProject(awkwardProject())));
