@@ -112,7 +112,7 @@ void ViewPictures::paint(QPainter& painter) const {
         painter.setPen(views::toColor(workspace_.palette().muted));
         painter.drawText(QRect({}, size() - QSize(0, margin)), Qt::AlignHCenter | Qt::AlignBottom,
                          views::toQString(artist.picture().diagram.caption));
-        painter.translate((size().width() - artist.picture().layout.width) / 2, margin);
+        painter.translate(QPoint((size().width() - artist.picture().layout.width) / 2, margin));
         artist.paintWhole(painter);
     } else {
         view_->render(&painter, {}, {},
