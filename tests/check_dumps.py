@@ -22,8 +22,9 @@ def fault_of(module: Path) -> str | None:
         VALIDATOR.validate(document)
     except (json.JSONDecodeError, jsonschema.ValidationError) as error:
         return f"{module}: the JSON is wrong: {str(error)[:300]}"
+    # A listing repeats its input's version comment, which some public files have too low for their own opcodes.
     assembled = subprocess.run(
-        ["spirv-as",  "-o", "-", "-"],
+        ["spirv-as", "--target-env", "spv1.6", "-o", "-", "-"],
         input=dump(module, "--view", "listing"),
         capture_output=True,
     )
