@@ -1,11 +1,11 @@
 #include "core/translation.h"
 
 #include "core/analysis/backend.h"
+#include "core/base/reserve.h"
 #include "core/cf/build_tree.h"
 #include "core/ir/validate.h"
-#include "core/passes/each_function.h"
 #include "core/passes/passes.h"
-#include "core/reserve.h"
+#include "core/trace/function_step.h"
 #include "core/translate/declarations.h"
 #include "core/translate/function.h"
 #include "core/translate/scope.h"
@@ -151,7 +151,7 @@ private:
             if (beginsThem) {
                 builder_.beginFunction(node);
             }
-            const trace::OpenStep step(recorder_, passes::functionStep(result_.ir, node));
+            const trace::OpenStep step(recorder_, trace::functionStep(result_.ir, node));
             if (!attempt([&] { work(id); })) {
                 isWanted_[id.index] = false;
                 if (result_.ir.isPresent(node)) {

@@ -30,9 +30,14 @@ set(configFolder ${CMAKE_INSTALL_LIBDIR}/cmake/phiscope)
 set_target_properties(phiscope_core PROPERTIES EXPORT_NAME core)
 target_compile_features(phiscope_core INTERFACE $<INSTALL_INTERFACE:cxx_std_20>)
 install(TARGETS phiscope_core EXPORT phiscope-targets INCLUDES DESTINATION ${headerFolder})
-# The folders left out are those of the libraries that need Vulkan, Graphviz or glslang.
-install(DIRECTORY ../core DESTINATION ${headerFolder} FILES_MATCHING PATTERN *.h PATTERN *.def
-    REGEX "/core/(exports|gpu|graph|source)$" EXCLUDE)
+file(STRINGS installed-headers.txt headers REGEX "^core/")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS installed-headers.txt)
+foreach(header IN LISTS headers)
+    cmake_path(GET header PARENT_PATH folder)
+    install(FILES ../${header} DESTINATION ${headerFolder}/${folder})
+endforeach()
+# A released header that has moved still answers at its old path.
+install(DIRECTORY compat/core DESTINATION ${headerFolder})
 install(EXPORT phiscope-targets NAMESPACE phiscope:: DESTINATION ${configFolder})
 write_basic_package_version_file(phiscope-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/phiscope-config.cmake ${CMAKE_CURRENT_BINARY_DIR}/phiscope-config-version.cmake

@@ -15,6 +15,7 @@ dependencies:
   - libgl-devel=1.7
   - libvulkan-headers=1.4.341
   - libvulkan-loader=1.4.341
+  - llvm-tools=22.1
   - mesa-lavapipe=26.2
   - mold=2.40
   - ninja=1.13

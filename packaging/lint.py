@@ -1,4 +1,4 @@
-"""Runs clang-format and clang-tidy over the project's C++. Started by ./dev lint and ./dev format."""
+"""Checks the layers, and runs clang-format and clang-tidy over the project's C++. Started by ./dev."""
 import argparse
 import functools
 import hashlib
@@ -8,8 +8,11 @@ import re
 import shlex
 import subprocess
 import sys
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+
+import layers
 
 ROOT = Path(__file__).resolve().parent.parent
 CLEAN_RESULTS = Path(os.environ["PHISCOPE_CACHE"]) / "tidy"
@@ -64,30 +67,52 @@ def clang_flags(command: str) -> list[str]:
     return [*kept, *standard_library_flags(compiler), *precompiled]
 
 
-def tidy(file: Path, flags: list[str], setup: bytes) -> bool:
-    """Checks one file, unless it was found clean with the same headers, flags and checks."""
+def members(unit: Path) -> list[Path]:
+    """The project's sources that the build compiles as this one file, which is a batch or else a source itself."""
+    if unit.parent.name != "Unity":
+        return [unit]
+    names = re.findall(r'^#include "(.+)"', unit.read_text(), re.MULTILINE)
+    places = [place / name for name in names for place in (unit.parent, ROOT)]
+    return list(dict.fromkeys(place.resolve() for place in places if place.exists()))
+
+
+def joined(batch: list[Path]) -> str:
+    """The text itself and not includes of it, since some checks look only at the main file."""
+    # An #undef makes readability-duplicate-include start afresh.
+    return "".join(f'#undef PHISCOPE_NEXT_FILE\n#line 1 "{file}"\n{file.read_text()}' for file in batch)
+
+
+def tidy(batch: list[Path], flags: list[str], setup: bytes) -> bool:
+    """Checks one batch, unless it was found clean with the same headers, flags and checks."""
     key = hashlib.sha256(setup + " ".join(flags).replace(str(ROOT), "").encode())
-    for part in sorted(with_includes(file)):
+    for part in sorted(set().union(*map(with_includes, batch))):
         key.update(part.read_bytes())
     mark = CLEAN_RESULTS / key.hexdigest()
-    if not mark.exists():
-        done = subprocess.run(["clang-tidy", "--quiet", file, "--", "-w", *flags],
-                              capture_output=True, text=True, check=False)
-        if done.returncode:
-            print(done.stdout or done.stderr, end="", flush=True)
-            return False
-        mark.touch()
+    if mark.exists():
+        return True
+    with tempfile.NamedTemporaryFile("w", suffix=".cpp") as whole:
+        whole.write(joined(batch))
+        whole.flush()
+        command = ["clang-tidy", "--quiet", f"--config-file={ROOT}/.clang-tidy", whole.name, "--", "-w", *flags]
+        done = subprocess.run(command, capture_output=True, text=True, check=False)
+    if done.returncode:
+        print(done.stdout or done.stderr, end="", flush=True)
+        return False
+    mark.touch()
     return True
 
 
 def tidy_all(files: list[Path], build: Path) -> bool:
-    commands = json.loads((build / "compile_commands.json").read_text())
-    flags = {Path(entry["file"]): clang_flags(entry["command"]) for entry in commands}
+    """Checks the files in the batches that the build compiles them in."""
+    batches: dict[tuple[Path, ...], list[str]] = {}
+    for entry in json.loads((build / "compile_commands.json").read_text()):
+        if batch := tuple(file for file in members(Path(entry["file"])) if file in files):
+            batches[batch] = clang_flags(entry["command"])
     version = subprocess.run(["clang-tidy", "--version"], capture_output=True, check=True).stdout
     setup = b"".join(re.findall(rb"version \S+", version)) + (ROOT / ".clang-tidy").read_bytes()
     CLEAN_RESULTS.mkdir(parents=True, exist_ok=True)
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        return all(list(pool.map(lambda file: tidy(file, flags[file], setup), filter(flags.__contains__, files))))
+        return all(list(pool.map(lambda batch: tidy(list(batch), batches[batch], setup), batches)))
 
 
 def main() -> int:
@@ -103,7 +128,8 @@ def main() -> int:
     if arguments.reformat:
         return subprocess.run(["clang-format", "-i", *files], check=False).returncode
     formatted = subprocess.run(["clang-format", "--dry-run", "--Werror", *files], check=False).returncode == 0
-    return 0 if tidy_all(files, arguments.build) and formatted else 1
+    layered = layers.check()
+    return 0 if tidy_all(files, arguments.build) and formatted and layered else 1
 
 
 if __name__ == "__main__":

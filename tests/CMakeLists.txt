@@ -7,8 +7,9 @@ set_source_files_properties(support/suite.cpp PROPERTIES
     COMPILE_DEFINITIONS PHISCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 phiscope_target(core_tests TESTS PROFILE core_tests MOC FOLDERS core FILES fuzz/*.cpp
-    LINK phiscope_test_support phiscope_gpu phiscope_graph phiscope_resources)
-phiscope_target(app_tests TESTS PROFILE app_tests MOC FOLDERS app views LINK phiscope_test_support phiscope_app)
+    LINK phiscope_test_support phiscope_vulkan phiscope_graph phiscope_resources)
+phiscope_target(app_tests TESTS PROFILE app_tests MOC FOLDERS app views
+    LINK phiscope_test_support phiscope_app phiscope_vulkan)
 phiscope_starts(app_tests phiscope-cli phiscope-worker)
 
 phiscope_target(benchmarks TESTS PROFILE app_tests FOLDERS bench FILES app/window/window_fixture.cpp

@@ -3,4 +3,4 @@ phiscope_profile(widgets OPTIMIZE 1 LIBRARIES Qt6::Widgets
         QPainter QPainterPath QStyledItemDelegate QTimer QTreeView QWidget)
 
 phiscope_target(phiscope_views LIBRARY PROFILE widgets MOC FOLDERS .
-    LINK phiscope_core phiscope_gpu phiscope_graph phiscope_resources Qt6::Concurrent Qt6::Svg Qt6::Widgets)
+    LINK phiscope_core phiscope_gpu phiscope_graph phiscope_resources Qt6::Svg Qt6::Widgets)

@@ -1,10 +1,10 @@
 #include "app/cli/gpu_options.h"
 #include "app/cli/output.h"
-#include "app/support/worker_gpu.h"
+#include "app/worker_link/worker_gpu.h"
 #include "core/compare/comparison.h"
-#include "core/gpu/builds.h"
-#include "core/gpu/reflect.h"
-#include "core/gpu/verify.h"
+#include "core/gpu/reflect/reflect.h"
+#include "core/gpu/verdict/builds.h"
+#include "core/gpu/verdict/verify.h"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #include "app/cli/input.h"
 #include "app/cli/output.h"
-#include "app/support/dump_formats.h"
-#include "app/support/project.h"
+#include "app/export/dump_formats.h"
+#include "app/files/project.h"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/cli/input.h"
-#include "core/gpu/builds.h"
+#include "core/gpu/verdict/builds.h"
 
 // What the commands that use Vulkan share.
 

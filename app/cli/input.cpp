@@ -5,7 +5,7 @@
 #include "core/spirv/specialize.h"
 #include "core/spirv/validate.h"
 
-#include "app/support/project.h"
+#include "app/files/project.h"
 #include <algorithm>
 #include <fmt/format.h>
 #include <future>

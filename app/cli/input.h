@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/cli/command.h"
-#include "app/support/shader_file.h"
+#include "app/files/shader_file.h"
 #include "core/translation.h"
 
 #include <functional>

@@ -1,8 +1,8 @@
 #include "app/cli/gpu_options.h"
 #include "app/cli/output.h"
-#include "app/support/worker_gpu.h"
-#include "core/gpu/builds.h"
-#include "core/gpu/machine_code.h"
+#include "app/worker_link/worker_gpu.h"
+#include "core/gpu/isa/machine_code.h"
+#include "core/gpu/verdict/builds.h"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #include "app/cli/command.h"
 #include "app/cli/output.h"
-#include "core/diagnostic.h"
+#include "core/base/diagnostic.h"
 #include "core/passes/passes.h"
 #include "core/source/glsl.h"
 #include "core/spirv/validate.h"

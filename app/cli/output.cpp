@@ -1,7 +1,7 @@
 #include "app/cli/output.h"
 
-#include "app/support/whole_file.h"
-#include "core/diagnostic.h"
+#include "app/files/whole_file.h"
+#include "core/base/diagnostic.h"
 
 #include <QFile>
 #include <QFileInfo>

@@ -1,12 +1,12 @@
 #include "app/cli/gpu_options.h"
 #include "app/cli/output.h"
-#include "app/support/worker_gpu.h"
-#include "core/gpu/results.h"
-#include "core/gpu/value_picture.h"
+#include "app/worker_link/worker_gpu.h"
+#include "core/gpu/probe/value_picture.h"
+#include "core/gpu/verdict/results.h"
 #include "core/ir/printer.h"
 
-#include "app/support/png.h"
-#include "app/support/project.h"
+#include "app/files/png.h"
+#include "app/files/project.h"
 #include <QStringList>
 #include <fmt/format.h>
 

@@ -1,9 +1,9 @@
 #include "app/cli/gpu_options.h"
 #include "app/cli/output.h"
-#include "app/support/worker_gpu.h"
+#include "app/worker_link/worker_gpu.h"
 #include "core/eval/interpreter.h"
-#include "core/gpu/builds.h"
-#include "core/gpu/types.h"
+#include "core/gpu/reflect/types.h"
+#include "core/gpu/verdict/builds.h"
 
 #include <QStringList>
 #include <fmt/format.h>

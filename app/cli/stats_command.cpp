@@ -1,6 +1,6 @@
 #include "app/cli/batch.h"
 #include "app/cli/input.h"
-#include "core/report/statistics.h"
+#include "core/explain/statistics.h"
 
 #include <QJsonDocument>
 #include <QJsonObject>

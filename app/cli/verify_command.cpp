@@ -1,9 +1,9 @@
 #include "app/cli/batch.h"
 #include "app/cli/gpu_options.h"
-#include "app/support/worker_gpu.h"
-#include "core/gpu/builds.h"
-#include "core/gpu/reflect.h"
-#include "core/gpu/verify.h"
+#include "app/worker_link/worker_gpu.h"
+#include "core/gpu/reflect/reflect.h"
+#include "core/gpu/verdict/builds.h"
+#include "core/gpu/verdict/verify.h"
 
 #include "core/passes/passes.h"
 #include <fmt/format.h>

@@ -1,7 +1,7 @@
 #include "app/cli/input.h"
 #include "app/cli/output.h"
-#include "core/report/links.h"
-#include "core/report/why.h"
+#include "core/explain/links.h"
+#include "core/explain/why.h"
 #include "core/spirv/listing.h"
 
 #include <fmt/format.h>

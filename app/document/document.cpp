@@ -5,7 +5,7 @@
 
 #include <QFileInfo>
 
-#include "app/support/project.h"
+#include "app/files/project.h"
 #include <algorithm>
 
 namespace phiscope::app {

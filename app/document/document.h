@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/support/shader_file.h"
+#include "app/files/shader_file.h"
 #include "views/common/latest_job.h"
 #include "views/common/workspace.h"
 

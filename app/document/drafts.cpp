@@ -1,5 +1,5 @@
 #include "app/document/drafts.h"
-#include "app/support/whole_file.h"
+#include "app/files/whole_file.h"
 
 #include <QDir>
 #include <QJsonDocument>

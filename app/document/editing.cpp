@@ -1,14 +1,14 @@
 #include "app/document/editing.h"
 
 #include "app/document/document.h"
-#include "app/support/text_file.h"
-#include "app/support/whole_file.h"
+#include "app/files/text_file.h"
+#include "app/files/whole_file.h"
 #include "core/spirv/embedded_source.h"
 #include "views/common/styled_painter.h"
 #include "views/source/source_editor.h"
 #include "views/source/source_pane.h"
 
-#include "app/support/project.h"
+#include "app/files/project.h"
 #include <QDir>
 
 namespace phiscope::app {

@@ -1,6 +1,6 @@
 #include "app/document/exports.h"
 
-#include "app/support/whole_file.h"
+#include "app/files/whole_file.h"
 #include "core/emit/emit.h"
 #include "views/common/notes.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/support/dump_formats.h"
+#include "app/export/dump_formats.h"
 #include "views/common/workspace.h"
 
 namespace phiscope::app {

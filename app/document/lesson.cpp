@@ -1,9 +1,9 @@
 #include "app/document/lesson.h"
 
-#include "app/support/shader_file.h"
-#include "app/support/text_file.h"
+#include "app/files/shader_file.h"
+#include "app/files/text_file.h"
+#include "core/marks/breakpoint.h"
 #include "core/passes/passes.h"
-#include "core/report/breakpoint.h"
 #include "views/common/workspace.h"
 
 #include <QDir>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/graph/picture.h"
-#include "core/report/question.h"
+#include "core/quiz/question.h"
 
 #include <QStringList>
 

@@ -1,7 +1,7 @@
 #include "app/window/editing_commands.h"
 
 #include "app/document/editing.h"
-#include "app/support/whole_file.h"
+#include "app/files/whole_file.h"
 #include "app/window/commands.h"
 
 #include <QFileDialog>

@@ -1,8 +1,8 @@
 #include "app/window/panes.h"
 
-#include "app/support/worker_graph.h"
 #include "app/window/pane.h"
 #include "app/window/worker_gpu_queue.h"
+#include "app/worker_link/worker_graph.h"
 #include "views/changes/changes_view.h"
 #include "views/common/workspace.h"
 #include "views/compare/compare_pane.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/support/project.h"
+#include "app/files/project.h"
 
 #include <QObject>
 #include <QTimer>

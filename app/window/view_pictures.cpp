@@ -3,12 +3,12 @@
 #include "app/document/exports.h"
 #include "app/window/pane.h"
 #include "app/window/panes.h"
-#include "core/report/sentence.h"
+#include "core/explain/sentence.h"
 #include "views/graph/canvas.h"
 #include "views/graph/graph_pane.h"
 #include "views/preview/preview_pane.h"
 
-#include "app/support/png.h"
+#include "app/files/png.h"
 #include <QApplication>
 #include <QBuffer>
 #include <QDir>

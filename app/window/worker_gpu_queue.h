@@ -1,8 +1,8 @@
 #pragma once
 
-#include "app/support/shader_file.h"
-#include "app/support/worker_client.h"
-#include "app/support/worker_gpu.h"
+#include "app/files/shader_file.h"
+#include "app/worker_link/worker_client.h"
+#include "app/worker_link/worker_gpu.h"
 #include "views/common/gpu_queue.h"
 
 // What the panes that use Vulkan need from the program.

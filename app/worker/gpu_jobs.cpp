@@ -1,7 +1,7 @@
 #include "app/worker/gpu_jobs.h"
 
-#include "app/support/worker_gpu.h"
-#include "app/support/worker_wire.h"
+#include "app/worker_link/worker_gpu.h"
+#include "app/worker_link/worker_wire.h"
 
 #include <cstdio>
 #include <cstdlib>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/gpu/device.h"
+#include "core/gpu/vulkan/device.h"
 
 #include <memory>
 #include <string>
@@ -8,7 +8,7 @@
 
 namespace phiscope::worker {
 
-/// The worker's side of app/support/worker_gpu.h. The device stays open from job to job.
+/// The worker's side of app/worker_link/worker_gpu.h. The device stays open from job to job.
 class GpuJobs {
 public:
     static std::string listDevices();

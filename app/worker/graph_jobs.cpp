@@ -1,6 +1,6 @@
 #include "app/worker/graph_jobs.h"
 
-#include "app/support/worker_wire.h"
+#include "app/worker_link/worker_wire.h"
 
 namespace phiscope::worker {
 

@@ -7,7 +7,7 @@
 
 namespace phiscope::worker {
 
-/// The worker's side of app/support/worker_graph.h. Graphviz loads its plugins once, for the first job.
+/// The worker's side of app/worker_link/worker_graph.h. Graphviz loads its plugins once, for the first job.
 class GraphJobs {
 public:
     std::string place(std::string_view dot);

@@ -1,9 +1,9 @@
 // Runs the jobs that can hang or crash, so that they cost a message and not the window.
 // Requests arrive on standard input and replies leave on standard output, one at a time.
 
-#include "app/support/worker_protocol.h"
 #include "app/worker/gpu_jobs.h"
 #include "app/worker/graph_jobs.h"
+#include "app/worker_link/worker_protocol.h"
 
 #include <csignal>
 #include <cstdio>

@@ -3,7 +3,7 @@
 #include "core/analysis/divergence.h"
 #include "core/analysis/liveness.h"
 #include "core/analysis/moves.h"
-#include "core/passes/each_function.h"
+#include "core/trace/function_step.h"
 
 #include <algorithm>
 
@@ -77,7 +77,7 @@ void recordMoves(const ir::Module& module, const ir::Cfg& cfg, trace::Recorder& 
 void recordBackendSteps(const ir::Module& module, trace::Recorder& recorder) {
     Divergence divergence = Divergence::ofNothing(module);
     Liveness liveness = Liveness::ofNothing(module);
-    passes::forEachFunction(module, recorder, [&](NodeId function) {
+    trace::forEachFunction(module, recorder, [&](NodeId function) {
         const ir::Cfg cfg(module, function);
         const ir::Uses uses(module, cfg);
         divergence.add(module, cfg, uses);

@@ -1,6 +1,6 @@
 #include "core/analysis/divergence.h"
 
-#include "core/reserve.h"
+#include "core/base/reserve.h"
 #include "core/spirv/module.h"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/cf/dominance.h"
+#include "core/base/dominance.h"
 
 #include <set>
 

@@ -1,6 +1,6 @@
 #include "core/analysis/liveness.h"
 
-#include "core/reserve.h"
+#include "core/base/reserve.h"
 
 #include <algorithm>
 #include <bit>

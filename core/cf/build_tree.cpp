@@ -1,8 +1,8 @@
 #include "core/cf/build_tree.h"
 
+#include "core/base/reserve.h"
 #include "core/cf/classify.h"
 #include "core/cf/plan.h"
-#include "core/reserve.h"
 #include "core/spirv/branches.h"
 #include "core/trace/recorder.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/base/diagnostic.h"
 #include "core/cf/tree.h"
-#include "core/diagnostic.h"
 
 namespace phiscope::spirv {
 class Module;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/cf/flow_graph.h"
+#include "core/base/flow_graph.h"
 
 namespace phiscope::spirv {
 class Module;

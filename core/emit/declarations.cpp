@@ -1,6 +1,6 @@
 #include "core/emit/declarations.h"
 
-#include "core/reserve.h"
+#include "core/base/reserve.h"
 #include "core/spirv/debug_info.h"
 
 #include <algorithm>

@@ -1,9 +1,9 @@
 #include "core/emit/emit.h"
 
+#include "core/base/reserve.h"
 #include "core/emit/declarations.h"
 #include "core/ir/carried.h"
 #include "core/ir/cfg.h"
-#include "core/reserve.h"
 #include "core/spirv/branches.h"
 
 #include <algorithm>

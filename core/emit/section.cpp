@@ -1,6 +1,6 @@
 #include "core/emit/section.h"
 
-#include "core/diagnostic.h"
+#include "core/base/diagnostic.h"
 
 #include <fmt/format.h>
 

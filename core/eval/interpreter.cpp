@@ -1,6 +1,6 @@
 #include "core/eval/interpreter.h"
 
-#include "core/diagnostic.h"
+#include "core/base/diagnostic.h"
 #include "core/eval/invocation.h"
 #include "core/eval/recorder.h"
 

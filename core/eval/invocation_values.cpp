@@ -1,6 +1,6 @@
 // An invocation's cells, and the choice of what runs each instruction that is not control flow.
 
-#include "core/diagnostic.h"
+#include "core/base/diagnostic.h"
 #include "core/eval/evaluate.h"
 #include "core/eval/invocation.h"
 

@@ -1,6 +1,6 @@
 #include "core/eval/memory.h"
 
-#include "core/diagnostic.h"
+#include "core/base/diagnostic.h"
 #include "core/ir/printer.h"
 
 #include <fmt/format.h>

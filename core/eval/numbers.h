@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/ids.h"
+#include "core/base/float_bits.h"
+#include "core/base/ids.h"
 
 #include <array>
 #include <initializer_list>
@@ -30,21 +31,12 @@ struct Shape {
 /// None for a type that is not a scalar or a vector of IEEE floats, integers or booleans.
 std::optional<Shape> shapeOf(const ir::Types& types, ir::TypeId type);
 
-constexpr std::uint64_t lowBits(std::uint64_t count) {
-    return count >= 64 ? UINT64_MAX : (std::uint64_t{1} << count) - 1;
-}
-
-constexpr std::int64_t signExtend(std::uint64_t bits, unsigned width) {
-    return static_cast<std::int64_t>(bits << (64 - width)) >> (64 - width);
-}
-
-/// The bits of the nearest float of a width, ties to even. Denormals are kept.
-std::uint64_t encodeFloat(double value, unsigned width);
-double decodeFloat(std::uint64_t bits, unsigned width);
-
-inline double roundFloat(double value, unsigned width) {
-    return decodeFloat(encodeFloat(value, width), width);
-}
+// These were released under this namespace.
+using phiscope::decodeFloat;
+using phiscope::encodeFloat;
+using phiscope::lowBits;
+using phiscope::roundFloat;
+using phiscope::signExtend;
 
 /// A scalar or a vector. A scalar reads the same in every lane.
 struct Numbers {

@@ -1,6 +1,6 @@
 #include "core/eval/recorder.h"
 
-#include "core/diagnostic.h"
+#include "core/base/diagnostic.h"
 #include "core/ir/uses.h"
 
 #include <fmt/format.h>

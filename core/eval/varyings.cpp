@@ -1,6 +1,6 @@
 #include "core/eval/varyings.h"
 
-#include "core/diagnostic.h"
+#include "core/base/diagnostic.h"
 
 #include <algorithm>
 #include <fmt/format.h>

@@ -2,7 +2,7 @@
 
 #include "core/exports/markup.h"
 #include "core/exports/subject.h"
-#include "core/report/palette.h"
+#include "core/palette/palette.h"
 
 // A graph as a file. Each shows it at the subject's current step.
 

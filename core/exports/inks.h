@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/report/palette.h"
+#include "core/palette/palette.h"
 
 #include <optional>
 #include <span>

@@ -1,6 +1,6 @@
 #include "core/exports/line_table.h"
 
-#include "core/report/ref_text.h"
+#include "core/explain/ref_text.h"
 
 #include <nlohmann/json.hpp>
 

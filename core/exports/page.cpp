@@ -1,12 +1,12 @@
 #include "core/exports/page.h"
 
+#include "core/explain/phi_summary.h"
+#include "core/explain/ref_text.h"
+#include "core/explain/sentence.h"
+#include "core/explain/tree_text.h"
 #include "core/exports/inks.h"
 #include "core/exports/page_graphs.h"
 #include "core/ir/printer.h"
-#include "core/report/phi_summary.h"
-#include "core/report/ref_text.h"
-#include "core/report/sentence.h"
-#include "core/report/tree_text.h"
 
 #include <fmt/format.h>
 #include <ranges>

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/explain/links.h"
 #include "core/graph/picture.h"
-#include "core/report/links.h"
-#include "core/report/notes.h"
+#include "core/marks/notes.h"
 #include "core/spirv/listing.h"
 
 namespace phiscope::exports {

@@ -1,8 +1,8 @@
 #include "core/exports/drawing.h"
 
+#include "core/explain/ref_text.h"
 #include "core/exports/inks.h"
 #include "core/graph/trail.h"
-#include "core/report/ref_text.h"
 
 #include <algorithm>
 #include <fmt/format.h>

@@ -1,9 +1,9 @@
 #include "core/exports/worksheet.h"
 
+#include "core/explain/phi_summary.h"
 #include "core/exports/drawing.h"
 #include "core/exports/inks.h"
 #include "core/ir/printer.h"
-#include "core/report/phi_summary.h"
 #include "core/spirv/variables.h"
 #include "core/ssa/textbook.h"
 

@@ -1,6 +1,6 @@
 #include "core/graph/graphviz.h"
 
-#include "core/diagnostic.h"
+#include "core/base/diagnostic.h"
 
 #include <cmath>
 #include <gvc.h>

@@ -6,8 +6,8 @@
 #include "core/spirv/listing.h"
 #include "core/spirv/variables.h"
 
-#include "core/report/links.h"
-#include "core/report/notes.h"
+#include "core/explain/links.h"
+#include "core/marks/notes.h"
 #include <fmt/format.h>
 
 namespace phiscope::graph {
@@ -15,7 +15,7 @@ namespace {
 
 using text::Style;
 using text::StyledText;
-using Node = cf::Dominance::Node;
+using DominanceNode = cf::Dominance::Node;
 
 /// A diagram's blocks and folded constructs as a bare graph.
 class DrawnGraph {
@@ -23,7 +23,7 @@ public:
     explicit DrawnGraph(Diagram& diagram) : diagram_(diagram), nodes_(diagram.boxes.size(), cf::Dominance::none) {
         for (BoxId id(0); id.index < diagram.boxes.size(); ++id.index) {
             if (!diagram[id].holdsBoxes() && diagram[id].kind != BoxKind::Label) {
-                nodes_[id.index] = static_cast<Node>(boxes.size());
+                nodes_[id.index] = static_cast<DominanceNode>(boxes.size());
                 boxes.push_back(id);
             }
         }
@@ -36,10 +36,10 @@ public:
         dominance = cf::Dominance(boxes.size(), edges);
     }
 
-    Node nodeOf(BoxId box) const { return box ? nodes_[box.index] : cf::Dominance::none; }
-    Node nodeOf(const text::Ref& ref) const { return nodeOf(diagram_.placeOf(ref).box); }
+    DominanceNode nodeOf(BoxId box) const { return box ? nodes_[box.index] : cf::Dominance::none; }
+    DominanceNode nodeOf(const text::Ref& ref) const { return nodeOf(diagram_.placeOf(ref).box); }
 
-    StyledText nameOf(Node node) const {
+    StyledText nameOf(DominanceNode node) const {
         const Box& box = diagram_[boxes[node]];
         const StyledText& title = box.rows.front().text;
         return StyledText().add(box.isConstruct() ? (box.kind == BoxKind::If ? "the folded if" : "the folded loop")
@@ -48,7 +48,8 @@ public:
     }
 
     /// `heading: a, b, c`, with as many as fit a row.
-    void addList(Node node, std::string_view heading, const std::vector<StyledText>& items, std::size_t count) const {
+    void addList(DominanceNode node, std::string_view heading, const std::vector<StyledText>& items,
+                 std::size_t count) const {
         if (diagram_[boxes[node]].isConstruct() || !dominance.isReachable(node)) {
             return;
         }
@@ -66,7 +67,7 @@ public:
 
 private:
     Diagram& diagram_;
-    std::vector<Node> nodes_;
+    std::vector<DominanceNode> nodes_;
 };
 
 class LiveLists {
@@ -75,7 +76,7 @@ public:
 
     void add(const StyledText& name, const analysis::LiveRange& range) {
         constexpr std::size_t mostNamed = 12;
-        for (const Node node : analysis::liveIn(graph_.dominance, range)) {
+        for (const DominanceNode node : analysis::liveIn(graph_.dominance, range)) {
             if (++counts_[node] <= mostNamed) {
                 names_[node].push_back(name);
             }
@@ -83,7 +84,7 @@ public:
     }
 
     void write() const {
-        for (Node node = 0; node < names_.size(); ++node) {
+        for (DominanceNode node = 0; node < names_.size(); ++node) {
             graph_.addList(node, "live in", names_[node], counts_[node]);
         }
     }
@@ -110,15 +111,15 @@ void addDominance(Diagram& diagram, Overlays overlays) {
     const DrawnGraph graph(diagram);
     std::vector<bool> hasEdge(graph.boxes.size());
     for (Edge& edge : diagram.edges) {
-        const Node to = graph.nodeOf(edge.to);
+        const DominanceNode to = graph.nodeOf(edge.to);
         if (overlays.dominators && edge.isTaken() && to != cf::Dominance::none &&
             graph.dominance.immediateDominator(to) == graph.nodeOf(edge.from)) {
             edge.isOfDominatorTree = true;
             hasEdge[to] = true;
         }
     }
-    for (Node node = 0; node < graph.boxes.size(); ++node) {
-        const Node above = graph.dominance.immediateDominator(node);
+    for (DominanceNode node = 0; node < graph.boxes.size(); ++node) {
+        const DominanceNode above = graph.dominance.immediateDominator(node);
         if (overlays.dominators && above != cf::Dominance::none) {
             graph.addList(node, "idom", {graph.nameOf(above)}, 1);
             if (!hasEdge[node]) {
@@ -132,7 +133,7 @@ void addDominance(Diagram& diagram, Overlays overlays) {
         }
         if (overlays.frontiers) {
             std::vector<StyledText> names;
-            for (const Node join : graph.dominance.frontier(node)) {
+            for (const DominanceNode join : graph.dominance.frontier(node)) {
                 names.push_back(graph.nameOf(join));
             }
             graph.addList(node, "frontier", names, names.size());
@@ -147,7 +148,7 @@ void addLiveVariables(Diagram& diagram, const spirv::Module& module, const spirv
     for (const spirv::LocalVariable& variable : spirv::localVariablesOf(module, function)) {
         analysis::LiveRange range;
         for (const spirv::VariableAccess& access : variable.accesses) {
-            const Node node = graph.nodeOf(module[access.block].first);
+            const DominanceNode node = graph.nodeOf(module[access.block].first);
             if (node != cf::Dominance::none && (!only || only == variable.declaration)) {
                 range.add(node, access.reads, access.writes);
             }
@@ -163,12 +164,12 @@ void addLiveValues(Diagram& diagram, const ir::Module& module, ir::NodeId functi
     const DrawnGraph graph(diagram);
     std::map<ir::ValueId, analysis::LiveRange> ranges;
     const auto use = [&](ir::ValueId value, ir::NodeId block) {
-        const Node node = graph.nodeOf(block);
+        const DominanceNode node = graph.nodeOf(block);
         if (!value || module[value].flags.global || module.typeOf(value).kind == ir::TypeKind::Pointer ||
             node == cf::Dominance::none) {
             return;
         }
-        if (const Node home = module[value].block ? graph.nodeOf(module[value].block) : cf::Dominance::none;
+        if (const DominanceNode home = module[value].block ? graph.nodeOf(module[value].block) : cf::Dominance::none;
             home != node) {
             ranges[value].writers = {home};
             ranges[value].readers.insert(node);

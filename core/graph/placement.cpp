@@ -1,4 +1,4 @@
-#include "core/diagnostic.h"
+#include "core/base/diagnostic.h"
 #include "core/graph/ranks.h"
 
 #include <algorithm>

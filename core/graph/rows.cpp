@@ -1,7 +1,7 @@
 #include "core/graph/rows.h"
 
+#include "core/explain/links.h"
 #include "core/ir/printer.h"
-#include "core/report/links.h"
 #include "core/spirv/glsl_names.h"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/cf/flow_graph.h"
+#include "core/base/flow_graph.h"
 #include "core/ir/module.h"
 
 namespace phiscope::ir {

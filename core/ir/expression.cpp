@@ -1,6 +1,6 @@
 #include "core/ir/expression.h"
 
-#include "core/eval/numbers.h"
+#include "core/base/float_bits.h"
 
 #include <bit>
 #include <fmt/format.h>
@@ -29,10 +29,10 @@ std::uint64_t bitsOf(Literal literal, Shape shape) {
             return literal;
         }
     } else if (shape.isFloat()) {
-        return eval::encodeFloat(static_cast<double>(literal), shape.width);
+        return encodeFloat(static_cast<double>(literal), shape.width);
     } else if constexpr (std::integral<Literal>) {
         if (shape.isInteger()) {
-            const std::uint64_t mask = eval::lowBits(shape.width);
+            const std::uint64_t mask = lowBits(shape.width);
             const bool isSigned = shape.kind == Kind::Signed;
             const std::uint64_t highest = isSigned ? mask >> 1 : mask;
             const std::int64_t lowest = isSigned ? -static_cast<std::int64_t>(highest) - 1 : 0;

@@ -1,6 +1,6 @@
 #include "core/ir/module.h"
 
-#include "core/reserve.h"
+#include "core/base/reserve.h"
 #include "core/spirv/module.h"
 
 namespace phiscope::ir {

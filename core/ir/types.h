@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/ids.h"
+#include "core/base/ids.h"
 
 #include <deque>
 #include <map>

@@ -29,13 +29,6 @@ bool isDecorated(const ir::Module& module, ir::ValueId pointer, spv::Decoration 
 
 } // namespace
 
-trace::Step functionStep(const ir::Module& module, ir::NodeId function) {
-    return {.kind = trace::StepKind::Function,
-            .instruction = module[module.functionOf(function).value].origin,
-            .node = function,
-            .detail = module[function].number};
-}
-
 bool isVolatile(const ir::Module& module, ir::ValueId access) {
     const ir::Op op = module[access].op;
     const auto literals = module.literals(access);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/ir/builder.h"
-#include "core/trace/recorder.h"
+#include "core/trace/function_step.h"
 
 // What every pass is made of, and the passes themselves, a file each.
 
@@ -13,19 +13,9 @@ void foldConstants(ir::Builder& builder, trace::Recorder& recorder);
 void reuseCommonValues(ir::Builder& builder, trace::Recorder& recorder);
 void removeDeadCode(ir::Builder& builder, trace::Recorder& recorder);
 
-/// The step that holds a phase's work on one function.
-trace::Step functionStep(const ir::Module& module, ir::NodeId function);
-
-/// Calls `work(NodeId)` for each function with a body, inside that function's step.
-template <typename Work>
-void forEachFunction(const ir::Module& module, trace::Recorder& recorder, Work work) {
-    for (const ir::NodeId function : module.children(ir::Module::root())) {
-        if (module[function].firstIn(ir::Arm::Body)) {
-            const trace::OpenStep step(recorder, functionStep(module, function));
-            work(function);
-        }
-    }
-}
+// These were released under this namespace.
+using trace::forEachFunction;
+using trace::functionStep;
 
 /// Whether a load or a store must happen even if nothing depends on it.
 bool isVolatile(const ir::Module& module, ir::ValueId access);

@@ -1,6 +1,6 @@
 #include "core/passes/passes.h"
 
-#include "core/diagnostic.h"
+#include "core/base/diagnostic.h"
 #include "core/passes/each_function.h"
 
 #include <algorithm>

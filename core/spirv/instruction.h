@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/ids.h"
+#include "core/base/ids.h"
 
 #include <span>
 #include <spirv/unified1/spirv.hpp11>

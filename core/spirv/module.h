@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/diagnostic.h"
+#include "core/base/diagnostic.h"
 #include "core/spirv/instruction.h"
 
 #include <map>

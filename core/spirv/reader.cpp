@@ -1,6 +1,6 @@
 #include "core/spirv/reader.h"
 
-#include "core/reserve.h"
+#include "core/base/reserve.h"
 #include "core/spirv/branches.h"
 #include "core/spirv/tools.h"
 

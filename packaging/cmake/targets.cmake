@@ -57,6 +57,17 @@ function(phiscope_profile name)
     target_precompile_headers(${name}_pch PRIVATE ${headers})
 endfunction()
 
+# Most of a small file's time goes on its headers and their templates, which a folder's files largely share.
+function(phiscope_batch_by_folder name)
+    # Relative paths let the compiler cache serve another checkout. CMake knows the property from 4.0 on.
+    set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP UNITY_BUILD_RELOCATABLE ON)
+    foreach(source IN LISTS ARGN)
+        cmake_path(GET source PARENT_PATH folder)
+        string(MAKE_C_IDENTIFIER "in/${folder}" batch)
+        set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${batch})
+    endforeach()
+endfunction()
+
 # phiscope_target(NAME LIBRARY|PROGRAM|TESTS PROFILE NAME [MOC] [FOLDERS ...] [EXCEPT REGEX] [FILES ...] [LINK ...])
 # Makes a target of all the sources under FOLDERS. Where there are none, a library only passes its links on.
 function(phiscope_target name kind)
@@ -96,6 +107,9 @@ function(phiscope_target name kind)
     target_link_libraries(${name} PUBLIC ${arg_LINK} PRIVATE $<BUILD_INTERFACE:${arg_PROFILE}_flags>)
     target_precompile_headers(${name} REUSE_FROM ${arg_PROFILE}_pch)
     set_target_properties(${name} PROPERTIES AUTOMOC ${arg_MOC})
+    if(PHISCOPE_UNITY)
+        phiscope_batch_by_folder(${name} ${sources})
+    endif()
     # AUTOMOC watches only the files that it already knows, and would miss one that the glob has just found.
     file(REMOVE ${CMAKE_CURRENT_BINARY_DIR}/${name}_autogen/timestamp)
 endfunction()

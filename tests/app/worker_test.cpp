@@ -1,6 +1,6 @@
-#include "app/support/worker_client.h"
-#include "app/support/worker_gpu.h"
-#include "app/support/worker_wire.h"
+#include "app/worker_link/worker_client.h"
+#include "app/worker_link/worker_gpu.h"
+#include "app/worker_link/worker_wire.h"
 #include "tests/support/suite.h"
 
 #include <QTest>

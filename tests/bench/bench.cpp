@@ -1,6 +1,6 @@
 #include "tests/bench/bench.h"
 
-#include "app/support/shader_file.h"
+#include "app/files/shader_file.h"
 #include "tests/support/suite.h"
 
 #include <QApplication>

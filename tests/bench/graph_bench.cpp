@@ -1,6 +1,6 @@
-#include "app/support/worker_graph.h"
-#include "app/support/worker_process.h"
-#include "core/report/links.h"
+#include "app/worker_link/worker_graph.h"
+#include "app/worker_link/worker_process.h"
+#include "core/explain/links.h"
 #include "tests/bench/bench.h"
 #include "tests/bench/shapes.h"
 

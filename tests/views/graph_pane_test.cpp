@@ -1,5 +1,5 @@
-#include "app/support/worker_client.h"
-#include "app/support/worker_graph.h"
+#include "app/worker_link/worker_client.h"
+#include "app/worker_link/worker_graph.h"
 #include "core/graph/navigation.h"
 #include "tests/app/window/window_fixture.h"
 #include "tests/support/suite.h"

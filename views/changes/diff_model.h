@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/report/pass_diff.h"
+#include "core/explain/pass_diff.h"
 #include "views/common/latest_job.h"
 #include "views/lines/line_model.h"
 

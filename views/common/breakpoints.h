@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/report/breakpoint.h"
+#include "core/marks/breakpoint.h"
 
 #include <QObject>
 

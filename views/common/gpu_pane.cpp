@@ -1,6 +1,6 @@
 #include "views/common/gpu_pane.h"
 
-#include "core/gpu/reflect.h"
+#include "core/gpu/reflect/reflect.h"
 #include "views/common/theme.h"
 #include "views/common/workspace.h"
 

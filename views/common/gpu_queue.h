@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/gpu/driver.h"
+#include "core/gpu/job/driver.h"
 
 #include <QString>
 

@@ -1,6 +1,6 @@
 #include "views/common/gpu_subject.h"
 
-#include "core/gpu/admission.h"
+#include "core/gpu/job/admission.h"
 #include "views/common/workspace.h"
 
 #include <fmt/format.h>

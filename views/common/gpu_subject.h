@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/gpu/builds.h"
+#include "core/gpu/verdict/builds.h"
 
 namespace phiscope::views {
 

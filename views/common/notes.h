@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/report/notes.h"
+#include "core/marks/notes.h"
 
 #include <QObject>
 

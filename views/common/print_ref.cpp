@@ -1,7 +1,7 @@
 #include "views/common/print_ref.h"
 
-#include "core/report/phrase.h"
-#include "core/report/ref_text.h"
+#include "core/explain/phrase.h"
+#include "core/explain/ref_text.h"
 #include "views/common/styled_painter.h"
 #include "views/common/workspace.h"
 

@@ -3,8 +3,8 @@
 #include "core/analysis/divergence.h"
 #include "core/analysis/liveness.h"
 #include "core/cf/faults.h"
-#include "core/report/links.h"
-#include "core/report/palette.h"
+#include "core/explain/links.h"
+#include "core/palette/palette.h"
 #include "core/spirv/listing.h"
 #include "core/translation.h"
 

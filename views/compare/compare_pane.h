@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/gpu/verify.h"
+#include "core/gpu/verdict/verify.h"
 #include "views/common/gpu_pane.h"
 #include "views/common/latest_job.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/gpu/replay.h"
+#include "core/gpu/replay/replay.h"
 #include "core/ir/printer.h"
 #include "core/trace/history.h"
 #include "views/common/latest_job.h"

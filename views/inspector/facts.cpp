@@ -1,7 +1,7 @@
 #include "views/inspector/facts.h"
 
+#include "core/explain/sentence.h"
 #include "core/ir/printer.h"
-#include "core/report/sentence.h"
 #include "core/translate/formula.h"
 #include "views/common/print_ref.h"
 #include "views/common/styled_painter.h"

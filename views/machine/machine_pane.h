@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/gpu/machine_code.h"
+#include "core/gpu/isa/machine_code.h"
 #include "views/common/gpu_pane.h"
 
 class QComboBox;

@@ -1,7 +1,7 @@
 #include "views/phi/phi_model.h"
 
+#include "core/explain/sentence.h"
 #include "core/ir/printer.h"
-#include "core/report/sentence.h"
 #include "views/common/styled_painter.h"
 #include "views/common/workspace.h"
 

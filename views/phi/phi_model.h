@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/report/phi_summary.h"
+#include "core/explain/phi_summary.h"
 #include "views/lines/line_model.h"
 
 namespace phiscope::views {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/report/question.h"
+#include "core/quiz/question.h"
 
 #include <QScrollArea>
 

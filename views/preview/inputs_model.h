@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/gpu/inputs.h"
+#include "core/gpu/inputs/inputs.h"
 
 #include <QAbstractItemModel>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/gpu/quad.h"
+#include "core/gpu/replay/quad.h"
 #include "views/common/gpu_pane.h"
 
 #include <QElapsedTimer>

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/gpu/driver.h"
-#include "core/gpu/value_picture.h"
-#include "core/gpu/verify.h"
+#include "core/gpu/job/driver.h"
+#include "core/gpu/probe/value_picture.h"
+#include "core/gpu/verdict/verify.h"
 #include "views/results/device_run.h"
 
 namespace phiscope::views {

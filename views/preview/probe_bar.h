@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/gpu/probe.h"
+#include "core/gpu/probe/probe.h"
 
 #include <QWidget>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/gpu/quad.h"
-#include "core/gpu/results.h"
+#include "core/gpu/replay/quad.h"
+#include "core/gpu/verdict/results.h"
 #include "views/common/gpu_subject.h"
 
 namespace phiscope::views {

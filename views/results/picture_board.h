@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/gpu/value_picture.h"
+#include "core/gpu/probe/value_picture.h"
 
 #include <QImage>
 #include <QWidget>

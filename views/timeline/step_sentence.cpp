@@ -1,6 +1,6 @@
 #include "views/timeline/step_sentence.h"
 
-#include "core/report/sentence.h"
+#include "core/explain/sentence.h"
 #include "views/common/breakpoints.h"
 #include "views/common/styled_painter.h"
 #include "views/common/workspace.h"

@@ -1,6 +1,6 @@
 #include "views/timeline/timeline.h"
 
-#include "core/report/pass_diff.h"
+#include "core/explain/pass_diff.h"
 #include "views/common/breakpoints.h"
 #include "views/common/styled_painter.h"
 #include "views/common/workspace.h"

@@ -1,6 +1,6 @@
 #include "views/tree/tree_model.h"
 
-#include "core/report/tree_text.h"
+#include "core/explain/tree_text.h"
 #include "views/common/styled_painter.h"
 #include "views/common/workspace.h"
 

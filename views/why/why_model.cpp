@@ -1,6 +1,6 @@
 #include "views/why/why_model.h"
 
-#include "core/report/why.h"
+#include "core/explain/why.h"
 #include "views/common/styled_painter.h"
 
 #include <fmt/format.h>

@@ -1,6 +1,6 @@
 #include "views/why/why_view.h"
 
-#include "core/report/why.h"
+#include "core/explain/why.h"
 #include "views/common/print_ref.h"
 #include "views/common/styled_painter.h"
 #include "views/lines/line_view.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/gpu/device.h"
+#include "core/gpu/vulkan/device.h"
 #include "core/gpu/vulkan/features.h"
 
 namespace phiscope::gpu::vulkan {

@@ -1,4 +1,4 @@
-#include "core/gpu/device.h"
+#include "core/gpu/vulkan/device.h"
 
 #include "core/gpu/vulkan/execution.h"
 

@@ -1,6 +1,6 @@
 #include "core/gpu/vulkan/features.h"
 
-#include "core/gpu/admission.h"
+#include "core/gpu/job/admission.h"
 #include "core/spirv/listing.h"
 
 #include <fmt/format.h>

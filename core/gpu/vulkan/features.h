@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/gpu/job.h"
+#include "core/gpu/job/job.h"
 
 #include <spirv/unified1/spirv.hpp11>
 #include <vulkan/vulkan_raii.hpp>

@@ -1,7 +1,7 @@
 // Narrates the translation of a SPIR-V binary, and stops to print the IR when the walk places its first phi.
 
+#include <core/explain/sentence.h>
 #include <core/ir/printer.h>
-#include <core/report/sentence.h>
 #include <core/spirv/listing.h>
 #include <core/translation.h>
 

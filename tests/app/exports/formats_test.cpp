@@ -1,5 +1,5 @@
-#include "app/support/dump_formats.h"
-#include "app/support/whole_file.h"
+#include "app/export/dump_formats.h"
+#include "app/files/whole_file.h"
 
 #include "tests/app/cli_process.h"
 #include "tests/app/exports/awkward_text.h"

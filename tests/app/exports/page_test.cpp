@@ -1,4 +1,4 @@
-#include "app/support/whole_file.h"
+#include "app/files/whole_file.h"
 #include "tests/app/cli_process.h"
 #include "tests/app/exports/awkward_text.h"
 #include "tests/app/exports/browser.h"

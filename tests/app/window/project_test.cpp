@@ -1,7 +1,7 @@
 #include "app/document/editing.h"
 #include "app/window/banner.h"
 #include "app/window/project_commands.h"
-#include "core/gpu/shader.h"
+#include "core/gpu/reflect/shader.h"
 #include "tests/app/cli_process.h"
 #include "tests/app/exports/awkward_text.h"
 #include "tests/app/window/window_fixture.h"

@@ -1,6 +1,6 @@
 #include "core/cf/faults.h"
+#include "core/dump/dump.h"
 #include "core/emit/emit.h"
-#include "core/report/dump.h"
 #include "core/spirv/listing.h"
 #include "core/spirv/validate.h"
 #include "tests/core/eval/runs.h"

@@ -1,6 +1,6 @@
 #include "tests/core/eval/hard_cases.h"
 
-#include "core/gpu/builds.h"
+#include "core/gpu/verdict/builds.h"
 #include "core/spirv/assemble.h"
 #include "tests/core/gpu/fixtures.h"
 #include "tests/support/suite.h"

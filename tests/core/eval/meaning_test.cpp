@@ -1,7 +1,7 @@
 // Translation, each pass and the moves that replace phis all keep what a shader computes.
 
 #include "core/analysis/moves.h"
-#include "core/gpu/builds.h"
+#include "core/gpu/verdict/builds.h"
 #include "core/ir/uses.h"
 #include "core/spirv/validate.h"
 #include "tests/core/eval/hard_cases.h"

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/gpu/device.h"
-#include "core/gpu/results.h"
+#include "core/gpu/verdict/results.h"
+#include "core/gpu/vulkan/device.h"
 #include "core/source/glsl.h"
 #include "core/spirv/assemble.h"
 

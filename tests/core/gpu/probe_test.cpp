@@ -1,5 +1,5 @@
-#include "core/gpu/quad.h"
-#include "core/gpu/value_picture.h"
+#include "core/gpu/probe/value_picture.h"
+#include "core/gpu/replay/quad.h"
 #include "core/ir/printer.h"
 #include "core/translation.h"
 #include "tests/core/gpu/fixtures.h"

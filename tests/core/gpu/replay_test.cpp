@@ -1,6 +1,6 @@
 // The interpreter against the device. PHISCOPE_PIXELS=N samples more of each example than a quick few.
 
-#include "core/gpu/replay.h"
+#include "core/gpu/replay/replay.h"
 #include "tests/core/eval/hard_cases.h"
 #include "tests/core/eval/runs.h"
 #include "tests/core/gpu/fixtures.h"

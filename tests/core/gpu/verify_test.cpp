@@ -1,5 +1,5 @@
-#include "core/gpu/builds.h"
-#include "core/gpu/verify.h"
+#include "core/gpu/verdict/builds.h"
+#include "core/gpu/verdict/verify.h"
 #include "core/ir/builder.h"
 #include "core/translation.h"
 #include "tests/core/gpu/fixtures.h"

@@ -1,4 +1,4 @@
-#include "core/diagnostic.h"
+#include "core/base/diagnostic.h"
 #include "tests/core/graph/layout_checks.h"
 #include "tests/support/suite.h"
 

@@ -1,7 +1,7 @@
+#include "core/explain/links.h"
 #include "core/graph/navigation.h"
 #include "core/graph/trail.h"
 #include "core/ir/cfg.h"
-#include "core/report/links.h"
 #include "core/source/glsl.h"
 #include "core/spirv/assemble.h"
 #include "core/spirv/listing.h"

@@ -1,6 +1,6 @@
+#include "core/explain/sentence.h"
 #include "core/ir/printer.h"
 #include "core/passes/passes.h"
-#include "core/report/sentence.h"
 #include "core/spirv/listing.h"
 #include "tests/core/eval/runs.h"
 #include "tests/support/shaders.h"

@@ -1,4 +1,4 @@
-#include "core/report/dump.h"
+#include "core/dump/dump.h"
 #include "core/spirv/assemble.h"
 #include "core/spirv/listing.h"
 #include "core/spirv/specialize.h"

@@ -19,10 +19,8 @@ add_link_options(-fsanitize=fuzzer,address,undefined
     LINKER:--wrap=__sanitizer_cov_trace_cmp8,--wrap=__sanitizer_cov_trace_const_cmp8)
 link_libraries(SPIRV-Tools SPIRV-Headers::SPIRV-Headers fmt::fmt)
 
-set(patterns * analysis/* cf/* emit/* eval/* ir/* passes/* spirv/* ssa/* text/* trace/* translate/* translate/formulas/*
-    report/breakpoint report/dump* report/links report/notes report/phi_summary report/phrase report/ref_text
-    report/sentence* report/statistics report/tree_text report/why source/foreign source/hlsl_entry
-    source/shadertoy source/tokens)
+set(patterns * analysis/* base/* cf/* dump/* emit/* eval/* explain/* ir/* marks/* passes/* spirv/* ssa/* text/* trace/*
+    translate/* translate/formulas/* source/foreign source/hlsl_entry source/shadertoy source/tokens)
 list(TRANSFORM patterns REPLACE "(.+)" "${root}core/\\1.cpp")
 file(GLOB sources CONFIGURE_DEPENDS ${patterns})
 add_library(core STATIC ${sources})

@@ -1,0 +1,104 @@
+#include "app/export/dump_formats.h"
+
+#include "app/files/png.h"
+#include "app/worker_link/worker_gpu.h"
+#include "app/worker_link/worker_graph.h"
+#include "core/exports/drawing.h"
+#include "core/exports/worksheet.h"
+#include "core/gpu/verdict/builds.h"
+#include "core/gpu/verdict/results.h"
+
+#include <QResource>
+
+namespace phiscope::app {
+namespace {
+
+std::string resource(const QString& name) {
+    return QResource(":/export/" + name).uncompressedData().toStdString();
+}
+
+std::string asText(std::string_view text) {
+    return exports::Markup().text(text).written();
+}
+
+/// Throws if there is none.
+QByteArray previewOf(const exports::Subject& subject, const DumpRequest& request, worker::Process& process) {
+    if (!gpu::isWhole(subject.translation)) {
+        throw gpu::CannotRun("the module could not be translated in full");
+    }
+    const Translation finished{.spirv = subject.translation.spirv, .ir = subject.finishedIr};
+    const gpu::Shader original =
+        gpu::originalOrEmitted(finished, gpu::mostVisualEntry(*finished.spirv, request.entryPoint));
+    const gpu::Plan plan = gpu::makePlan(original, request.inputs);
+    if (plan.outputs.empty() || !plan.outputs.front().isImage) {
+        throw gpu::CannotRun("this compute shader writes no image");
+    }
+    const gpu::Job job = gpu::jobFor(plan, gpu::buildFrom(finished.ir, original.choice()).shader);
+    return encodePng(gpu::pictureOf(plan, plan.outputs.front(), worker::Gpu(process).run({}, job)));
+}
+
+std::string pageOf(exports::Subject& subject, const DumpRequest& request, worker::Process& process) {
+    exports::PageOptions options{request.function, request.isOnlyThatFunction, request.graph, request.selection};
+    try {
+        options.preview = "data:image/png;base64," + previewOf(subject, request, process).toBase64().toStdString();
+    } catch (const std::runtime_error& reason) {
+        options.previewFailure = reason.what();
+    }
+    return exports::fillTemplate(resource("page.html"),
+                                 {{"title", asText(subject.name)},
+                                  {"style", resource("page.css")},
+                                  {"script", resource("page.js")},
+                                  {"data", exports::pageData(subject, options, worker::graphEngine(process))}});
+}
+
+std::string sheetOf(const exports::Subject& subject, const DumpRequest& request, worker::Process& process) {
+    const bool isKey = request.format == DumpFormat::Answers;
+    const exports::Markup exercises =
+        exports::worksheet(subject, request.function, isKey ? exports::Sheet::Answers : exports::Sheet::Questions,
+                           worker::graphEngine(process));
+    return exports::fillTemplate(resource("worksheet.html"),
+                                 {{"title", asText((isKey ? "Answers: the phis of " : "The phis of ") + subject.name)},
+                                  {"sheet", isKey ? "answers" : "questions"},
+                                  {"exercises", exercises.written()}});
+}
+
+std::string graphOf(const exports::Subject& subject, const DumpRequest& request, worker::Process& process) {
+    graph::Request wanted = subject.requestFor(request.function, request.graph);
+    wanted.folds = request.folds;
+    wanted.neighbourhood = request.neighbourhood;
+    graph::Composer composer;
+    return request.format == DumpFormat::Dot
+               ? exports::toDot(subject, composer.diagramFor(wanted))
+               : exports::toSvg(subject, composer.compose(wanted, worker::graphEngine(process)), request.scheme)
+                         .written() +
+                     '\n';
+}
+
+std::string contentOf(exports::Subject& subject, const DumpRequest& request) {
+    worker::Process process;
+    switch (request.format) {
+    case DumpFormat::Html: return pageOf(subject, request, process);
+    case DumpFormat::Dot:
+    case DumpFormat::Svg: return graphOf(subject, request, process);
+    case DumpFormat::Worksheet:
+    case DumpFormat::Answers: return sheetOf(subject, request, process);
+    default: break;
+    }
+    report::DumpOptions options{
+        request.views, request.isOnlyThatFunction ? subject.finishedIr.functions()[request.function.index].name : "",
+        subject.messages};
+    std::ranges::transform(subject.notes, std::back_inserter(options.notes), &report::PlacedNote::note);
+    return (request.format == DumpFormat::Json ? report::dumpJson : report::dumpText)(subject.translation, options);
+}
+
+} // namespace
+
+QByteArray dumpAs(exports::Subject& subject, const DumpRequest& request) {
+    const std::string content = contentOf(subject, request);
+    // A module's names may be any bytes. A listing keeps them for the assembler, but XML and Graphviz would refuse
+    // them.
+    return request.format == DumpFormat::Text ? QByteArray::fromStdString(content)
+                                              : QString::fromStdString(content).toUtf8();
+}
+
+} // namespace phiscope::app

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "core/gpu/inputs/inputs.h"
+#include "core/graph/picture.h"
+#include "core/marks/notes.h"
+
+#include <QByteArray>
+
+// The `.phiscope` file. docs/formats.md describes it.
+
+namespace phiscope::app {
+
+struct Project {
+    /// Raise it for any change that an older release would misread, and go on reading the older ones.
+    static constexpr int formatVersion = 1;
+
+    struct Breakpoint {
+        std::string text;
+        bool isOn = true;
+
+        bool operator==(const Breakpoint&) const = default;
+    };
+
+    /// Of the file that the module came from.
+    std::string name;
+    std::shared_ptr<const spirv::Module> module;
+    /// The text that it was made from, if any.
+    std::string source;
+    std::vector<std::string> passes;
+    std::string environment;
+    /// The time, the mesh, the values, the textures and the vertex shader.
+    gpu::Inputs inputs;
+    std::vector<report::Note> notes;
+    std::vector<Breakpoint> breakpoints;
+
+    // The place.
+    spirv::FunctionId function;
+    /// None is the last.
+    std::optional<report::Anchor> step;
+    std::optional<report::Anchor> selection;
+    graph::Choice graph;
+};
+
+QByteArray writeProject(const Project& project);
+
+/// Throws Error for a damaged file, and for one of a newer version.
+Project readProject(std::string_view text);
+
+} // namespace phiscope::app

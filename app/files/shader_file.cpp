@@ -1,0 +1,163 @@
+#include "app/files/shader_file.h"
+
+#include "app/files/text_file.h"
+#include "core/source/foreign.h"
+#include "core/source/glsl.h"
+#include "core/spirv/assemble.h"
+#include "core/spirv/word_text.h"
+
+#include "app/files/project.h"
+#include <QCryptographicHash>
+#include <QDir>
+#include <QFile>
+#include <QFileInfo>
+#include <fmt/format.h>
+
+namespace phiscope::app {
+
+QByteArray readShaderBytes(const QString& path) {
+    if (QFileInfo(path).isDir()) {
+        throw Error("this is a folder, not a shader: choose a file in it, or give it to phiscope-cli stats or verify");
+    }
+    QFile file(path);
+    if (!(path == "-" ? file.open(stdin, QIODevice::ReadOnly) : file.open(QIODevice::ReadOnly))) {
+        throw Error("cannot open the file: " + file.errorString().toStdString());
+    }
+    // A pipe or a device has no size to ask for.
+    constexpr qint64 chunk = 1 << 20;
+    QByteArray bytes;
+    for (QByteArray more = file.read(chunk); !more.isEmpty(); more = file.read(chunk)) {
+        bytes += more;
+        if (std::max<qint64>(file.size(), bytes.size()) > ShaderFile::maxBytes) {
+            throw Error(fmt::format("the file is larger than the limit of {} MiB", ShaderFile::maxBytes >> 20));
+        }
+    }
+    if (file.error() != QFile::NoError) {
+        throw Error("cannot read the file: " + file.errorString().toStdString());
+    }
+    return bytes;
+}
+
+namespace {
+
+constexpr QLatin1String clipboardFolder(":/clipboard/");
+
+std::string decode(const QByteArray& bytes) {
+    return decodeText(bytes).toStdString();
+}
+
+void compile(ShaderFile& file) {
+    source::checkOptions(file.options);
+    const QFileInfo info(file.path);
+    const auto readInclude = [&](const std::string& path) -> std::optional<std::string> {
+        try {
+            file.includes << info.dir().filePath(QString::fromStdString(path));
+            return decode(readShaderBytes(file.includes.back()));
+        } catch (const Error&) {
+            return std::nullopt;
+        }
+    };
+    const auto compiler = file.format == ShaderFormat::Hlsl ? source::compileHlsl : source::compileGlsl;
+    auto compiled = compiler(file.text, info.fileName().toStdString(), readInclude, file.options);
+    file.diagnostics = std::move(compiled.diagnostics);
+    if (!compiled.words.empty()) {
+        file.module = std::make_shared<spirv::Module>(std::move(compiled.words));
+    }
+}
+
+void parseText(ShaderFile& file, std::string text) {
+    if (text.find_first_not_of(" \t\n") == std::string::npos) {
+        throw Error("the file is empty: check that the step that writes it succeeded", 1);
+    }
+    if (text.find('\0') != std::string::npos) {
+        throw Error("this is neither text nor a SPIR-V binary, which starts with the magic number 0x07230203", 1);
+    }
+    const std::string name = QFileInfo(file.path).fileName().toStdString();
+    if (text[text.find_first_not_of(" \t\n")] == '{' &&
+        (text.find("\"phiscope-project\"") != std::string::npos || name.ends_with(".phiscope"))) {
+        file.format = ShaderFormat::Binary;
+        file.project = std::make_shared<Project>(readProject(text));
+        file.module = file.project->module;
+    } else if (spirv::looksLikeAssembly(text) || file.path.endsWith(".spvasm", Qt::CaseInsensitive)) {
+        file.format = ShaderFormat::Assembly;
+        file.text = std::move(text);
+        file.module = std::make_shared<spirv::Module>(spirv::assemble(file.text));
+    } else if (auto module = spirv::readWordText(text)) {
+        file.format = ShaderFormat::Words;
+        file.module = std::make_shared<spirv::Module>(std::move(*module));
+    } else if (const auto explanation = source::explainForeignText(text, name)) {
+        throw Error(std::string(*explanation), 1);
+    } else if (const bool isHlsl = source::looksLikeHlsl(text, name);
+               isHlsl || source::looksLikeGlsl(text, name) || !file.options.stage.empty()) {
+        file.format = isHlsl ? ShaderFormat::Hlsl : ShaderFormat::Glsl;
+        file.text = std::move(text);
+        compile(file);
+    } else {
+        throw Error("this is not a SPIR-V binary, its words in hex, SPIR-V assembly, GLSL or HLSL", 1);
+    }
+}
+
+} // namespace
+
+QString clipboardPath(const QByteArray& text) {
+    return clipboardFolder +
+           QString::fromLatin1(QCryptographicHash::hash(text, QCryptographicHash::Sha1).toHex().left(8)) + "/clipboard";
+}
+
+source::CompileOptions withAbsoluteFolders(source::CompileOptions options) {
+    for (std::string& folder : options.includeFolders) {
+        folder = QDir(QString::fromStdString(folder)).absolutePath().toStdString();
+    }
+    return options;
+}
+
+std::string ShaderFile::shaderName() const {
+    return project ? project->name : path == "-" ? "stdin" : QFileInfo(path).fileName().toStdString();
+}
+
+Diagnostic ShaderFile::locate(Diagnostic diagnostic) const {
+    if ((format == ShaderFormat::Glsl || format == ShaderFormat::Hlsl) && module && diagnostic.instruction) {
+        const spirv::SourcePosition position = module->sourcePosition(diagnostic.instruction);
+        const spirv::Instruction* name = module->find(position.file);
+        const bool here = name != nullptr && name->string(0) == QFileInfo(path).fileName().toStdString();
+        diagnostic.line = here ? position.line : 1;
+    }
+    return diagnostic;
+}
+
+std::string ShaderFile::describe(const Diagnostic& diagnostic) const {
+    const QString name = path == "-" ? "<stdin>" : path.startsWith(clipboardFolder) ? "<clipboard>" : path;
+    return formatDiagnostic(name.toStdString(), locate(diagnostic));
+}
+
+ShaderFile loadShaderFile(const QString& path, const source::CompileOptions& options) {
+    try {
+        return loadShader(readShaderBytes(path), path, options);
+    } catch (const Error& error) {
+        return {.path = path, .diagnostics = {error.diagnostic()}};
+    }
+}
+
+ShaderFile loadShader(const QByteArray& bytes, const QString& path, const source::CompileOptions& options) {
+    ShaderFile file{.path = path, .options = withAbsoluteFolders(options)};
+    try {
+        const auto raw = std::as_bytes(std::span(bytes.constData(), static_cast<std::size_t>(bytes.size())));
+        if (spirv::looksLikeBinary(raw)) {
+            file.format = ShaderFormat::Binary;
+            file.module = std::make_shared<spirv::Module>(spirv::readBinary(raw));
+        } else if (const auto explanation = source::explainForeignBinary({bytes.constData(), raw.size()})) {
+            throw Error(std::string(*explanation), 1);
+        } else {
+            parseText(file, decode(bytes));
+        }
+    } catch (const Error& error) {
+        file.diagnostics.push_back(error.diagnostic());
+    }
+    if (file.module) {
+        const auto problems = file.module->problems();
+        file.diagnostics.insert(file.diagnostics.end(), problems.begin(), problems.end());
+    }
+    return file;
+}
+
+} // namespace phiscope::app

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/gpu/reflect/interface.h"
+#include "core/spirv/module.h"
+
+namespace phiscope::gpu {
+
+/// The stage, if it is one that can be previewed.
+std::optional<Stage> stageOf(spv::ExecutionModel model);
+
+/// `fragment`.
+std::string_view stageName(Stage stage);
+
+/// The module must be valid for Vulkan, and the entry point have a stage. Throws CannotRun for what cannot be bound.
+Interface reflect(const spirv::Module& module, const spirv::EntryPoint& entry);
+
+} // namespace phiscope::gpu

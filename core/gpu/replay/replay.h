@@ -1,0 +1,73 @@
+#pragma once
+
+#include "core/eval/interpreter.h"
+#include "core/eval/recording.h"
+#include "core/gpu/replay/quad.h"
+
+// One invocation of a device's run, done again in the interpreter and checked against what the device left.
+
+namespace phiscope::gpu {
+
+/// In rising order of gravity.
+enum class Agreement : std::uint8_t {
+    /// By the tolerance of `compare`.
+    Same,
+    /// Within `nearTolerance`, as texture filtering and a device's own sine may be.
+    Near,
+    Differs,
+};
+
+/// A step of an 8-bit colour, or that share of a number above 1.
+constexpr double nearTolerance = 1.0 / 255;
+
+/// Something that the run wrote.
+struct Check {
+    std::string name;
+    std::string interpreted;
+    std::string onDevice;
+    Agreement agreement = Agreement::Same;
+    /// The two as colours, if they are.
+    std::optional<std::array<Texel, 2>> colours;
+};
+
+struct ReplayRequest {
+    const ir::Module& module;
+    /// The build that gave `outcome`.
+    const Shader& shader;
+    const Inputs& inputs;
+    const Plan& plan;
+    const Outcome& outcome;
+    Pick pick;
+    /// For a fragment shader.
+    const std::optional<Quad>& quad;
+    std::function<bool()> isCancelled;
+};
+
+struct Replay {
+    static constexpr std::size_t maxChecks = 1024;
+
+    eval::Recording recording;
+    /// Why the interpreter could not go on. Nothing is checked then.
+    std::optional<Diagnostic> stop;
+    bool discarded = false;
+    /// The pixel differs from the device's, and visibly so from itself when its inputs move by a rounding. No two ways
+    /// of running it need agree.
+    bool isUnstable = false;
+    /// The gravest first: the outputs of a fragment or a vertex, or what a compute invocation's workgroup changed.
+    std::vector<Check> checks;
+    /// By Agreement, also of those past `maxChecks`.
+    std::array<std::size_t, 3> counts{};
+};
+
+/// The largest pick in each axis.
+Pick lastPick(const Plan& plan, Stage stage);
+
+/// Throws CannotRun if the device's run had no such invocation.
+Replay replay(const ReplayRequest& request);
+
+// The two halves of the check, in replay_check.cpp.
+void checkOutputs(const ReplayRequest& request, const eval::Outcome& interpreted, Replay& replay);
+void checkMemory(const ReplayRequest& request, const eval::Resources& before, const eval::Resources& after,
+                 Replay& replay);
+
+} // namespace phiscope::gpu

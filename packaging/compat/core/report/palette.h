@@ -1,0 +1,3 @@
+#pragma once
+
+#include "core/palette/palette.h"

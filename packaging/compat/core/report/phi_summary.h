@@ -1,0 +1,3 @@
+#pragma once
+
+#include "core/explain/phi_summary.h"

@@ -1,0 +1,3 @@
+#pragma once
+
+#include "core/explain/ref_text.h"
