@@ -14,7 +14,6 @@ namespace {
 
 using ir::NodeId;
 using ir::NodeKind;
-using ir::Op;
 using ir::ValueId;
 using spirv::Id;
 using spirv::Word;
@@ -110,7 +109,7 @@ private:
         body_.add(spv::Op::OpLabel, {targetOf(block)});
         // SPIR-V wants phis and variables ahead of everything else in their block.
         const auto comesFirst = [&](ValueId value) {
-            return module_[value].op == Op::Phi || ir::isLocalVariable(module_, value);
+            return module_[value].op == ir::Op::Phi || ir::isLocalVariable(module_, value);
         };
         for (const ValueId value : module_.instructions(block)) {
             if (comesFirst(value)) {
@@ -125,7 +124,7 @@ private:
             body_.add(spv::Op::OpLabel, {labelOf(block)});
         }
         for (const ValueId value : module_.instructions(block)) {
-            if (!comesFirst(value) && module_[value].op != Op::Break && module_[value].op != Op::Continue) {
+            if (!comesFirst(value) && module_[value].op != ir::Op::Break && module_[value].op != ir::Op::Continue) {
                 writeInstruction(value);
             }
         }
@@ -197,12 +196,12 @@ private:
     }
 
     void writeByTable(ValueId value) {
-        const Op op = module_[value].op;
+        const ir::Op op = module_[value].op;
         const ir::OpInfo& row = ir::info(op);
         const auto operands = module_.operands(value);
-        if (op == Op::Return) {
+        if (op == ir::Op::Return) {
             body_.begin(operands.empty() ? spv::Op::OpReturn : spv::Op::OpReturnValue);
-        } else if (op == Op::Call || module_.typeOf(value).kind != ir::TypeKind::Void) {
+        } else if (op == ir::Op::Call || module_.typeOf(value).kind != ir::TypeKind::Void) {
             beginResult(row.encoding.opcode, value);
         } else {
             body_.begin(row.encoding.opcode);
@@ -224,10 +223,10 @@ private:
     }
 
     void writeInstruction(ValueId value) {
-        const Op op = module_[value].op;
-        if (op == Op::Phi) {
+        const ir::Op op = module_[value].op;
+        if (op == ir::Op::Phi) {
             writePhi(value);
-        } else if (op == Op::Variable) {
+        } else if (op == ir::Op::Variable) {
             name(value);
             beginResult(spv::Op::OpVariable, value);
             body_.append(static_cast<Word>(spv::StorageClass::Function));

@@ -10,7 +10,6 @@ namespace {
 
 using ir::Arm;
 using ir::NodeId;
-using ir::NodeKind;
 using ir::ValueId;
 using text::Style;
 using text::StyledText;
@@ -41,10 +40,10 @@ StyledText conditionsOnTheWay(const ir::Module& module, NodeId predecessor, Node
     for (NodeId at = predecessor; at && at != outermost && named < mostConditions; at = module[at].parent) {
         const ir::Node parent = module[module[at].parent];
         StyledText test;
-        if (parent.kind == NodeKind::If && parent.from.purpose == ir::Purpose::Case) {
+        if (parent.kind == ir::NodeKind::If && parent.from.purpose == ir::Purpose::Case) {
             test.add(module[at].arm == Arm::Then ? "" : "not ")
                 .add(module.names[parent.from.detail], Style::Keyword, module[at].parent);
-        } else if (parent.kind == NodeKind::If) {
+        } else if (parent.kind == ir::NodeKind::If) {
             addCondition(test, module, module.condition(module[at].parent), module[at].arm == Arm::Then);
         } else if (parent.from.purpose == ir::Purpose::Switch) {
             // What follows a switch's last test is its last case, or else what no case takes.
@@ -78,7 +77,7 @@ StyledText conditionOf(const ir::Module& module, NodeId block, NodeId predecesso
                         Style::Keyword);
     }
     const NodeId construct = node.previous ? node.previous : node.parent;
-    if (module[construct].kind == NodeKind::Loop && node.previous &&
+    if (module[construct].kind == ir::NodeKind::Loop && node.previous &&
         predecessor == module[construct].lastIn(Arm::Continue)) {
         addCondition(text, module, module.condition(construct), module[construct].exitsWhen);
         return text;

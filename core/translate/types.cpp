@@ -8,7 +8,6 @@ namespace {
 
 using ir::Type;
 using ir::TypeKind;
-using spv::Op;
 
 constexpr std::uint32_t mostLanes = 16;
 
@@ -39,7 +38,7 @@ Type vectorOrMatrix(Context& context, const spirv::Instruction& instruction) {
     const ir::TypeId element = context.type(instruction.operand(0));
     const TypeKind kind = context[element].kind;
     const std::uint32_t count = instruction.operand(1);
-    const bool isVector = instruction.opcode() == Op::OpTypeVector;
+    const bool isVector = instruction.opcode() == spv::Op::OpTypeVector;
     const bool fits = isVector ? kind == TypeKind::Bool || kind == TypeKind::Int || kind == TypeKind::Float
                                : kind == TypeKind::Vector;
     if (!fits || count < 2 || count > mostLanes) {
@@ -51,21 +50,21 @@ Type vectorOrMatrix(Context& context, const spirv::Instruction& instruction) {
 std::optional<Type> describe(Context& context, const spirv::Instruction& instruction) {
     const spirv::Word first = instruction.operand(0);
     switch (instruction.opcode()) {
-    case Op::OpTypeVoid: return Type{.kind = TypeKind::Void};
-    case Op::OpTypeBool: return Type{.kind = TypeKind::Bool};
-    case Op::OpTypeInt:
+    case spv::Op::OpTypeVoid: return Type{.kind = TypeKind::Void};
+    case spv::Op::OpTypeBool: return Type{.kind = TypeKind::Bool};
+    case spv::Op::OpTypeInt:
         return first == 8 || first == 16 || first == 32 || first == 64
                    ? Type{.kind = TypeKind::Int, .width = first, .isSigned = instruction.operand(1) != 0}
                    : opaque(fmt::format("int{}", first), true);
-    case Op::OpTypeFloat:
+    case spv::Op::OpTypeFloat:
         return (first == 16 || first == 32 || first == 64) && instruction.operands().size() == 1
                    ? Type{.kind = TypeKind::Float, .width = first}
                    : opaque(fmt::format("float{}e{}", first, instruction.operand(1)), true);
-    case Op::OpTypeVector:
-    case Op::OpTypeMatrix: return vectorOrMatrix(context, instruction);
-    case Op::OpTypeArray: return arrayType(context, instruction);
-    case Op::OpTypeRuntimeArray: return Type{.kind = TypeKind::RuntimeArray, .element = context.type(first)};
-    case Op::OpTypeStruct: {
+    case spv::Op::OpTypeVector:
+    case spv::Op::OpTypeMatrix: return vectorOrMatrix(context, instruction);
+    case spv::Op::OpTypeArray: return arrayType(context, instruction);
+    case spv::Op::OpTypeRuntimeArray: return Type{.kind = TypeKind::RuntimeArray, .element = context.type(first)};
+    case spv::Op::OpTypeStruct: {
         Type type{.kind = TypeKind::Struct, .count = static_cast<std::uint32_t>(instruction.operands().size())};
         for (const spirv::Id member : instruction.operands()) {
             type.members.push_back(context.type(member));
@@ -73,17 +72,17 @@ std::optional<Type> describe(Context& context, const spirv::Instruction& instruc
         type.name = context.module().names[context.builder.names().symbol(context.source.name(instruction.result()))];
         return type;
     }
-    case Op::OpTypePointer:
+    case spv::Op::OpTypePointer:
         return Type{.kind = TypeKind::Pointer,
                     .element = context.type(instruction.operand(1)),
                     .storage = static_cast<spv::StorageClass>(first)};
-    case Op::OpTypeImage:
+    case spv::Op::OpTypeImage:
         return Type{.kind = TypeKind::Image, .element = context.type(first), .name = imageName(instruction)};
-    case Op::OpTypeSampler: return Type{.kind = TypeKind::Sampler};
-    case Op::OpTypeSampledImage: return Type{.kind = TypeKind::SampledImage, .element = context.type(first)};
+    case spv::Op::OpTypeSampler: return Type{.kind = TypeKind::Sampler};
+    case spv::Op::OpTypeSampledImage: return Type{.kind = TypeKind::SampledImage, .element = context.type(first)};
     default: break;
     }
-    const Op opcode = instruction.opcode();
+    const spv::Op opcode = instruction.opcode();
     if (opcode == spirv::newer::typeUntypedPointer) {
         return Type{.kind = TypeKind::Pointer, .storage = static_cast<spv::StorageClass>(first)};
     }
@@ -92,7 +91,7 @@ std::optional<Type> describe(Context& context, const spirv::Instruction& instruc
     if (!name.starts_with(prefix)) {
         return std::nullopt;
     }
-    return opaque(name.substr(prefix.size()), opcode == Op::OpTypeCooperativeMatrixNV ||
+    return opaque(name.substr(prefix.size()), opcode == spv::Op::OpTypeCooperativeMatrixNV ||
                                                   opcode == spirv::newer::typeCooperativeMatrix ||
                                                   opcode == spirv::newer::typeCooperativeVector);
 }
@@ -101,7 +100,7 @@ std::optional<Type> describe(Context& context, const spirv::Instruction& instruc
 
 bool translateType(Context& context, const spirv::Instruction& instruction) {
     ir::Types& types = context.builder.types();
-    if (instruction.opcode() == Op::OpTypeForwardPointer) {
+    if (instruction.opcode() == spv::Op::OpTypeForwardPointer) {
         const spirv::Id id = instruction.operand(0);
         if (!context.source.definition(id)) {
             context.fail("the pointer type is never declared");

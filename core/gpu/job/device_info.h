@@ -39,4 +39,15 @@ struct Executable {
     std::vector<Listing> listings;
 };
 
+struct DeviceOptions {
+    /// A part of the device's name. Empty picks the best.
+    std::string name;
+    /// Makes `name` an AMD chip for RADV to stand in for. Such a device compiles and cannot run.
+    bool offline = false;
+    /// Loads the Khronos validation layer; see `takeValidationMessages`.
+    bool validationLayer = false;
+
+    bool operator==(const DeviceOptions&) const = default;
+};
+
 } // namespace phiscope::gpu

@@ -13,17 +13,6 @@ std::vector<DeviceInfo> listDevices();
 /// Only the targets that answer. With none, throws CannotRun saying why.
 std::vector<CompileTarget> listCompileTargets();
 
-struct DeviceOptions {
-    /// A part of the device's name. Empty picks the best.
-    std::string name;
-    /// Makes `name` an AMD chip for RADV to stand in for. Such a device compiles and cannot run.
-    bool offline = false;
-    /// Loads the Khronos validation layer; see `takeValidationMessages`.
-    bool validationLayer = false;
-
-    bool operator==(const DeviceOptions&) const = default;
-};
-
 /// A Vulkan device in this process, which a driver can hang or abort: the programs use it in their worker.
 /// Every module is validated for Vulkan before the driver sees it. All members throw CannotRun.
 class Device {

@@ -13,7 +13,6 @@
 #include <random>
 
 namespace phiscope::gpu::test {
-namespace {
 
 /// A shader that has run on the device, and its IR.
 struct Replayer {
@@ -46,8 +45,6 @@ QString complaintOf(const Replay& replay, Agreement allowed) {
 }
 
 constexpr const char* colourOut = "layout(location = 0) out vec4 c;";
-
-} // namespace
 
 class ReplayTest : public QObject {
     Q_OBJECT
