@@ -16,6 +16,11 @@ phiscope_target(benchmarks TESTS PROFILE app_tests FOLDERS bench FILES app/windo
     LINK phiscope_test_support phiscope_app)
 phiscope_starts(benchmarks phiscope-cli phiscope-worker)
 
+# GCC takes the files of a batch for headers, and so warns of a lambda in a suite that captures a file-local type.
+foreach(program core_tests app_tests)
+    target_compile_options(${program} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+endforeach()
+
 add_test(NAME install.Library COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DBUILD=${PROJECT_BINARY_DIR}
     -DGENERATOR=${CMAKE_GENERATOR} -DCOMPILER=${CMAKE_CXX_COMPILER} "-DDEPENDENCIES=${CMAKE_PREFIX_PATH}"
     -DFLAGS=$<$<BOOL:${PHISCOPE_SANITIZE}>:-fsanitize=address,undefined>

@@ -13,6 +13,7 @@
 #include <random>
 
 namespace phiscope::gpu::test {
+namespace {
 
 /// A shader that has run on the device, and its IR.
 struct Replayer {
@@ -45,6 +46,8 @@ QString complaintOf(const Replay& replay, Agreement allowed) {
 }
 
 constexpr const char* colourOut = "layout(location = 0) out vec4 c;";
+
+} // namespace
 
 class ReplayTest : public QObject {
     Q_OBJECT
