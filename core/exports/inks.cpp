@@ -31,6 +31,10 @@ constexpr NamedInk inks[] = {
     {"error-fill", &Palette::errorFill},
 };
 
+std::string variableFor(drawing::Role role) {
+    return fmt::format("var(--{})", std::ranges::find(inks, role, &NamedInk::member)->name);
+}
+
 } // namespace
 
 std::span<const NamedInk> namedInks() {
@@ -41,10 +45,20 @@ std::string hexOf(report::Rgb colour) {
     return fmt::format("#{:06x}", colour);
 }
 
-std::string spellInk(report::Rgb light, std::optional<report::Scheme> scheme) {
+drawing::Role roleWith(report::Rgb light) {
     const Palette& colours = report::palette(report::Scheme::Light);
-    const NamedInk& ink = *std::ranges::find(inks, light, [&](const NamedInk& each) { return colours.*each.member; });
-    return scheme ? hexOf(report::palette(*scheme).*ink.member) : fmt::format("var(--{})", ink.name);
+    return std::ranges::find(inks, light, [&](const NamedInk& each) { return colours.*each.member; })->member;
+}
+
+std::string spellInk(const drawing::Ink& ink, std::optional<report::Scheme> scheme) {
+    if (scheme) {
+        return hexOf(ink.in(report::palette(*scheme)));
+    }
+    if (ink.amount == 1) {
+        return variableFor(ink.role);
+    }
+    return fmt::format("color-mix(in srgb,{} {:g}%,{})", variableFor(ink.role), 100 * ink.amount,
+                       variableFor(ink.ground));
 }
 
 } // namespace phiscope::exports

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/palette/palette.h"
+#include "core/drawing/shapes.h"
 
 #include <optional>
 #include <span>
@@ -17,7 +17,10 @@ std::span<const NamedInk> namedInks();
 
 std::string hexOf(report::Rgb colour);
 
-/// Spells a colour of the light palette as that of a scheme, or with none as a variable that the page sets.
-std::string spellInk(report::Rgb light, std::optional<report::Scheme> scheme);
+/// The role that has a colour in the light palette.
+drawing::Role roleWith(report::Rgb light);
+
+/// Spells an ink as a scheme has it, or with none by variables that the page sets.
+std::string spellInk(const drawing::Ink& ink, std::optional<report::Scheme> scheme);
 
 } // namespace phiscope::exports

@@ -57,7 +57,7 @@ Json colours() {
     }
     for (int style = 0; style <= static_cast<int>(text::Style::Error); ++style) {
         const report::Rgb ink = report::palette(report::Scheme::Light).ink(static_cast<text::Style>(style));
-        schemes["styles"].push_back(spellInk(ink, std::nullopt));
+        schemes["styles"].push_back(spellInk({roleWith(ink)}, std::nullopt));
     }
     return schemes;
 }

@@ -3,6 +3,7 @@
 #include "core/analysis/divergence.h"
 #include "core/analysis/liveness.h"
 #include "core/cf/faults.h"
+#include "core/drawing/moment.h"
 #include "core/explain/links.h"
 #include "core/palette/palette.h"
 #include "core/spirv/listing.h"
@@ -35,13 +36,7 @@ struct Translated {
     const std::vector<trace::StepId> phiSteps;
 };
 
-/// An edge between IR blocks that the invocation being debugged has taken.
-struct RunEdge {
-    ir::NodeId from;
-    ir::NodeId to;
-    /// On the current trip of the loops around it.
-    bool isCurrent = false;
-};
+using drawing::RunEdge;
 
 /// All that the views share: one shader, one current step, one current function and one selection.
 /// Everything is consistent before the first signal about a change is sent.

@@ -1,5 +1,3 @@
-// The part of the artist for boxes and their rows.
-
 #include "views/graph/artist.h"
 
 #include "views/common/workspace.h"
@@ -7,50 +5,9 @@
 #include <QPainter>
 
 namespace phiscope::views {
-namespace {
 
 using graph::BoxId;
-using graph::BoxKind;
 using graph::Place;
-
-constexpr qreal cornerRadius = 4;
-constexpr qreal foldMarkWidth = 12;
-
-/// Lines one pixel wide are crisp when they run through the middle of pixels.
-QRectF crisp(const graph::Rect& rect) {
-    return toRect(rect).adjusted(0.5, 0.5, -0.5, -0.5);
-}
-
-/// Shape tells the kinds apart where colour does not: inputs are round, and effects and conditions have cut corners.
-QPainterPath outlineOf(const graph::Box& box, const QRectF& rect) {
-    QPainterPath path;
-    if (box.kind == BoxKind::Effect || (box.kind == BoxKind::If && box.isFrame())) {
-        const qreal cut = 5;
-        const qreal middle = rect.center().y();
-        path.addPolygon(QPolygonF({{rect.left(), middle},
-                                   rect.topLeft() + QPointF(cut, 0),
-                                   rect.topRight() - QPointF(cut, 0),
-                                   {rect.right(), middle},
-                                   rect.bottomRight() - QPointF(cut, 0),
-                                   rect.bottomLeft() + QPointF(cut, 0)}));
-        path.closeSubpath();
-    } else {
-        const bool isRound = box.kind == BoxKind::Input || box.kind == BoxKind::More || box.isFrame();
-        const qreal radius = isRound ? rect.height() / 2 : cornerRadius;
-        path.addRoundedRect(rect, radius, radius);
-    }
-    return path;
-}
-
-void paintFoldMark(QPainter& painter, QPointF centre, bool isFolded, const QColor& ink) {
-    const auto at = [&](qreal along, qreal across) {
-        return centre + (isFolded ? QPointF(along, across) : QPointF(across, along));
-    };
-    painter.setPen(QPen(ink, 1.3, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
-    painter.drawPolyline(QPolygonF({at(-1.5, -3), at(1.5, 0), at(-1.5, 3)}));
-}
-
-} // namespace
 
 QFont graphFont() {
     QFont font = codeFont();
@@ -65,30 +22,21 @@ graph::Metrics graphMetrics() {
 
 Artist::Artist(const Workspace& workspace, graph::Picture picture)
     : workspace_(workspace), picture_(std::move(picture)), text_(workspace, graphFont()),
-      lighting_(workspace, picture_) {}
+      lighting_(picture_, moment()) {}
+
+drawing::Moment Artist::moment() const {
+    drawing::Moment now{
+        .selection = workspace_.selection(), .relatives = workspace_.relatives().all(), .run = workspace_.runPath()};
+    if (workspace_.hasTranslation()) {
+        now.translation = &workspace_.translation();
+        now.lifetimes = &workspace_.lifetimes();
+        now.links = &workspace_.links();
+    }
+    return now;
+}
 
 void Artist::relight() {
-    lighting_ = Lighting(workspace_, picture_);
-}
-
-bool Artist::isPresent(Place place) const {
-    return lifeOf(place) == Life::Present;
-}
-
-bool Artist::isPresent(const graph::Edge& edge) const {
-    return !graph::showsIr(picture_.request.mode) || graph::isPresent(workspace_.ir(), edge);
-}
-
-Artist::Life Artist::lifeOf(Place place) const {
-    const graph::Box& box = picture_.diagram[place.box];
-    return graph::showsIr(picture_.request.mode)
-               ? graph::lifeOf(workspace_.ir(), workspace_.lifetimes(), workspace_.step(), box, box.rows[place.row])
-               : Life::Present;
-}
-
-text::StyledText Artist::textOf(Place place) const {
-    const graph::Row& row = picture_.diagram[place.box].rows[place.row];
-    return row.kind == graph::RowKind::Fixed ? row.text : graph::printRow(workspace_.ir(), row);
+    lighting_ = Lighting(picture_, moment());
 }
 
 text::Ref Artist::mentionAt(Place place, qreal x) const {
@@ -96,139 +44,102 @@ text::Ref Artist::mentionAt(Place place, qreal x) const {
 }
 
 QRectF Artist::foldMarkOf(Place place) const {
-    const QRectF row = toRect(picture_.layout.rowRect(place));
-    const bool folds = picture_.diagram[place.box].rows[place.row].fold != text::Ref();
-    return folds ? QRectF(row.right() - foldMarkWidth - 5, row.top(), foldMarkWidth + 2, row.height()) : QRectF();
+    const std::optional<drawing::Area> mark = drawer().foldMarkOf(place);
+    return mark ? toRect(*mark) : QRectF();
 }
 
-QColor Artist::inkOf(BoxKind kind) const {
-    const report::Palette& palette = workspace_.palette();
-    switch (kind) {
-    case BoxKind::Loop: return toColor(palette.blue);
-    case BoxKind::If:
-    case BoxKind::Effect: return toColor(palette.violet);
-    case BoxKind::OneTripLoop: return toColor(palette.orange);
-    case BoxKind::Input: return toColor(palette.teal);
-    default: return toColor(palette.line);
-    }
-}
-
-QColor Artist::fillOf(const graph::Box& box, Light light) const {
-    const report::Palette& palette = workspace_.palette();
-    switch (light) {
-    case Light::Selected: return toColor(palette.selectedFill);
-    case Light::Related: return toColor(palette.relatedFill);
-    case Light::Step: return toColor(palette.stepFill);
-    default:
-        const bool isPlain = box.kind == BoxKind::Block || box.kind == BoxKind::Value;
-        return blend(palette.raised, inkOf(box.kind).rgb(), isPlain ? 0.0F : 0.07F);
-    }
+void Artist::paint(QPainter& painter, const drawing::Shapes& shapes) const {
+    paintShapes(painter, shapes, workspace_.palette(), text_);
 }
 
 void Artist::paintFrame(QPainter& painter, BoxId id) const {
-    const BoxKind kind = picture_.diagram[id].kind;
-    const graph::PlacedBox& placed = picture_.layout[id];
-    const bool isLit = lighting_.of(id) == Light::Selected;
-    const bool isThere = isPresent(Place{id, 0});
-    const report::Palette& palette = workspace_.palette();
-    // Opaque, since tints that lie on each other add up to grey.
-    const QBrush fill =
-        isThere ? QBrush(blend(palette.base, inkOf(kind).rgb(), kind == BoxKind::If ? 0.035F : 0.045F)) : QBrush();
-    const QColor border = blend(palette.base, inkOf(kind).rgb(), !isThere ? 0.1F : kind == BoxKind::If ? 0.25F : 0.42F);
-    painter.setPen(QPen(isLit ? toColor(palette.accent) : border, isLit ? 1.6 : 1,
-                        kind == BoxKind::OneTripLoop ? Qt::DashLine : Qt::SolidLine));
-    painter.setBrush(fill);
-    painter.drawRoundedRect(crisp(placed.bounds).adjusted(0, qRound(placed.text.height / 2.0), 0, 0), 7, 7);
-}
-
-void Artist::paintCard(QPainter& painter, BoxId id, const QPainterPath& outline) const {
-    const graph::Box& box = picture_.diagram[id];
-    const report::Palette& palette = workspace_.palette();
-    const Light light = lighting_.of(id);
-    const bool hasRows = box.kind == BoxKind::Block;
-    painter.fillPath(outline, fillOf(box, hasRows ? Light::None : light));
-    if (hasRows && box.rows.size() > 1) {
-        painter.save();
-        const QRectF title = toRect(picture_.layout.rowRect({id, 0})).adjusted(0, -graph::Metrics::topPadding, 0, 0);
-        painter.setClipRect(title, Qt::IntersectClip);
-        painter.fillPath(outline, blend(palette.raised, palette.line, 0.11F));
-        painter.restore();
-    }
+    paint(painter, drawer().frame(id));
 }
 
 void Artist::paintBox(QPainter& painter, BoxId id, const QRectF& exposed) const {
-    const graph::Box& box = picture_.diagram[id];
-    const report::Palette& palette = workspace_.palette();
-    const QRectF rect = crisp(picture_.layout[id].text);
-    const QPainterPath outline = outlineOf(box, rect);
-    const Life life = lifeOf({id, 0});
-    const bool isLabel = box.kind == BoxKind::Label;
-    if (life == Life::Present && !isLabel) {
-        paintCard(painter, id, outline);
-    } else if (!isLabel || life != Life::Unmade) {
-        const bool isWord = isLabel && box.rows.back().kind == graph::RowKind::Fixed && box.rows.size() == 1;
-        const QColor fill = box.isFaulty ? toColor(palette.errorFill)
-                                         : blend(palette.base, isWord ? palette.line : palette.magenta,
-                                                 !isLabel ? 0.0F
-                                                 : isWord ? 0.14F
-                                                          : 0.1F);
-        painter.fillPath(isLabel ? outlineOf(box, rect.adjusted(2, 1, -2, -1)) : outline, fill);
-    }
+    const drawing::Drawer shapes = drawer();
+    const graph::Layout& layout = picture_.layout;
+    paint(painter, shapes.card(id));
     // A block may have thousands of rows.
-    const qreal rowHeight = picture_.layout.metrics.rowHeight;
-    const auto first = static_cast<std::uint32_t>(std::max((exposed.top() - rect.top()) / rowHeight - 1, 0.0));
-    for (Place place{id, first}; place.row < box.rows.size() && picture_.layout.rowRect(place).y < exposed.bottom();
-         ++place.row) {
-        paintRow(painter, place);
+    const qreal rowsAbove = (exposed.top() - layout[id].text.y) / layout.metrics.rowHeight;
+    for (Place place{id, static_cast<std::uint32_t>(std::max(rowsAbove - 1, 0.0))};
+         place.row < picture_.diagram[id].rows.size() && layout.rowRect(place).y < exposed.bottom(); ++place.row) {
+        paint(painter, shapes.row(place));
     }
-    if (isLabel) {
-        return;
-    }
-    const Light light = lighting_.of(id);
-    const bool isFaint = life != Life::Present;
-    QPen pen(blend(palette.base, inkOf(box.kind).rgb(), isFaint ? 0.3F : 0.6F), 1,
-             isFaint                                          ? Qt::DotLine
-             : box.isUnreachable || box.kind == BoxKind::More ? Qt::DashLine
-                                                              : Qt::SolidLine);
-    if (box.isFaulty) {
-        pen = QPen(toColor(palette.error), 1.8);
-    } else if (light == Light::Step || light == Light::Selected) {
-        pen = QPen(toColor(light == Light::Step ? palette.step : palette.accent), 1.8);
-    }
-    painter.strokePath(outline, pen);
+    paint(painter, shapes.outline(id));
 }
 
-void Artist::paintRow(QPainter& painter, Place place) const {
-    const graph::Box& box = picture_.diagram[place.box];
-    const report::Palette& palette = workspace_.palette();
-    const QRectF row = toRect(picture_.layout.rowRect(place));
-    const Life life = lifeOf(place);
-    if (box.rows[place.row].isFaulty) {
-        painter.fillRect(row.adjusted(1, 0, -1, 0), toColor(palette.errorFill));
+void Artist::paintEdge(QPainter& painter, std::size_t edge, const QRectF& area) const {
+    paint(painter, drawer().edge(edge, toArea(area)));
+}
+
+void Artist::paintMarks(QPainter& painter, const QRectF& exposed) const {
+    paint(painter, drawer().marks(toArea(exposed)));
+}
+
+void Artist::paintWhole(QPainter& painter) const {
+    const QRectF area = QRectF(0, 0, picture_.layout.width, picture_.layout.height).adjusted(-1, -1, 1, 1);
+    const graph::Diagram& diagram = picture_.diagram;
+    painter.setRenderHint(QPainter::Antialiasing);
+    for (BoxId id(0); id.index < diagram.boxes.size(); ++id.index) {
+        if (diagram[id].isFrame()) {
+            paintFrame(painter, id);
+        }
     }
-    if (const Light light = lighting_.of(place); light != Light::None && box.kind == BoxKind::Block) {
-        painter.fillRect(row.adjusted(1, 0, -1, 0), fillOf(box, light));
-        painter.fillRect(QRectF(row.left() + 1, row.top(), light == Light::Step ? 4 : 2, row.height()),
-                         toColor(light == Light::Step ? palette.step : palette.accent));
+    for (std::size_t at = 0; at < diagram.edges.size(); ++at) {
+        paintEdge(painter, at, area);
     }
-    if (life == Life::Unmade) {
-        return;
+    for (BoxId id(0); id.index < diagram.boxes.size(); ++id.index) {
+        paintBox(painter, id, area);
     }
-    const QRectF mark = foldMarkOf(place);
-    const qreal padding = graph::Metrics::sidePadding;
-    const QRectF line = row.adjusted(padding, 0, mark.isNull() ? 2 - padding : -padding - foldMarkWidth + 2, 0);
-    const text::StyledText text = textOf(place);
-    painter.setOpacity(life == Life::Removed ? 0.45 : box.isUnreachable ? 0.7 : 1);
-    text_.paint(painter, line, text);
-    if (life == Life::Removed) {
-        painter.setPen(toColor(palette.text));
-        const qreal y = qRound(line.center().y()) + 0.5;
-        painter.drawLine(QLineF(line.left(), y, std::min(line.right(), line.left() + text_.width(text)), y));
+    paintMarks(painter, area);
+}
+
+drawing::Ink Artist::overviewInkOf(BoxId id, Overview overview) const {
+    const graph::Box& box = picture_.diagram[id];
+    if (box.isFaulty) {
+        return {&report::Palette::error};
     }
-    if (!mark.isNull()) {
-        paintFoldMark(painter, mark.center(), box.rows[place.row].isFolded, toColor(palette.muted));
+    if (overview == Overview::Live && lighting_.of(id) != Light::None) {
+        return {drawing::roleOf(lighting_.of(id))};
     }
-    painter.setOpacity(1);
+    const bool isThere = overview == Overview::Timeless || isPresent(Place{id, 0});
+    return {drawing::roleOf(box.kind), isThere ? 0.7 : 0.25};
+}
+
+void Artist::paintOverview(QPainter& painter, const QRectF& area, Overview overview) const {
+    const auto colourOf = [&](const drawing::Ink& ink) { return toColor(ink.in(workspace_.palette())); };
+    const QTransform scale = painter.transform();
+    const auto isWorthDrawing = [&](const QRectF& rect) {
+        return rect.intersects(area) && (rect.width() * scale.m11() >= 2 || rect.height() * scale.m22() >= 2);
+    };
+    painter.setRenderHint(QPainter::Antialiasing, false);
+    for (std::size_t at = 0; at < picture_.layout.routes.size(); ++at) {
+        const graph::Route& route = picture_.layout.routes[at];
+        if (isWorthDrawing(toRect(route.bounds)) && route.bounds.height * scale.m22() >= 1) {
+            const graph::Edge& edge = picture_.diagram.edges[at];
+            const drawing::Ink quiet{drawing::inkOf(edge.kind).role, 0.5};
+            painter.setPen(QPen(colourOf(overview == Overview::Live ? drawer().strokeOf(edge).ink : quiet), 0));
+            QPolygonF line;
+            for (const graph::Point point : route.points) {
+                line << toPoint(drawing::onPixel(point));
+            }
+            painter.drawPolyline(line);
+        }
+    }
+    painter.setBrush(Qt::NoBrush);
+    const QSizeF onePixel(1 / scale.m11(), 1 / scale.m22());
+    for (BoxId id(0); id.index < picture_.diagram.boxes.size(); ++id.index) {
+        const graph::Box& box = picture_.diagram[id];
+        const QRectF rect = toRect(picture_.layout[id].bounds);
+        if (box.isFrame() && isWorthDrawing(rect)) {
+            painter.setPen(QPen(colourOf({drawing::roleOf(box.kind), 0.4}), 0));
+            painter.drawRect(rect);
+        } else if (!box.holdsBoxes() && box.kind != graph::BoxKind::Label && rect.intersects(area)) {
+            painter.fillRect(QRectF(rect.topLeft(), rect.size().expandedTo(onePixel)),
+                             colourOf(overviewInkOf(id, overview)));
+        }
+    }
 }
 
 } // namespace phiscope::views

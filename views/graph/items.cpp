@@ -60,16 +60,17 @@ private:
 
 class EdgeItem : public Item {
 public:
-    EdgeItem(const Artist& artist, std::size_t edge, const QPainterPath& path, int layer)
-        : Item(artist, path.controlPointRect(), layer), edge_(edge), path_(path) {}
+    EdgeItem(const Artist& artist, std::size_t edge, const QRectF& area, int layer)
+        : Item(artist, toRect(artist.picture().layout.routes[edge].bounds).adjusted(-1, -1, 1, 1) & area, layer),
+          edge_(edge), area_(area) {}
 
     void paint(QPainter* painter, const QStyleOptionGraphicsItem* /*option*/, QWidget* /*widget*/) override {
-        artist_.paintEdge(*painter, edge_, path_);
+        artist_.paintEdge(*painter, edge_, area_);
     }
 
 private:
     std::size_t edge_;
-    QPainterPath path_;
+    QRectF area_;
 };
 
 void addBoxes(QGraphicsScene& scene, const Artist& artist, const QRectF& area) {
@@ -124,7 +125,7 @@ void addEdges(QGraphicsScene& scene, const Artist& artist, const QRectF& area) {
         const graph::Edge& edge = picture.diagram.edges[at];
         const int layer = artist.isPresent(edge) ? Edges + static_cast<int>(artist.lighting().of(edge)) : AbsentEdges;
         if (drawn.insert(qHashMulti(course, layer)).second) {
-            scene.addItem(new EdgeItem(artist, at, pathOf(route, area), layer));
+            scene.addItem(new EdgeItem(artist, at, area, layer));
         }
     }
 }

@@ -1,47 +1,47 @@
-#include "views/graph/lighting.h"
+#include "core/drawing/lighting.h"
 
+#include "core/graph/rows.h"
 #include "core/ir/printer.h"
-#include "views/common/workspace.h"
 
-namespace phiscope::views {
+namespace phiscope::drawing {
 
 using graph::BoxId;
 using graph::Place;
 
-Lighting::Lighting(const Workspace& workspace, const graph::Picture& picture) : diagram_(&picture.diagram) {
-    selected_ = light(workspace, workspace.relatives().all(), Light::Related);
+Lighting::Lighting(const graph::Picture& picture, const Moment& moment) : diagram_(&picture.diagram) {
+    selected_ = light(moment, moment.relatives, Light::Related);
     // A followed variable is drawn from the module alone, and has no part in any step.
-    if (workspace.hasTranslation() && picture.request.mode != graph::Mode::Variable) {
-        const auto subjects = workspace.stepSubjects().all();
-        current_ = light(workspace, subjects, Light::Step);
+    if (moment.translation != nullptr && picture.request.mode != graph::Mode::Variable) {
+        const Translation& translation = *moment.translation;
+        const std::vector<text::Ref> subjects = report::subjectsOf(translation.history[translation.current]);
+        current_ = light(moment, subjects, Light::Step);
         if (!current_.box) {
-            current_ =
-                light(workspace, workspace.links().relatives(workspace.translation(), subjects).all(), Light::Step);
+            current_ = light(moment, moment.links->relatives(translation, subjects).all(), Light::Step);
         }
-        lightWalk(workspace);
-        lightRun(workspace);
+        lightWalk(translation);
+        lightRun(moment.run);
     }
     if (selected_.box) {
         places_[selected_] = Light::Selected;
-        findSelectedEdges(workspace);
+        findSelectedEdges(*picture.request.module, moment);
     }
 }
 
 /// Gives the place of the first that has one, preferring what is there at the current step.
-Place Lighting::light(const Workspace& workspace, std::span<const text::Ref> refs, Light light) {
+Place Lighting::light(const Moment& moment, std::span<const text::Ref> refs, Light light) {
     Place first;
     Place firstPresent;
     for (const text::Ref& ref : refs) {
         if (const Place place = diagram_->placeOf(ref); place.box) {
             places_[place] = std::max(places_[place], light);
             first = first.box ? first : place;
-            const bool isPresent = !workspace.hasTranslation() || graph::isPresent(workspace.ir(), ref);
+            const bool isPresent = moment.translation == nullptr || graph::isPresent(moment.translation->ir, ref);
             firstPresent = firstPresent.box || !isPresent ? firstPresent : place;
         }
         if (const auto* id = std::get_if<cf::BranchId>(&ref)) {
-            const cf::Branch& branch = workspace.translation().tree[*id];
+            const cf::Branch& branch = moment.translation->tree[*id];
             const auto boxOf = [&](spirv::BlockId block) {
-                return block ? diagram_->placeOf((*workspace.module())[block].first).box : BoxId();
+                return block ? diagram_->placeOf((*moment.translation->spirv)[block].first).box : BoxId();
             };
             lightEdge({boxOf(branch.from), boxOf(branch.to)}, light);
             if (light == Light::Step && boxOf(branch.from)) {
@@ -56,10 +56,10 @@ void Lighting::lightEdge(Ends ends, Light light) {
     edges_[ends] = std::max(edges_[ends], light);
 }
 
-void Lighting::lightWalk(const Workspace& workspace) {
-    const ir::Module& module = workspace.ir();
+void Lighting::lightWalk(const Translation& translation) {
+    const ir::Module& module = translation.ir;
     const auto boxOf = [&](ir::NodeId block) { return block ? diagram_->placeOf(block).box : BoxId(); };
-    const graph::Trail trail = graph::trailAt(workspace.history(), workspace.step());
+    const graph::Trail trail = graph::trailAt(translation.history, translation.current);
     for (const graph::Trail::Visit& visit : trail.visits) {
         const BoxId box = boxOf(visit.block);
         const BoxId asker = boxOf(visit.asker);
@@ -79,14 +79,14 @@ void Lighting::lightWalk(const Workspace& workspace) {
     if (boxOf(trail.at)) {
         current_ = diagram_->placeOf(trail.at);
     }
-    const trace::Step& step = workspace.history()[workspace.step()];
+    const trace::Step& step = translation.history[translation.current];
     if (step.kind == trace::StepKind::FillSource) {
         lightEdge({boxOf(step.node), boxOf(module[step.value].block)}, Light::Step);
     }
 }
 
-void Lighting::lightRun(const Workspace& workspace) {
-    for (const RunEdge& edge : workspace.runPath()) {
+void Lighting::lightRun(std::span<const RunEdge> run) {
+    for (const RunEdge& edge : run) {
         const Ends ends{diagram_->placeOf(edge.from).box, diagram_->placeOf(edge.to).box};
         if (ends.first && ends.second) {
             lightEdge(ends, edge.isCurrent ? Light::Step : Light::Walked);
@@ -95,18 +95,19 @@ void Lighting::lightRun(const Workspace& workspace) {
 }
 
 /// A value has its inputs and its uses, a block all its edges, a phi those that arrive and a jump the one that leaves.
-void Lighting::findSelectedEdges(const Workspace& workspace) {
+void Lighting::findSelectedEdges(const spirv::Module& module, const Moment& moment) {
     const graph::Box& box = (*diagram_)[selected_.box];
     const text::Ref& ref = box.rows[selected_.row].ref;
     const bool isWhole = box.kind != graph::BoxKind::Block || selected_.row == 0;
-    const auto* value = std::get_if<ir::ValueId>(&ref);
-    const auto* instruction = std::get_if<spirv::InstructionId>(&ref);
-    const bool isPhi = value != nullptr
-                           ? workspace.ir()[*value].op == ir::Op::Phi
-                           : instruction != nullptr && (*workspace.module())[*instruction].opcode() == spv::Op::OpPhi;
-    const bool isJump = value != nullptr ? ir::isJump(workspace.ir()[*value].op)
-                                         : selected_.row + 1 == box.rows.size() &&
-                                               !std::holds_alternative<cf::BranchId>(workspace.selection());
+    bool isPhi = false;
+    bool isJump = selected_.row + 1 == box.rows.size() && !std::holds_alternative<cf::BranchId>(moment.selection);
+    if (const auto* value = std::get_if<ir::ValueId>(&ref)) {
+        const ir::Op op = moment.translation->ir[*value].op;
+        isPhi = op == ir::Op::Phi;
+        isJump = ir::isJump(op);
+    } else if (const auto* instruction = std::get_if<spirv::InstructionId>(&ref)) {
+        isPhi = module[*instruction].opcode() == spv::Op::OpPhi;
+    }
     entered_ = isWhole || isPhi ? selected_.box : BoxId();
     left_ = isWhole || isJump ? selected_.box : BoxId();
 }
@@ -132,4 +133,4 @@ Light Lighting::of(const graph::Edge& edge) const {
     return edge.to == entered_ || edge.from == left_ ? Light::Selected : Light::None;
 }
 
-} // namespace phiscope::views
+} // namespace phiscope::drawing

@@ -1,13 +1,12 @@
 #pragma once
 
+#include "core/drawing/moment.h"
 #include "core/graph/picture.h"
 #include "core/graph/trail.h"
 
 #include <map>
 
-namespace phiscope::views {
-
-class Workspace;
+namespace phiscope::drawing {
 
 /// In rising order of precedence.
 enum class Light : std::uint8_t { None, Related, Walked, Selected, Step };
@@ -30,7 +29,7 @@ public:
     };
 
     Lighting() = default;
-    Lighting(const Workspace& workspace, const graph::Picture& picture);
+    Lighting(const graph::Picture& picture, const Moment& moment);
 
     Light of(graph::Place place) const;
     /// The strongest of its rows.
@@ -46,11 +45,11 @@ public:
 private:
     using Ends = std::pair<graph::BoxId, graph::BoxId>;
 
-    graph::Place light(const Workspace& workspace, std::span<const text::Ref> refs, Light light);
+    graph::Place light(const Moment& moment, std::span<const text::Ref> refs, Light light);
     void lightEdge(Ends ends, Light light);
-    void lightWalk(const Workspace& workspace);
-    void lightRun(const Workspace& workspace);
-    void findSelectedEdges(const Workspace& workspace);
+    void lightWalk(const Translation& translation);
+    void lightRun(std::span<const RunEdge> run);
+    void findSelectedEdges(const spirv::Module& module, const Moment& moment);
 
     const graph::Diagram* diagram_ = nullptr;
     std::map<graph::Place, Light> places_;
@@ -64,4 +63,4 @@ private:
     std::vector<Leap> leaps_;
 };
 
-} // namespace phiscope::views
+} // namespace phiscope::drawing
