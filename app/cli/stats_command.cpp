@@ -2,9 +2,8 @@
 #include "app/cli/input.h"
 #include "core/explain/statistics.h"
 
-#include <QJsonDocument>
-#include <QJsonObject>
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 namespace phiscope::cli {
 namespace {
@@ -20,15 +19,10 @@ std::string textLine(const std::string& path, const report::Statistics& counts) 
 }
 
 std::string jsonLine(const std::string& path, const report::Statistics& counts) {
-    QJsonObject carried;
-    for (const auto& [opcode, count] : counts.carried) {
-        carried[QString::fromStdString(opcode)] = static_cast<qint64>(count);
-    }
-    const QJsonObject line{
-        {"file", QString::fromStdString(path)},       {"instructions", static_cast<qint64>(counts.instructions)},
-        {"steps", static_cast<qint64>(counts.steps)}, {"decisions", static_cast<qint64>(counts.decisions)},
-        {"phis", static_cast<qint64>(counts.phis)},   {"carried", carried}};
-    return QJsonDocument(line).toJson(QJsonDocument::Compact).toStdString() + '\n';
+    const nlohmann::json line{{"file", path},          {"instructions", counts.instructions},
+                              {"steps", counts.steps}, {"decisions", counts.decisions},
+                              {"phis", counts.phis},   {"carried", counts.carried}};
+    return line.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + '\n';
 }
 
 class StatsCommand : public Command {

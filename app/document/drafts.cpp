@@ -2,10 +2,9 @@
 #include "app/files/whole_file.h"
 
 #include <QDir>
-#include <QJsonDocument>
-#include <QJsonObject>
 #include <QStandardPaths>
 #include <QUuid>
+#include <nlohmann/json.hpp>
 
 namespace phiscope::app {
 namespace {
@@ -32,10 +31,14 @@ std::optional<Draft> KeptDraft::lockAndRead() {
     if (!lock_->tryLock(0) || !file.open(QIODevice::ReadOnly)) {
         return std::nullopt;
     }
-    const QJsonObject fields = QJsonDocument::fromJson(file.readAll()).object();
-    Draft draft{fields["path"].toString(), fields["text"].toString(), fields["savedText"].toString(),
-                fields["followsCrash"].toBool()};
-    return draft.path.isEmpty() ? std::nullopt : std::optional(std::move(draft));
+    try {
+        const nlohmann::json fields = nlohmann::json::parse(file.readAll().toStdString());
+        const auto field = [&](const char* key) { return QString::fromStdString(fields.at(key).get<std::string>()); };
+        return Draft{field("path"), field("text"), field("savedText"), fields.value("followsCrash", false)};
+    } catch (const nlohmann::json::exception&) {
+        // A damaged file stays where it is, and is not offered.
+        return std::nullopt;
+    }
 }
 
 std::vector<Draft> KeptDraft::waiting() {
@@ -63,12 +66,11 @@ QString KeptDraft::write(const Draft& draft) {
         draftFolder().mkpath(".");
         lock_->tryLock(0);
     }
-    const QByteArray bytes = QJsonDocument(QJsonObject{{"path", draft.path},
-                                                       {"text", draft.text},
-                                                       {"savedText", draft.savedText},
-                                                       {"followsCrash", draft.followsCrash}})
-                                 .toJson();
-    return writeWholeFile(file_, bytes);
+    const nlohmann::json fields{{"path", draft.path.toStdString()},
+                                {"text", draft.text.toStdString()},
+                                {"savedText", draft.savedText.toStdString()},
+                                {"followsCrash", draft.followsCrash}};
+    return writeWholeFile(file_, QByteArray::fromStdString(fields.dump(4)));
 }
 
 void KeptDraft::remove() {

@@ -1,18 +1,16 @@
 #include "app/document/examples.h"
 
-#include <QJsonArray>
-#include <QJsonDocument>
-#include <QJsonObject>
 #include <QResource>
+#include <nlohmann/json.hpp>
 
 namespace phiscope::app {
 
 std::vector<Example> examples() {
-    const QJsonArray entries =
-        QJsonDocument::fromJson(QResource(":/examples/examples.json").uncompressedData()).array();
+    const QByteArray index = QResource(":/examples/examples.json").uncompressedData();
     std::vector<Example> all;
-    for (const QJsonValue entry : entries) {
-        all.push_back({":/examples/" + entry["file"].toString(), entry["title"].toString(), entry["shows"].toString()});
+    for (const nlohmann::json& entry : nlohmann::json::parse(index.toStdString())) {
+        const auto field = [&](const char* key) { return QString::fromStdString(entry.at(key).get<std::string>()); };
+        all.push_back({":/examples/" + field("file"), field("title"), field("shows")});
     }
     return all;
 }
