@@ -4,94 +4,158 @@
 #include "core/base/reserve.h"
 #include "core/cf/build_tree.h"
 #include "core/ir/validate.h"
-#include "core/passes/passes.h"
+#include "core/passes/catalogue.h"
+#include "core/passes/trial.h"
 #include "core/trace/function_step.h"
 #include "core/translate/declarations.h"
 #include "core/translate/function.h"
 #include "core/translate/scope.h"
 
+#include <exception>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <optional>
 #include <utility>
 
 namespace phiscope {
 namespace {
 
 using spirv::FunctionId;
+using trace::PhaseKind;
 using trace::StepKind;
 
 // Real shaders take under ten steps and values for an instruction, and `inline` adds at most a few million.
 constexpr std::size_t workAllowance = 8'000'000;
 constexpr std::size_t workPerInstruction = 20;
 
+struct ObserverFailed : trace::Stopped {
+    std::exception_ptr thrown;
+};
+
 /// Runs the phases in order.
 class Pipeline {
 public:
-    Pipeline(Translation& result, const Options& options, Observer* observer)
-        : result_(result), source_(*result.spirv), options_(options),
-          builder_(result.ir, options.keepHistory ? &result.history.edits : nullptr),
-          recorder_(result.history, builder_, options.keepHistory, listenerFor(observer)),
+    Pipeline(Translation& result, const passes::Catalogue& catalogue, Observer* observer)
+        : result_(result), source_(*result.spirv), options_(result.options), catalogue_(catalogue), observer_(observer),
+          builder_(result.ir, options_.keepHistory ? &result.history.edits : nullptr), recorder_(recorderFor(builder_)),
           context_(source_, builder_, recorder_), unresolved_(source_.functions().size()),
-          stepsAreSeen_(options.keepHistory || observer != nullptr) {}
+          stepsAreSeen_(options_.keepHistory || observer != nullptr) {}
 
     void run() {
-        recorder_.limitWork(workAllowance + workPerInstruction * source_.instructions().size());
         // Declarations are no edits, so they have to be there from the first step on.
         read();
-        phase("read", [&] { recorder_.record({.kind = StepKind::ReadModule}); });
-        phase("structure", [&] {
-            eachFunction(
-                [&](FunctionId id) { cf::buildTree(source_, id, result_.tree, recorder_, result_.diagnostics); });
-        });
-        phase("translate", [&] {
-            eachFunction(
-                [&](FunctionId id) {
-                    unresolved_[id.index] = translator::translateFunction(context_, result_.tree, id);
-                },
-                true);
-        });
+        phase(PhaseKind::Read, "read",
+              "Turn the words into functions, blocks and instructions, and declare the types and globals",
+              [&] { recorder_.record({.kind = StepKind::ReadModule}); });
+        phase(PhaseKind::Structure, "structure",
+              "Arrange each function's blocks in a tree, and find out what each branch means", [&] { structure(); });
+        phase(PhaseKind::Translate, "translate", "Walk the tree and build the IR. Each OpPhi gets an empty phi for now",
+              [&] { buildIr(); });
         isWhole_ = true;
-        phase("resolve", [&] {
-            eachFunction([&](FunctionId id) {
-                translator::resolveFunction(context_, id, std::exchange(unresolved_[id.index], {}));
-            });
-        });
+        phase(PhaseKind::Resolve, "resolve",
+              "Fill the empty phis by walking back from each, and lead values past what lowering put in their way",
+              [&] { resolve(); });
         for (const std::string& name : options_.passes) {
-            phase(name, [&] { attempt([&] { passes::findPass(name).run(builder_, recorder_); }); });
+            runPass(PhaseKind::Pass, catalogue_.find(name));
         }
-        phase("backend", [&] { backend(); });
+        if (stepsAreSeen_) {
+            for (const passes::Definition& tool : options_.tools) {
+                runPass(PhaseKind::Tool, tool);
+            }
+        }
+        phase(PhaseKind::Backend, "backend",
+              "See what the IR asks of a GPU: divergence, registers and the moves that phis become",
+              [&] { backend(); });
     }
 
 private:
-    trace::Recorder::Listener listenerFor(Observer* observer) {
-        if (observer == nullptr) {
-            return {};
+    trace::Recorder recorderFor(ir::Builder& builder) {
+        trace::Recorder::Listener listener;
+        if (observer_ != nullptr) {
+            listener = [this](trace::StepId id, const trace::Step& step) { return tellObserver(id, step); };
         }
-        return [this, observer](trace::StepId id, const trace::Step& step) {
-            result_.current = result_.history.phases.back().last = id;
-            return observer->onStep(step, result_) == Observer::Action::Continue;
-        };
+        trace::Recorder recorder(result_.history, builder, options_.keepHistory, std::move(listener));
+        recorder.limitWork(workAllowance + workPerInstruction * source_.instructions().size());
+        return recorder;
+    }
+
+    /// What an observer throws is no failure of the pass that is running, so it goes round the pass's handlers.
+    bool tellObserver(trace::StepId id, const trace::Step& step) {
+        result_.current = result_.history.phases.back().last = id;
+        try {
+            return observer_->onStep(step, result_) == Observer::Action::Continue;
+        } catch (...) {
+            throw ObserverFailed{{}, std::current_exception()};
+        }
     }
 
     template <typename Work>
-    void phase(const std::string& name, Work work) {
+    void phase(PhaseKind kind, const std::string& name, const std::string& help, Work work) {
+        phase({.name = name, .kind = kind, .help = help}, builder_, recorder_, work);
+    }
+
+    template <typename Work>
+    void phase(trace::Phase begun, const ir::Builder& builder, trace::Recorder& recorder, Work work) {
         auto& phases = result_.history.phases;
-        phases.push_back({.name = name, .first = recorder_.upcoming()});
-        const std::size_t changesBefore = builder_.changeCount();
+        begun.first = recorder.upcoming();
+        phases.push_back(std::move(begun));
+        const std::size_t changesBefore = builder.changeCount();
         {
             const trace::OpenStep step(
-                recorder_,
+                recorder,
                 {.kind = StepKind::Phase, .isDecision = true, .detail = static_cast<std::uint32_t>(phases.size() - 1)});
             work();
         }
         phases.back().last = trace::StepId(result_.history.stepCount - 1);
-        phases.back().changedIr = builder_.changeCount() != changesBefore;
+        phases.back().changedIr = builder.changeCount() != changesBefore;
         phases.back().leavesIrWhole = isWhole_;
         if (options_.validateIr && isWhole_ && !hasError(result_.diagnostics)) {
             for (const std::string& fault : ir::validate(result_.ir)) {
-                result_.diagnostics.push_back({.message = fmt::format("the IR is invalid after {}: {}", name, fault)});
+                result_.diagnostics.push_back(
+                    {.message = fmt::format("the IR is invalid after {}: {}", phases.back().name, fault)});
             }
         }
+    }
+
+    void structure() {
+        eachFunction([&](FunctionId id) { cf::buildTree(source_, id, result_.tree, recorder_, result_.diagnostics); });
+    }
+
+    void buildIr() {
+        eachFunction(
+            [&](FunctionId id) { unresolved_[id.index] = translator::translateFunction(context_, result_.tree, id); },
+            true);
+    }
+
+    void resolve() {
+        eachFunction([&](FunctionId id) {
+            translator::resolveFunction(context_, id, std::exchange(unresolved_[id.index], {}));
+        });
+    }
+
+    /// Each pass has a builder of its own, which journals even without history, so that the pass can be undone.
+    void runPass(PhaseKind kind, const passes::Definition& pass) {
+        trace::History& history = result_.history;
+        std::vector<ir::Edit> unkept;
+        std::vector<ir::Edit>& journal = options_.keepHistory ? history.edits : unkept;
+        ir::Builder builder(result_.ir, &journal);
+        trace::Recorder recorder = recorderFor(builder);
+        phase({.name = pass.name, .kind = kind, .help = pass.help}, builder, recorder, [&] {
+            const std::size_t firstEdit = journal.size();
+            const bool isOwn = kind == PhaseKind::Pass && catalogue_.isOwn(pass.name);
+            std::optional<Diagnostic> failure =
+                passes::tryPass(pass, builder, recorder, isOwn ? passes::Check::Validate : passes::Check::Trust);
+            if (failure) {
+                passes::undoEdits(result_.ir, journal, firstEdit);
+                history.phases.back().wasRolledBack = true;
+                failure->severity = kind == PhaseKind::Tool ? Severity::Warning : Severity::Error;
+                result_.diagnostics.push_back(std::move(*failure));
+                recordDiagnostic(recorder, StepKind::RollBack);
+            } else if (options_.keepHistory && history.steps.back().editsEnd != journal.size()) {
+                // Or they would count as the next phase's.
+                recorder.record({.kind = StepKind::UntoldChanges});
+            }
+        });
     }
 
     /// Turns a failure into a diagnostic, and returns whether there was none.
@@ -111,11 +175,11 @@ private:
         return false;
     }
 
-    void recordFailure() {
-        recorder_.record({.kind = StepKind::Fail,
-                          .isDecision = true,
-                          .instruction = result_.diagnostics.back().instruction,
-                          .detail = static_cast<std::uint32_t>(result_.diagnostics.size() - 1)});
+    void recordDiagnostic(trace::Recorder& recorder, StepKind kind) const {
+        recorder.record({.kind = kind,
+                         .isDecision = true,
+                         .instruction = result_.diagnostics.back().instruction,
+                         .detail = static_cast<std::uint32_t>(result_.diagnostics.size() - 1)});
     }
 
     void read() {
@@ -157,7 +221,7 @@ private:
                 if (result_.ir.isPresent(node)) {
                     builder_.remove(node);
                 }
-                recordFailure();
+                recordDiagnostic(recorder_, StepKind::Fail);
             }
         }
     }
@@ -181,6 +245,8 @@ private:
     Translation& result_;
     const spirv::Module& source_;
     const Options& options_;
+    const passes::Catalogue& catalogue_;
+    Observer* observer_;
     ir::Builder builder_;
     trace::Recorder recorder_;
     translator::Context context_;
@@ -218,17 +284,20 @@ FunctionId Translation::findFunction(std::string_view name) const {
 }
 
 Translation translate(std::shared_ptr<const spirv::Module> module, const Options& options, Observer* observer) {
+    const passes::Catalogue catalogue(options.ownPasses);
     for (const std::string& name : options.passes) {
-        passes::findPass(name);
+        catalogue.find(name);
     }
-    Translation result{.spirv = module, .ir = ir::Module(module)};
+    Translation result{.spirv = module, .ir = ir::Module(module), .options = options};
     if (options.keepHistory) {
         // The default passes take two to three of each for an instruction.
         reserveTable(result.history.steps, module->instructions().size() * 4);
         reserveTable(result.history.edits, module->instructions().size() * 4);
     }
     try {
-        Pipeline(result, options, observer).run();
+        Pipeline(result, catalogue, observer).run();
+    } catch (const ObserverFailed& failure) {
+        std::rethrow_exception(failure.thrown);
     } catch (const trace::Stopped&) {
         result.stopped = true;
     } catch (const trace::TooMuchWork& excess) {

@@ -2,6 +2,7 @@
 
 #include "core/cf/tree.h"
 #include "core/ir/module.h"
+#include "core/passes/definition.h"
 #include "core/spirv/module.h"
 #include "core/trace/history.h"
 
@@ -10,7 +11,7 @@
 namespace phiscope {
 
 struct Options {
-    /// Names from `passes::passTable`, run in this order.
+    /// Names of built-in passes and of `ownPasses`, run in this order.
     std::vector<std::string> passes = {"promote", "dce"};
     /// Translate only this entry point and what it calls. Empty means the whole module.
     std::string entryPoint;
@@ -18,6 +19,11 @@ struct Options {
     bool keepHistory = false;
     /// Check the IR after each phase, and report what is wrong with it as errors.
     bool validateIr = false;
+    /// Passes that `passes` may name beside the built-in ones. The IR is always checked after one.
+    std::vector<passes::Definition> ownPasses;
+    /// Phases that narrate what becomes of the finished IR. They follow the passes, if history or an observer sees
+    /// them.
+    std::vector<passes::Definition> tools;
 };
 
 /// A copy is independent of its original.
@@ -32,6 +38,8 @@ struct Translation {
     std::vector<Diagnostic> diagnostics;
     /// An observer ended it early.
     bool stopped = false;
+    /// What it was made with.
+    Options options;
 
     /// Needs history.
     void seek(trace::StepId step);
@@ -52,7 +60,7 @@ public:
 };
 
 /// Takes any module, valid or not: a function that cannot be translated is reported, and the others go on.
-/// Throws Error for an unknown pass or entry point.
+/// A pass that throws is reported and rolled back. Throws Error for an unknown pass or entry point.
 Translation translate(std::shared_ptr<const spirv::Module> module, const Options& options = {},
                       Observer* observer = nullptr);
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <unordered_map>
+#include <unordered_set>
 #include <utility>
 
 namespace phiscope::analysis {
@@ -36,7 +37,7 @@ bool isUniformInput(const ir::Module& module, ValueId pointer) {
 /// Why an instruction is divergent whatever its operands are.
 std::optional<Reason> ownReason(const ir::Module& module, ValueId value) {
     const Op op = module[value].op;
-    if (op == Op::Call || op == Op::Carried) {
+    if (op == Op::Call || op == Op::Carried || op == Op::Parameter) {
         return Reason::Unknown;
     }
     if (op != Op::Load) {
@@ -65,13 +66,17 @@ std::optional<Reason> ownReason(const ir::Module& module, ValueId value) {
 
 } // namespace
 
+DivergenceSeed seedInSubgroup(const ir::Module& module, ValueId value) {
+    return {ownReason(module, value)};
+}
+
 /// Spreads divergence through one function, along uses and from branches to the phis behind them.
 class DivergenceFinder {
 public:
     DivergenceFinder(const ir::Module& module, const ir::Cfg& cfg, const ir::Uses& uses, Divergence& result)
         : module_(module), cfg_(cfg), uses_(uses), result_(result) {
         for (const ValueId parameter : module.functionOf(cfg.blocks()[0]).parameters) {
-            mark(parameter, {Reason::Unknown});
+            seed(parameter);
         }
     }
 
@@ -79,9 +84,7 @@ public:
         for (const NodeId block : cfg_.blocks()) {
             noteJump(block);
             for (const ValueId value : module_.instructions(block)) {
-                if (const auto reason = ownReason(module_, value)) {
-                    mark(value, {*reason});
-                }
+                seed(value);
             }
         }
         for (const ir::Use& use : uses_.all()) {
@@ -107,6 +110,15 @@ private:
         /// For a loop: the uses behind it of values from inside.
         std::vector<ir::Use> escapes;
     };
+
+    void seed(ValueId value) {
+        const DivergenceSeed own = result_.seeds_(module_, value);
+        if (own.isUniform) {
+            uniform_.insert(value.index);
+        } else if (own.reason) {
+            mark(value, {*own.reason});
+        }
+    }
 
     void noteJump(NodeId block) {
         const ValueId jump = module_.jumpOf(block);
@@ -137,7 +149,8 @@ private:
     }
 
     void mark(ValueId value, const DivergenceCause& cause) {
-        if (!result_.values_[value.index] && module_.typeOf(value).kind != ir::TypeKind::Void) {
+        if (!result_.values_[value.index] && module_.typeOf(value).kind != ir::TypeKind::Void &&
+            !uniform_.contains(value.index)) {
             result_.values_[value.index] = cause;
             found_.emplace_back(value, NodeId());
         }
@@ -192,6 +205,7 @@ private:
     const ir::Uses& uses_;
     Divergence& result_;
     std::unordered_map<std::uint32_t, Facts> facts_;
+    std::unordered_set<std::uint32_t> uniform_;
     std::vector<std::pair<ValueId, NodeId>> found_;
 };
 
@@ -209,7 +223,10 @@ void Divergence::add(const ir::Module& module, const ir::Cfg& cfg, const ir::Use
     }
 }
 
-Divergence::Divergence(const ir::Module& module) : Divergence(ofNothing(module)) {
+Divergence::Divergence(const ir::Module& module) : Divergence(module, seedInSubgroup) {}
+
+Divergence::Divergence(const ir::Module& module, Seeds seeds) : Divergence(ofNothing(module)) {
+    seeds_ = std::move(seeds);
     for (const NodeId function : module.children(ir::Module::root())) {
         const ir::Cfg cfg(module, function);
         add(module, cfg, ir::Uses(module, cfg));

@@ -2,6 +2,7 @@
 
 #include "core/ir/uses.h"
 
+#include <functional>
 #include <optional>
 
 namespace phiscope::analysis {
@@ -33,11 +34,26 @@ struct DivergenceCause {
     ir::NodeId construct;
 };
 
+/// What an instruction or a parameter is, whatever its operands are.
+struct DivergenceSeed {
+    /// It is divergent for this reason.
+    std::optional<DivergenceReason> reason;
+    /// It is the same in all, as the sum over a subgroup is.
+    bool isUniform = false;
+};
+
+/// The seeds for the invocations of one subgroup, where what is not known counts as divergent.
+DivergenceSeed seedInSubgroup(const ir::Module& module, ir::ValueId value);
+
 /// Which values and branches can differ between the invocations that run together. What is not divergent is sure to be
 /// the same in all of them, and could live in a scalar register. The IR must be whole.
 class Divergence {
 public:
+    using Seeds = std::function<DivergenceSeed(const ir::Module&, ir::ValueId)>;
+
     explicit Divergence(const ir::Module& module);
+    /// For another set of invocations than a subgroup, or with other assumptions.
+    Divergence(const ir::Module& module, Seeds seeds);
     /// Knows nothing until `add` is called, as `Liveness::ofNothing`.
     static Divergence ofNothing(const ir::Module& module);
     void add(const ir::Module& module, const ir::Cfg& cfg, const ir::Uses& uses);
@@ -56,6 +72,7 @@ private:
 
     Divergence() = default;
 
+    Seeds seeds_ = seedInSubgroup;
     std::vector<std::optional<DivergenceCause>> values_;
     std::vector<std::optional<DivergenceCause>> nodes_;
 };

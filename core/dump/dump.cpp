@@ -2,6 +2,7 @@
 
 #include "core/explain/phi_summary.h"
 #include "core/explain/sentence.h"
+#include "core/explain/state_text.h"
 #include "core/explain/tree_text.h"
 #include "core/ir/printer.h"
 #include "core/spirv/listing.h"
@@ -45,6 +46,7 @@ public:
             line(0, fmt::format("; Step {} of {}: {}", translation_.current.index + 1, history.steps.size(),
                                 sentenceAt(translation_.current)));
         }
+        section(!tablesAt(history, translation_.current).empty(), "State", &Dump::writeState);
         section(!notes_.empty(), "Notes", &Dump::writeNotes);
         section(views_.listing, "SPIR-V", &Dump::writeListing);
         section(views_.tree, "Control-flow tree", &Dump::writeTree);
@@ -77,6 +79,18 @@ private:
     void writeNotesOn(const text::Ref& ref, std::size_t depth) {
         for (auto [note, end] = notesOn_.equal_range(ref); note != end; ++note) {
             line(depth, "; ^ " + note->second);
+        }
+    }
+
+    void writeState() {
+        for (const trace::StateTable* table : tablesAt(translation_.history, translation_.current)) {
+            const std::vector<trace::StateRow> rows = trace::rowsAt(*table, translation_.current);
+            const StateLayout layout(translation_, listing_, *table, rows);
+            line(0, "; " + table->title);
+            line(0, "; " + layout.heading().text());
+            for (const trace::StateRow& row : rows) {
+                line(0, "; " + layout.line(row).text());
+            }
         }
     }
 

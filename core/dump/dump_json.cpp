@@ -6,6 +6,7 @@
 #include "core/explain/phi_summary.h"
 #include "core/explain/ref_text.h"
 #include "core/explain/sentence.h"
+#include "core/explain/state_text.h"
 #include "core/explain/tree_text.h"
 #include "core/ir/printer.h"
 #include "core/marks/breakpoint.h"
@@ -29,6 +30,19 @@ Json numberOf(trace::StepId step) {
     return step ? Json(step.index + 1) : Json();
 }
 
+std::string_view phaseKindName(trace::PhaseKind kind) {
+    switch (kind) {
+    case trace::PhaseKind::Read: return "read";
+    case trace::PhaseKind::Structure: return "structure";
+    case trace::PhaseKind::Translate: return "translate";
+    case trace::PhaseKind::Resolve: return "resolve";
+    case trace::PhaseKind::Tool: return "tool";
+    case trace::PhaseKind::Backend: return "backend";
+    case trace::PhaseKind::Pass: break;
+    }
+    return "pass";
+}
+
 template <typename Refs>
 Json idsOf(const Refs& refs) {
     Json ids = Json::array();
@@ -50,7 +64,10 @@ public:
         const trace::History& history = translation_.history;
         Json phases = Json::array();
         for (const trace::Phase& phase : history.phases) {
-            phases.push_back({{"name", phase.name}, {"first", numberOf(phase.first)}, {"last", numberOf(phase.last)}});
+            phases.push_back({{"name", phase.name},
+                              {"kind", phaseKindName(phase.kind)},
+                              {"first", numberOf(phase.first)},
+                              {"last", numberOf(phase.last)}});
         }
         text_ += '{';
         field("format", "phiscope-dump");
@@ -62,6 +79,7 @@ public:
         field("phases", phases);
         list(true, "messages", &JsonDump::writeMessages);
         list(true, "notes", &JsonDump::writeNotes);
+        list(true, "state", &JsonDump::writeState);
         list(options_.views.listing, "instructions", &JsonDump::writeInstructions);
         list(options_.views.tree, "tree", &JsonDump::writeTree);
         list(options_.views.tree, "branches", &JsonDump::writeBranches);
@@ -115,6 +133,22 @@ private:
                     {"step", numberOf(note.target.step)},
                     {"label", describeTarget(translation_, listing_, note)},
                     {"text", note.note.text}});
+        }
+    }
+
+    void writeState() {
+        for (const trace::StateTable* table : tablesAt(translation_.history, translation_.current)) {
+            Json rows = Json::array();
+            for (const trace::StateRow& row : trace::rowsAt(*table, translation_.current)) {
+                Json cells = Json::array();
+                for (const trace::Word& cell : row.cells) {
+                    Phrase phrase(translation_, listing_);
+                    phrase.addWord(cell);
+                    cells.push_back(phrase.text());
+                }
+                rows.push_back({{"about", idOf(subjectOf(row))}, {"change", nameOf(row.change)}, {"cells", cells}});
+            }
+            record({{"title", table->title}, {"columns", table->columns}, {"rows", rows}});
         }
     }
 

@@ -222,7 +222,7 @@ Links::Links(const Translation& finished) {
     }
     for (const trace::Step& step : finished.history.steps) {
         if (step.kind == trace::StepKind::Jump && step.value) {
-            jumpsByBranch_.emplace_back(step.detail, step.value.index);
+            jumpsByBranch_.emplace_back(step.branch().index, step.value.index);
         }
     }
     for (Index* index : {&valuesByOrigin_, &nodesByBlock_, &nodesByConstruct_, &jumpsByBranch_}) {
@@ -315,9 +315,7 @@ std::vector<text::Ref> subjectsOf(const trace::Step& step) {
             subjects.emplace_back(id);
         }
     };
-    if (step.kind == trace::StepKind::ClassifyBranch || step.kind == trace::StepKind::Jump) {
-        add(cf::BranchId(step.detail));
-    }
+    add(step.branch());
     if (step.isWalk()) {
         add(step.node);
     }

@@ -1,7 +1,5 @@
 #include "core/explain/pass_diff.h"
 
-#include "core/passes/passes.h"
-
 #include <algorithm>
 #include <unordered_set>
 
@@ -38,7 +36,7 @@ struct Side {
 } // namespace
 
 bool isPass(const trace::Phase& phase) {
-    return std::ranges::any_of(passes::passTable(), [&](const passes::Pass& pass) { return pass.name == phase.name; });
+    return phase.kind == trace::PhaseKind::Pass;
 }
 
 bool changedNothing(const trace::Phase& phase) {

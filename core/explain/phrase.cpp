@@ -74,6 +74,24 @@ Phrase& Phrase::operator<<(ir::ValueId value) {
     return *this << ir::printOperand(module, value);
 }
 
+void Phrase::addWord(const trace::Word& word) {
+    if (const auto* plain = std::get_if<std::string>(&word)) {
+        add(*plain);
+    } else if (const auto* code = std::get_if<trace::Code>(&word)) {
+        add(code->text, Style::String);
+    } else if (trace::refOf(word) == text::Ref()) {
+        add("nothing");
+    } else if (const auto* whole = std::get_if<trace::InFull>(&word)) {
+        add(ir::printInstruction(translation_.ir, whole->value, false));
+    } else if (const auto* value = std::get_if<ir::ValueId>(&word)) {
+        *this << *value;
+    } else if (const auto* node = std::get_if<ir::NodeId>(&word)) {
+        *this << *node;
+    } else {
+        *this << std::get<spirv::InstructionId>(word);
+    }
+}
+
 Phrase& Phrase::operator<<(ir::NodeId node) {
     const ir::Module& module = translation_.ir;
     switch (module[node].kind) {

@@ -36,6 +36,7 @@ public:
     Phrase& operator<<(ir::ValueId value);
     /// `b7`, `the if on %30`, `the loop at b2`
     Phrase& operator<<(ir::NodeId node);
+    void addWord(const trace::Word& word);
 
 private:
     const Translation& translation_;

@@ -1,7 +1,7 @@
 #include "core/explain/sentence.h"
 
 #include "core/explain/sentence_parts.h"
-#include "core/passes/passes.h"
+#include "core/explain/sentence_pattern.h"
 
 #include <fmt/format.h>
 
@@ -10,51 +10,30 @@ namespace {
 
 using trace::StepKind;
 
-std::string_view purposeOf(std::string_view phase) {
-    if (phase == "read") {
-        return "Turn the words into functions, blocks and instructions, and declare the types and globals";
-    }
-    if (phase == "structure") {
-        return "Arrange each function's blocks in a tree, and find out what each branch means";
-    }
-    if (phase == "translate") {
-        return "Walk the tree and build the IR. Each OpPhi gets an empty phi for now";
-    }
-    if (phase == "resolve") {
-        return "Fill the empty phis by walking back from each, and lead values past what lowering put in their way";
-    }
-    return phase == "backend" ? "See what the IR asks of a GPU: divergence, registers and the moves that phis become"
-                              : passes::findPass(phase).help;
-}
-
 void tellOverview(Phrase& say, const Translation& translation, const trace::Step& step) {
     const spirv::Module& module = *translation.spirv;
     switch (step.kind) {
     case StepKind::Phase: {
-        const trace::Phase& phase = translation.history.phases[step.detail];
+        const trace::Phase& phase = translation.history.phases[step.phaseIndex()];
         say.add(phase.name, text::Style::Keyword);
-        say << ": " << purposeOf(phase.name) << ".";
+        say << ": " << phase.help << ".";
         break;
     }
     case StepKind::Function:
-        say << "Starting on " << step.node << ", which has "
-            << Count{module[spirv::FunctionId(step.detail)].blockCount, "block"} << " in SPIR-V.";
+        say << "Starting on " << step.node << ", which has " << Count{module[step.function()].blockCount, "block"}
+            << " in SPIR-V.";
         break;
     case StepKind::ReadModule:
         say << fmt::format("This is SPIR-V {}.{}, with ", module.version().major, module.version().minor)
             << Count{module.instructions().size(), "instruction"} << " in "
             << Count{module.functions().size(), "function"} << " and " << Count{module.blocks().size(), "block"} << ".";
         break;
-    case StepKind::Fail:
-        say << "This function cannot be translated: ";
-        say.add(translation.diagnostics[step.detail].message, text::Style::Error, step.instruction);
-        break;
     case StepKind::Finish:
         say << (hasError(translation.diagnostics) ? "Done, but for what could not be translated: " : "Done: ")
             << Count{module.instructions().size(), "SPIR-V instruction"} << " became SSA with "
-            << Count{step.detail, "phi"} << ".";
+            << Count{step.count(), "phi"} << ".";
         break;
-    default: break;
+    default: tellFromTable(say, translation, step, trace::Family::Overview);
     }
 }
 
@@ -62,8 +41,13 @@ void tellOverview(Phrase& say, const Translation& translation, const trace::Step
 
 text::StyledText sentence(const Translation& translation, const spirv::Listing& listing, const trace::Step& step) {
     Phrase say(translation, listing);
-    for (const auto tell : {tellOverview, tellStructure, tellTranslation, tellWalk, tellPass, tellBackend}) {
-        tell(say, translation, step);
+    switch (trace::info(step.kind).family) {
+    case trace::Family::Overview: tellOverview(say, translation, step); break;
+    case trace::Family::Structure: tellStructure(say, translation, step); break;
+    case trace::Family::Translation: tellTranslation(say, translation, step); break;
+    case trace::Family::Walk: tellWalk(say, translation, step); break;
+    case trace::Family::Pass: tellPass(say, translation, step); break;
+    case trace::Family::Backend: tellBackend(say, translation, step); break;
     }
     return say;
 }

@@ -1,5 +1,6 @@
 #include "core/analysis/divergence.h"
 #include "core/explain/sentence_parts.h"
+#include "core/explain/sentence_pattern.h"
 #include "core/ir/printer.h"
 
 namespace phiscope::report {
@@ -37,7 +38,7 @@ void tellDivergence(Phrase& say, const ir::Module& module, const trace::Step& st
 
 void tellCopy(Phrase& say, const ir::Module& module, const trace::Step& step) {
     say << "On the edge from " << step.node << " to " << step.asker << ", the phis become a parallel copy of "
-        << Count{step.detail, "value"} << ".";
+        << Count{step.count(), "value"} << ".";
     if (const ir::NodeId loop = module[step.node].parent; loop && module[loop].kind == ir::NodeKind::Loop &&
                                                           module[loop].condition &&
                                                           module[loop].lastIn(ir::Arm::Continue) == step.node) {
@@ -68,11 +69,11 @@ void tellBackend(Phrase& say, const Translation& translation, const trace::Step&
     case StepKind::Divergent: tellDivergence(say, translation.ir, step); break;
     case StepKind::PeakPressure:
         say << "Register pressure peaks after " << step.value << " in " << step.node
-            << ": the values that are needed later fill " << Count{step.detail, "register"} << " of 32 bits.";
+            << ": the values that are needed later fill " << Count{step.count(), "register"} << " of 32 bits.";
         break;
     case StepKind::ParallelCopy: tellCopy(say, translation.ir, step); break;
     case StepKind::Move: tellMove(say, step); break;
-    default: break;
+    default: tellFromTable(say, translation, step, trace::Family::Backend);
     }
 }
 

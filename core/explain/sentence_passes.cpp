@@ -1,4 +1,5 @@
 #include "core/explain/sentence_parts.h"
+#include "core/explain/sentence_pattern.h"
 #include "core/ir/printer.h"
 
 #include <fmt/format.h>
@@ -45,6 +46,7 @@ void tellKeepReason(Phrase& say, const ir::Module& module, const trace::Step& st
         break;
     case KeepReason::TooLarge: say << "inlining has grown the module as far as it may"; break;
     case KeepReason::Recursive: say << "the callee calls back into this function"; break;
+    case KeepReason::DontInline: say << "the module marks it DontInline"; break;
     case KeepReason::NoBody: say << "the callee has no body here"; break;
     }
     say << ".";
@@ -79,24 +81,13 @@ void tellPass(Phrase& say, const Translation& translation, const trace::Step& st
     switch (step.kind) {
     case StepKind::PromoteVariable:
         tellVariable(say, module, step.value);
-        say << " is only loaded and stored (" << Count{step.detail, "access", "accesses"}
+        say << " is only loaded and stored (" << Count{step.count(), "access", "accesses"}
             << "), so it can leave memory: each load becomes the value that was stored last.";
         break;
     case StepKind::KeepVariable:
         tellVariable(say, module, step.value);
         say << " stays in memory: ";
         tellKeepReason(say, module, step);
-        break;
-    case StepKind::ReadVariable:
-        say << step.node << " reads " << ir::SymbolId(step.detail) << " before it sets it. The walk starts here.";
-        break;
-    case StepKind::ReplaceLoad:
-        say << "The load of " << ir::SymbolId(step.detail) << " in " << step.node << " gives way to " << step.other
-            << ".";
-        break;
-    case StepKind::RemoveStore:
-        say << "From here on in " << step.node << ", " << ir::SymbolId(step.detail) << " is " << step.other
-            << ". The store goes.";
         break;
     case StepKind::RemoveVariable:
         say << "Nothing loads or stores ";
@@ -123,11 +114,7 @@ void tellPass(Phrase& say, const Translation& translation, const trace::Step& st
             say << "Only the break at its very end leaves " << step.node << ", so its body takes its place.";
         }
         break;
-    case StepKind::Reuse:
-        say << ir::printInstruction(module, step.value, false) << " was computed before on every path, as "
-            << step.other << ".";
-        break;
-    default: break;
+    default: tellFromTable(say, translation, step, trace::Family::Pass);
     }
 }
 

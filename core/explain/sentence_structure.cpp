@@ -1,4 +1,5 @@
 #include "core/explain/sentence_parts.h"
+#include "core/explain/sentence_pattern.h"
 
 namespace phiscope::report {
 namespace {
@@ -81,15 +82,8 @@ void tellStructure(Phrase& say, const Translation& translation, const trace::Ste
         say << step.construct << " goes into " << translation.tree[step.construct].parent << ".";
         break;
     case StepKind::FindConstruct: tellConstruct(say, translation, step); break;
-    case StepKind::ClassifyBranch: tellBranch(say, translation.tree[cf::BranchId(step.detail)]); break;
-    case StepKind::Restructure:
-        say << "Warning: ";
-        say.add(translation.diagnostics[step.detail].message, text::Style::Error, step.instruction);
-        break;
-    case StepKind::SkipUnreachable:
-        say << "No run gets to " << spirv::BlockId(step.detail) << ", so it is left out.";
-        break;
-    default: break;
+    case StepKind::ClassifyBranch: tellBranch(say, translation.tree[step.branch()]); break;
+    default: tellFromTable(say, translation, step, trace::Family::Structure);
     }
 }
 

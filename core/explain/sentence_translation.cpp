@@ -1,4 +1,5 @@
 #include "core/explain/sentence_parts.h"
+#include "core/explain/sentence_pattern.h"
 #include "core/ir/printer.h"
 #include "core/translate/formula.h"
 
@@ -45,7 +46,7 @@ void tellOpening(Phrase& say, const Translation& translation, const trace::Step&
 }
 
 void tellJump(Phrase& say, const Translation& translation, const trace::Step& step) {
-    const cf::Branch& branch = translation.tree[cf::BranchId(step.detail)];
+    const cf::Branch& branch = translation.tree[step.branch()];
     say << "The " << (branch.kind == cf::BranchKind::Plain ? "plain branch" : cf::nameOf(branch.kind)) << " of "
         << branch.from;
     if (step.value) {
@@ -69,41 +70,27 @@ void tellFormula(Phrase& say, const Translation& translation, const trace::Step&
 
 void tellTranslation(Phrase& say, const Translation& translation, const trace::Step& step) {
     switch (step.kind) {
-    case StepKind::StartBlock: say << "Starting " << step.node << " for " << step.construct << "."; break;
     case StepKind::Translate: tellInstruction(say, translation, step); break;
-    case StepKind::Carry:
-        say << "The IR does not model " << step.instruction
-            << ", so it is carried: it keeps its operands, stays in its place and is emitted as it came.";
-        break;
     case StepKind::Expand: tellFormula(say, translation, step); break;
-    case StepKind::ExpandPart:
-        say << "Part of " << step.instruction << ": " << ir::printInstruction(translation.ir, step.value, false) << ".";
-        break;
     case StepKind::EmptyPhi:
-        say << step.instruction << " gets " << (step.detail > 1 ? "an empty phi for each of its " : "an empty phi");
-        if (step.detail > 1) {
-            say << Count{step.detail, "leaf", "leaves"};
+        say << step.instruction << " gets " << (step.count() > 1 ? "an empty phi for each of its " : "an empty phi");
+        if (step.count() > 1) {
+            say << Count{step.count(), "leaf", "leaves"};
         }
         say << " in " << step.node << ". Its sources may not exist yet, so they wait for the second pass.";
         break;
-    case StepKind::AddSelector:
-        say << "The phi " << step.value << " in " << step.node << " will say which entry of " << step.construct
-            << " a run is for. Each branch to an entry gives it that entry's number.";
-        break;
     case StepKind::OpenConstruct: tellOpening(say, translation, step); break;
     case StepKind::OpenOneTripLoop: tellOneTrip(say, translation, step); break;
-    case StepKind::CloseConstruct: say << "That is the end of " << step.construct << "."; break;
     case StepKind::Jump: tellJump(say, translation, step); break;
     case StepKind::PassExitOn:
-        say << "A " << translation.ir.names[ir::SymbolId(step.detail)] << " had to break out of " << step.node
-            << " on its way. ";
+        say << "A " << translation.ir.names[step.symbol()] << " had to break out of " << step.node << " on its way. ";
         if (step.value) {
             say << "The flag " << step.value << " tells it from the other breaks, and an if sends it on.";
         } else {
             say << "Nothing else gets out there, so it goes on with no flag.";
         }
         break;
-    default: break;
+    default: tellFromTable(say, translation, step, trace::Family::Translation);
     }
 }
 

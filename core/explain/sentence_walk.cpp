@@ -1,4 +1,5 @@
 #include "core/explain/sentence_parts.h"
+#include "core/explain/sentence_pattern.h"
 #include "core/ir/printer.h"
 
 #include <algorithm>
@@ -52,7 +53,7 @@ std::vector<NodeId> askedBy(const trace::History& history, const trace::Step& st
 }
 
 void tellQuestion(Phrase& say, const Translation& translation, const trace::Step& step) {
-    const ir::SymbolId variable(step.detail);
+    const ir::SymbolId variable = step.symbol();
     const std::vector<NodeId> asked = askedBy(translation.history, step);
     if (step.value) {
         say << "Every store is known now, so the placeholder " << step.value << " in " << step.node << " can be filled";
@@ -73,7 +74,7 @@ void tellPlacement(Phrase& say, const Translation& translation, const trace::Ste
     const ir::Module& module = translation.ir;
     say << "The predecessors of ";
     describeBlock(say, translation, step.node);
-    say << " disagree on " << ir::SymbolId(step.detail);
+    say << " disagree on " << step.symbol();
     std::vector<std::uint32_t> sources(module.operands(step.value).size());
     std::ranges::generate(sources, [next = 0U]() mutable { return next++; });
     say << (sources.empty() ? "" : ": ");
@@ -86,14 +87,14 @@ void tellPlacement(Phrase& say, const Translation& translation, const trace::Ste
 void tellUndefined(Phrase& say, const Translation& translation, const trace::Step& step) {
     switch (static_cast<trace::UndefinedReason>(step.reason)) {
     case trace::UndefinedReason::NeverSet:
-        say << "The walk is back at the entry, and nothing has set " << ir::SymbolId(step.detail) << ": it is undef.";
+        say << "The walk is back at the entry, and nothing has set " << step.symbol() << ": it is undef.";
         break;
     case trace::UndefinedReason::NotAParent:
         say << step.node << " ends " << translation.ir[step.node].from.ends
             << ", which the phi does not name. No run comes this way, so the answer is undef.";
         break;
     case trace::UndefinedReason::BeforeDefinition:
-        say << step.node << " lies before the definition of " << ir::SymbolId(step.detail)
+        say << step.node << " lies before the definition of " << step.symbol()
             << ". No run that needs it comes this way, so the answer is undef.";
         break;
     }
@@ -102,7 +103,7 @@ void tellUndefined(Phrase& say, const Translation& translation, const trace::Ste
 } // namespace
 
 void tellWalk(Phrase& say, const Translation& translation, const trace::Step& step) {
-    const ir::SymbolId variable(step.detail);
+    const ir::SymbolId variable = step.symbol();
     switch (step.kind) {
     case StepKind::ResolvePhi:
         say << "Filling " << step.value << " in " << step.node
@@ -110,45 +111,20 @@ void tellWalk(Phrase& say, const Translation& translation, const trace::Step& st
                     ? ". Its OpPhi names SPIR-V blocks, so each predecessor is followed back until it ends one of them."
                     : ". Each predecessor is followed back to the branch that chose an entry.");
         break;
-    case StepKind::FillSource:
-        say << step.value << " takes " << step.other << " when it comes from " << step.node << ".";
-        break;
     case StepKind::WalkFound:
         describeBlock(say, translation, step.node);
         say << " has the answer: " << variable << " is " << step.value << " at its end.";
         break;
     case StepKind::WalkUndefined: tellUndefined(say, translation, step); break;
-    case StepKind::WalkRemembered:
-        say << step.node << " was asked before: " << variable << " is " << step.value << " there.";
-        break;
     case StepKind::WalkThrough:
     case StepKind::WalkSkip:
     case StepKind::WalkAsk: tellQuestion(say, translation, step); break;
-    case StepKind::WalkPlaceholder:
-        say << step.node << " heads a loop that sets " << variable
-            << ", and asking its back edge would lead back here. The empty phi " << step.value
-            << " stands in until the rest is known.";
-        break;
-    case StepKind::WalkAgree:
-        say << "The predecessors of " << step.node << " agree that " << variable << " is " << step.value
-            << ", so it needs no phi.";
-        break;
     case StepKind::WalkPlacePhi: tellPlacement(say, translation, step); break;
-    case StepKind::RemoveTrivialPhi:
-        say << "All sources of " << step.value << " in " << step.node << " come to " << step.other
-            << ", which takes its place.";
-        break;
-    case StepKind::RepairUse:
-        say << step.value << " is used in " << step.node
-            << ", but lowering opened a way there that passes it by. No run takes that way; the walk leads the value "
-               "past it.";
-        break;
-    case StepKind::Repaired: say << step.node << " now uses " << step.other << " for " << step.value << "."; break;
     case StepKind::Rebuild:
         say << step.value << " is out of reach in " << step.node << ", and a " << translation.ir.typeOf(step.value).name
             << " cannot flow through a phi. It is made again there as " << step.other << ".";
         break;
-    default: break;
+    default: tellFromTable(say, translation, step, trace::Family::Walk);
     }
 }
 

@@ -7,6 +7,7 @@
 #include "core/ir/printer.h"
 #include "core/spirv/debug_info.h"
 #include "core/spirv/embedded_source.h"
+#include "core/trace/step_table.h"
 
 #include <algorithm>
 #include <fmt/format.h>
@@ -21,12 +22,6 @@ using trace::StepKind;
 /// A value can take the place of thousands of loads, which say less and less about it.
 constexpr std::size_t mostReplacedShown = 3;
 constexpr std::size_t mostValuesShown = 16;
-
-/// Whether a step that opens others says why they happen.
-bool givesContext(StepKind kind) {
-    return kind == StepKind::Expand || kind == StepKind::PromoteVariable || kind == StepKind::ReadVariable ||
-           kind == StepKind::RepairUse || kind == StepKind::ResolvePhi;
-}
 
 class Chain {
 public:
@@ -58,7 +53,7 @@ private:
         }
         steps_[step] = std::max(steps_.try_emplace(step, kind).first->second, kind);
         for (StepId above = history_[step].parent; above; above = history_[above].parent) {
-            if (givesContext(history_[above].kind)) {
+            if (trace::info(history_[above].kind).traits.givesContext) {
                 steps_.try_emplace(above, Reason::Kind::Step);
             }
         }
@@ -217,7 +212,7 @@ private:
         const cf::Branch& branch = translation_.tree[id];
         addOrigin(source_[branch.from].terminator);
         addStep(branch.step);
-        addStepsWhere([&](const trace::Step& step) { return step.kind == StepKind::Jump && step.detail == id.index; });
+        addStepsWhere([&](const trace::Step& step) { return step.kind == StepKind::Jump && step.branch() == id; });
     }
 
     void explain(cf::NodeId id) {
@@ -240,13 +235,15 @@ private:
         const spirv::BlockId block = source_.blockOf(id);
         ir::ValueId result;
         addStepsWhere([&](const trace::Step& step) {
-            const bool isItsOwn =
-                step.instruction == id && (step.kind <= StepKind::PassExitOn || step.kind == StepKind::RemoveStore);
-            const bool gives =
-                step.kind == StepKind::Translate || step.kind == StepKind::Carry || step.kind == StepKind::EmptyPhi;
-            result = isItsOwn && gives && step.value ? step.value : result;
+            const trace::StepInfo& row = trace::info(step.kind);
+            const bool buildsIr = row.family == trace::Family::Overview || row.family == trace::Family::Structure ||
+                                  row.family == trace::Family::Translation;
+            const bool isItsOwn = step.instruction == id && (buildsIr || step.kind == StepKind::RemoveStore);
+            if (isItsOwn && row.traits.givesResult && step.value) {
+                result = step.value;
+            }
             return (isItsOwn && step.kind != StepKind::ExpandPart && step.kind != StepKind::CloseConstruct) ||
-                   (step.kind == StepKind::SkipUnreachable && step.detail == block.index);
+                   (step.kind == StepKind::SkipUnreachable && step.block() == block);
         });
         const auto globals = module_.globals();
         if (const auto global = std::ranges::find(globals, id, [&](ir::ValueId each) { return module_[each].origin; });

@@ -1,5 +1,7 @@
 #include "core/graph/trail.h"
 
+#include "core/trace/step_table.h"
+
 #include <map>
 #include <set>
 #include <utility>
@@ -13,12 +15,8 @@ using trace::StepKind;
 /// Farther back than this, a walk's answers are off the screen and only cost time.
 constexpr std::uint32_t longestMemory = 2000;
 
-bool opensWalk(StepKind kind) {
-    return kind == StepKind::ResolvePhi || kind == StepKind::ReadVariable || kind == StepKind::RepairUse;
-}
-
-bool passesAnswerOn(StepKind kind) {
-    return kind == StepKind::WalkThrough || kind == StepKind::WalkSkip;
+trace::Traits traitsOf(const trace::Step& step) {
+    return trace::info(step.kind).traits;
 }
 
 class Tracker {
@@ -30,7 +28,7 @@ public:
         StepId owner;
         for (StepId at = current_; at; at = history_[at].parent) {
             open_.insert(at);
-            owner = history_[at].isWalk() || opensWalk(history_[at].kind) ? at : owner;
+            owner = history_[at].isWalk() || traitsOf(history_[at]).opensWalk ? at : owner;
         }
         if (!owner) {
             return {};
@@ -53,12 +51,12 @@ private:
             return;
         }
         // The leaves of an aggregate are walked one after another, each with answers of its own.
-        if (std::exchange(symbol_, step.detail) != step.detail) {
+        if (std::exchange(symbol_, step.symbol()) != step.symbol()) {
             trail_.visits.clear();
             visitOf_.clear();
             askedAt_.clear();
         }
-        const bool concludes = step.kind == StepKind::WalkAgree || step.kind == StepKind::WalkPlacePhi;
+        const bool concludes = traitsOf(step).concludes;
         if (const auto asked = askedAt_.find(step.node); concludes && asked != askedAt_.end()) {
             trail_.visits[visitOf_.at(asked->second)].isOpen |= id == current_;
             answer(asked->second, step.value);
@@ -69,7 +67,7 @@ private:
         trail_.visits.push_back({step.node, step.asker, isSkip, open_.contains(id)});
         if (step.kind == StepKind::WalkAsk) {
             askedAt_[step.node] = id;
-        } else if (!passesAnswerOn(step.kind)) {
+        } else if (!traitsOf(step).passesAnswerOn) {
             answer(id, step.value);
         }
     }
@@ -78,7 +76,7 @@ private:
         for (auto found = visitOf_.find(visit); found != visitOf_.end(); found = visitOf_.find(visit)) {
             trail_.visits[found->second].answer = value;
             visit = history_[visit].parent;
-            if (!passesAnswerOn(history_[visit].kind)) {
+            if (!traitsOf(history_[visit]).passesAnswerOn) {
                 break;
             }
         }
@@ -90,7 +88,7 @@ private:
     std::set<StepId> open_;
     std::map<StepId, std::size_t> visitOf_;
     std::map<ir::NodeId, StepId> askedAt_;
-    std::uint32_t symbol_ = 0;
+    ir::SymbolId symbol_;
 };
 
 } // namespace

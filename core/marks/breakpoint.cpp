@@ -3,6 +3,7 @@
 #include "core/explain/links.h"
 #include "core/ir/printer.h"
 #include "core/spirv/glsl_names.h"
+#include "core/trace/step_table.h"
 
 #include <algorithm>
 #include <cctype>
@@ -162,11 +163,10 @@ public:
     }
 
     std::optional<Breakpoint> asKind(std::string_view text) const {
-        for (auto kind = StepKind::Phase; !nameOf(kind).empty();
-             kind = static_cast<StepKind>(static_cast<int>(kind) + 1)) {
-            if (isSameWord(nameOf(kind), text)) {
+        for (const trace::StepInfo& row : trace::stepTable()) {
+            if (isSameWord(row.name, text)) {
                 return Breakpoint{"a kind of step", {}, steps_.where([&](StepId /*id*/, const Step& step) {
-                                      return step.kind == kind;
+                                      return step.kind == row.kind;
                                   })};
             }
         }
@@ -251,70 +251,15 @@ std::vector<StepId> stepsTouching(const Translation& translation, const text::Re
     const auto* node = std::get_if<cf::NodeId>(&ref);
     const auto* branch = std::get_if<cf::BranchId>(&ref);
     return steps.where([&](StepId id, const Step& step) {
-        const bool namesBranch = step.kind == StepKind::ClassifyBranch || step.kind == StepKind::Jump;
-        return node != nullptr ? step.construct == *node || id == translation.tree[*node].step
-                               : branch != nullptr && namesBranch && step.detail == branch->index;
+        if (node != nullptr) {
+            return step.construct == *node || id == translation.tree[*node].step;
+        }
+        return branch != nullptr && step.branch() == *branch;
     });
 }
 
 std::string_view nameOf(StepKind kind) {
-    using enum StepKind;
-    switch (kind) {
-    case Phase: return "start phase";
-    case Function: return "start function";
-    case Finish: return "finish";
-    case Fail: return "fail";
-    case ReadModule: return "read module";
-    case PlaceBlock: return "place block";
-    case FindConstruct: return "find construct";
-    case ClassifyBranch: return "classify branch";
-    case SkipUnreachable: return "skip unreachable";
-    case Restructure: return "restructure";
-    case AddSelector: return "add selector";
-    case StartBlock: return "start block";
-    case Translate: return "translate instruction";
-    case Carry: return "carry instruction";
-    case Expand: return "expand formula";
-    case ExpandPart: return "part of formula";
-    case EmptyPhi: return "empty phi";
-    case OpenConstruct: return "open construct";
-    case OpenOneTripLoop: return "one-trip loop";
-    case CloseConstruct: return "close construct";
-    case Jump: return "translate branch";
-    case PassExitOn: return "pass exit on";
-    case ResolvePhi: return "resolve phi";
-    case FillSource: return "fill source";
-    case WalkFound: return "walk finds";
-    case WalkUndefined: return "walk finds undef";
-    case WalkRemembered: return "walk remembers";
-    case WalkThrough: return "walk goes through";
-    case WalkSkip: return "walk skips";
-    case WalkAsk: return "walk asks";
-    case WalkPlaceholder: return "place placeholder";
-    case WalkAgree: return "walk agrees";
-    case WalkPlacePhi: return "place phi";
-    case RemoveTrivialPhi: return "remove trivial phi";
-    case RepairUse: return "repair use";
-    case Repaired: return "use repaired";
-    case Rebuild: return "rebuild value";
-    case PromoteVariable: return "promote variable";
-    case KeepVariable: return "keep variable";
-    case ReadVariable: return "read variable";
-    case ReplaceLoad: return "replace load";
-    case RemoveStore: return "remove store";
-    case RemoveVariable: return "remove variable";
-    case RemoveDead: return "remove dead";
-    case InlineCall: return "inline call";
-    case KeepCall: return "keep call";
-    case Fold: return "fold value";
-    case FoldBranch: return "fold branch";
-    case Reuse: return "reuse value";
-    case Divergent: return "find divergence";
-    case PeakPressure: return "peak pressure";
-    case ParallelCopy: return "parallel copy";
-    case Move: return "move value";
-    }
-    return {};
+    return trace::info(kind).name;
 }
 
 std::vector<std::string> breakpointWords(const Translation& translation) {

@@ -1,5 +1,6 @@
 #include "core/ir/cfg.h"
 #include "core/passes/each_function.h"
+#include "core/trace/state_writer.h"
 
 #include <algorithm>
 #include <unordered_set>
@@ -76,6 +77,7 @@ void reuseIn(ir::Builder& builder, trace::Recorder& recorder, NodeId function) {
     // The latest of each computation. One that does not dominate its repeat gives way to it.
     std::unordered_set<ValueId, SameComputation, SameComputation> known(cfg.blocks().size(), SameComputation(module),
                                                                         SameComputation(module));
+    trace::StateWriter shown(recorder, "Values computed so far", {"computation", "in"});
     for (const NodeId block : cfg.blocks()) {
         for (const ValueId value : module.instructions(block)) {
             if (!canBeShared(module, value)) {
@@ -83,9 +85,12 @@ void reuseIn(ir::Builder& builder, trace::Recorder& recorder, NodeId function) {
             }
             const auto [earlier, isNew] = known.insert(value);
             if (isNew) {
+                shown.set(value.index, {trace::InFull{value}, block});
                 continue;
             }
             if (!cfg.dominates(module[*earlier].block, block)) {
+                shown.erase(earlier->index);
+                shown.set(value.index, {trace::InFull{value}, block});
                 known.erase(earlier);
                 known.insert(value);
                 continue;

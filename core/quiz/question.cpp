@@ -4,6 +4,7 @@
 #include "core/explain/sentence.h"
 #include "core/ir/cfg.h"
 #include "core/ir/printer.h"
+#include "core/trace/step_table.h"
 
 #include <algorithm>
 
@@ -32,7 +33,7 @@ std::vector<StepId> placementsIn(const History& history, StepId read) {
 /// Whether a step follows one edge into a phi back to a value that is there already.
 bool fillsSource(const History& history, StepId id) {
     const Step& step = history[id];
-    if (!step.isWalk() || !step.asker || !step.parent || step.kind > StepKind::WalkAsk) {
+    if (!trace::info(step.kind).traits.looksBack || !step.asker || !step.parent) {
         return false;
     }
     const Step& parent = history[step.parent];
@@ -45,7 +46,7 @@ bool fillsSource(const History& history, StepId id) {
 std::optional<Kind> kindOf(const Translation& translation, StepId id) {
     const Step& step = translation.history[id];
     if (step.kind == StepKind::ClassifyBranch) {
-        const cf::Branch& branch = translation.tree[cf::BranchId(step.detail)];
+        const cf::Branch& branch = translation.tree[step.branch()];
         const bool isWorthAsking = branch.to && !branch.firstEntry && branch.kind != cf::BranchKind::Plain;
         return isWorthAsking ? std::optional(Kind::Branch) : std::nullopt;
     }
@@ -69,7 +70,7 @@ void askBlock(Prompt& prompt, Phrase& say, const Translation& translation, StepI
     const ir::Module& module = translation.ir;
     const Step& read = history[subject];
     const std::vector<StepId> placements = placementsIn(history, subject);
-    say << read.node << " reads " << ir::SymbolId(read.detail) << " before it stores to it. "
+    say << read.node << " reads " << read.symbol() << " before it stores to it. "
         << (placements.size() > 1 ? "Click one of the blocks that get" : "Click the block that gets")
         << " a new phi for that read.";
     // Every right block is offered, and the wrong ones are those nearest the read.
@@ -101,8 +102,8 @@ void askSource(Prompt& prompt, Phrase& say, const Translation& translation, Step
     const ir::Module& module = translation.ir;
     const Step& visit = history[subject];
     const StepId proof = history.lastInside(subject);
-    say << "Which value does " << ir::SymbolId(visit.detail) << " have on the edge from " << visit.node << " to "
-        << visit.asker << "?";
+    say << "Which value does " << visit.symbol() << " have on the edge from " << visit.node << " to " << visit.asker
+        << "?";
     std::vector<ir::ValueId> values{module.resolve(history[proof].value)};
     const ir::ValueId answer = values.front();
     const auto offer = [&](ir::ValueId value) {
@@ -118,7 +119,7 @@ void askSource(Prompt& prompt, Phrase& say, const Translation& translation, Step
         whole = history[whole].parent;
     }
     for (StepId at = whole, last = history.lastInside(whole); at <= last; ++at.index) {
-        if (const Step& step = history[at]; step.detail == visit.detail) {
+        if (const Step& step = history[at]; step.symbol() == visit.symbol()) {
             offer(step.kind == StepKind::RemoveStore                   ? step.other
                   : step.isWalk() || step.kind == StepKind::ResolvePhi ? step.value
                                                                        : ir::ValueId());
@@ -160,8 +161,7 @@ Prompt promptFor(const Translation& translation, const spirv::Listing& listing, 
     Phrase say(translation, listing);
     switch (question.kind) {
     case Kind::Branch:
-        askBranch(prompt, say, translation.tree[cf::BranchId(translation.history[question.subject].detail)],
-                  question.subject);
+        askBranch(prompt, say, translation.tree[translation.history[question.subject].branch()], question.subject);
         break;
     case Kind::PhiBlock: askBlock(prompt, say, translation, question.subject); break;
     case Kind::Source: askSource(prompt, say, translation, question.subject); break;

@@ -1,6 +1,7 @@
 #include "core/trace/history.h"
 
 #include "core/ir/module.h"
+#include "core/trace/step_table.h"
 
 #include <algorithm>
 
@@ -32,7 +33,7 @@ spirv::FunctionId History::functionOf(StepId id) const {
     while (id && (*this)[id].kind != StepKind::Function) {
         id = (*this)[id].parent;
     }
-    return id ? spirv::FunctionId((*this)[id].detail) : spirv::FunctionId();
+    return id ? (*this)[id].function() : spirv::FunctionId();
 }
 
 StepId History::lastInside(StepId id) const {
@@ -84,10 +85,7 @@ StepId History::nextDecision(StepId from, Direction direction) const {
 }
 
 StepId History::nextPhi(StepId from, Direction direction) const {
-    return search(*this, from, direction, [](const Step& step) {
-        return step.kind == StepKind::WalkPlacePhi || step.kind == StepKind::ResolvePhi ||
-               (step.kind == StepKind::PassExitOn && step.value);
-    });
+    return search(*this, from, direction, startsPhi);
 }
 
 void History::seek(ir::Module& module, StepId from, StepId to) const {

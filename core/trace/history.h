@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/ir/edit.h"
+#include "core/trace/state.h"
 #include "core/trace/step.h"
 
 #include <span>
@@ -13,14 +14,30 @@ class Module;
 
 namespace phiscope::trace {
 
+enum class PhaseKind : std::uint8_t {
+    Read,
+    Structure,
+    Translate,
+    Resolve,
+    Pass,
+    /// One of `Options::tools`.
+    Tool,
+    Backend,
+};
+
 struct Phase {
-    /// `read`, `structure`, `translate`, `resolve`, the name of a pass, or `backend`.
+    /// For people: `read`, `structure`, `translate`, `resolve`, the name of a pass or a tool, or `backend`.
     std::string name;
     StepId first;
     StepId last;
     bool changedIr = false;
     /// Whether the IR is whole at its end, so that it can be emitted and run. It is from `resolve` on.
     bool leavesIrWhole = false;
+    PhaseKind kind = PhaseKind::Pass;
+    /// What it is for, in one line.
+    std::string help;
+    /// It failed, and its last step undoes all that it did.
+    bool wasRolledBack = false;
 };
 
 enum class Direction : std::uint8_t { Forward, Backward };
@@ -33,6 +50,10 @@ struct History {
     /// Counted even without history.
     std::uint32_t stepCount = 0;
     std::uint32_t decisionCount = 0;
+    /// The sentences of the steps that bring their own. Without history, only the one that an observer is being shown.
+    std::vector<Words> narrations;
+    /// In the order in which they were begun.
+    std::vector<StateTable> states;
 
     const Step& operator[](StepId id) const { return steps[id.index]; }
     StepId lastStep() const { return StepId(steps.size() - 1); }

@@ -47,6 +47,10 @@ public:
         return id;
     }
 
+    /// Records a step with a sentence of its own. What `about` leaves open is taken from what the sentence names.
+    StepId narrate(Words sentence, Weight weight = Weight::Decision, Step about = {});
+    bool keepsSteps() const { return keepsSteps_; }
+
     /// Records a step whose children are the steps up to the matching `close`.
     void open(const Step& step) { open_.push_back(record(step)); }
     void close() { open_.pop_back(); }
@@ -58,6 +62,8 @@ public:
     bool rehearse(const std::function<void()>& work);
 
 private:
+    friend class StateWriter;
+
     static constexpr std::size_t stepsPerCheck = 256;
 
     void checkWork() const;

@@ -4,108 +4,75 @@
 
 namespace phiscope::trace {
 
-/// Each comment names the fields that the kind fills, beyond `instruction`, which all do where they can.
+/// `core/trace/step_table.h` gives the family, traits, fields and sentence of each. Their order means nothing.
 enum class StepKind : std::uint8_t {
-    /// Opens a phase. `detail` is its index in `History::phases`.
     Phase,
-    /// Opens the work on a function within a phase. `detail` is the function's index.
     Function,
-    /// The last step of all, inside the backend phase. `detail` is how many phis there are.
     Finish,
-    /// A function could not be translated. `detail` is the index of the diagnostic.
     Fail,
 
     ReadModule,
 
-    // Structure. `construct` is the tree node, and `detail` the branch or the block.
     PlaceBlock,
     FindConstruct,
     ClassifyBranch,
     SkipUnreachable,
-    /// No tree fits the merge instructions, so it is made from the branches alone. `detail` is the warning's index.
     Restructure,
 
-    // Translation. `node` is the IR block or construct, `construct` the tree node, `value` the result.
     StartBlock,
     Translate,
     Carry,
-    /// Opens the steps of a formula.
     Expand,
     ExpandPart,
     EmptyPhi,
-    /// The empty phi `value` will say which entry of the loop `construct` a run is for.
     AddSelector,
     OpenConstruct,
     OpenOneTripLoop,
     CloseConstruct,
-    /// `detail` is the branch, and `value` its jump if it needs one.
     Jump,
-    /// `value` is the flag, none if every path needs the jump `other`; `node` is the loop that was crossed.
     PassExitOn,
 
-    /// Opens the second pass over the phi `value`.
     ResolvePhi,
-    /// The phi `value` takes `other` from the block `node`.
     FillSource,
 
-    // The walk. It is at the block `node`, having come back from `asker`, about the symbol `detail`.
-    // `value` is the answer, where there is one yet.
     WalkFound,
-    /// `reason` is an UndefinedReason.
     WalkUndefined,
     WalkRemembered,
-    /// Opens the visit to its only predecessor.
     WalkThrough,
-    /// Opens the visit to a dominator, passing over constructs that have nothing to say.
     WalkSkip,
-    /// Opens the visits to its several predecessors.
     WalkAsk,
     WalkPlaceholder,
     WalkAgree,
     WalkPlacePhi,
-    /// `other` takes the place of the phi `value`.
     RemoveTrivialPhi,
 
-    /// Opens the walk from a use in `node` of `value`, whose definition no longer dominates it.
     RepairUse,
-    /// `other` now stands for `value` in `node`: found by the walk, or made again there.
     Repaired,
     Rebuild,
 
-    /// Opens the work on the variable `value`.
     PromoteVariable,
-    /// `reason` is a KeepReason, and `other` the instruction to blame.
     KeepVariable,
-    /// Opens the walk for the load `value` in `node`.
     ReadVariable,
-    /// `other` takes the place of the load `value`.
     ReplaceLoad,
-    /// The store `value` of `other` goes.
     RemoveStore,
     RemoveVariable,
 
-    /// `value`, or else the construct or function `node`.
     RemoveDead,
-    /// The call `value`, whose result is now `other`.
     InlineCall,
-    /// `reason` is a KeepReason.
     KeepCall,
-    /// `other` takes the place of `value`. `reason` is a FoldReason.
     Fold,
-    /// The construct `node` goes, since its condition `value` is constant or it is never left early.
     FoldBranch,
-    /// The earlier `other` takes the place of `value`.
     Reuse,
 
-    // The backend.
-    /// `value`, or the construct `node`, can differ between invocations because of `other`. `reason` says how.
     Divergent,
-    /// The most registers are live at `value`; `detail` is how many.
     PeakPressure,
-    /// The phis of `asker` become a parallel copy at the end of `node`; `detail` is how many copies.
     ParallelCopy,
-    /// One move of that copy: `other` into `value`. `reason` is a MoveReason.
     Move,
+
+    /// Any change or finding, with a sentence of its own.
+    Rewrite,
+    UntoldChanges,
+    RollBack,
 };
 
 enum class UndefinedReason : std::uint8_t { NeverSet, NotAParent, BeforeDefinition };
@@ -121,6 +88,7 @@ enum class KeepReason : std::uint8_t {
     TooLarge,
     Recursive,
     NoBody,
+    DontInline,
 };
 
 enum class FoldReason : std::uint8_t { Constant, Copy, PartOfComposite, Algebra, ConstantCondition };
@@ -140,13 +108,26 @@ struct Step {
     ir::NodeId asker;
     ir::ValueId value;
     ir::ValueId other;
+    /// Read it through the functions below.
     std::uint32_t detail = 0;
 
     // Filled when it is recorded.
     StepId parent;
     std::uint32_t editsEnd = 0;
 
-    bool isWalk() const { return kind >= StepKind::WalkFound && kind <= StepKind::WalkPlacePhi; }
+    /// Whether it is a visit of the walk.
+    bool isWalk() const;
+
+    // Each is none, or zero, for a kind whose `detail` holds something else.
+    spirv::FunctionId function() const;
+    spirv::BlockId block() const;
+    cf::BranchId branch() const;
+    ir::SymbolId symbol() const;
+    std::uint32_t count() const;
+    // Into `History::phases`, `Translation::diagnostics` and `History::narrations`. For other kinds, past any end.
+    std::size_t phaseIndex() const;
+    std::size_t diagnosticIndex() const;
+    std::size_t narrationIndex() const;
 };
 
 } // namespace phiscope::trace

@@ -1,6 +1,5 @@
 #include "views/changes/changes_view.h"
 
-#include "core/passes/passes.h"
 #include "views/changes/diff_model.h"
 #include "views/common/styled_painter.h"
 #include "views/common/workspace.h"
@@ -54,8 +53,7 @@ void ChangesView::listPasses() {
         button->setCheckable(true);
         button->setAutoRaise(true);
         button->setProperty("idle", !phase.changedIr);
-        button->setToolTip(toQString(passes::findPass(phase.name).help) +
-                           (phase.changedIr ? "" : tr(". It changed nothing.")));
+        button->setToolTip(toQString(phase.help) + (phase.changedIr ? "" : tr(". It changed nothing.")));
         passRow_->addWidget(button);
         passes_->addButton(button, static_cast<int>(at));
         if (passes_->checkedId() < 0 || (phase.changedIr && passes_->checkedButton()->property("idle").toBool())) {

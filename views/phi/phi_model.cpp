@@ -2,6 +2,7 @@
 
 #include "core/explain/sentence.h"
 #include "core/ir/printer.h"
+#include "core/trace/step_table.h"
 #include "views/common/styled_painter.h"
 #include "views/common/workspace.h"
 
@@ -17,9 +18,7 @@ using text::Style;
 
 /// The step that opens the walk which a step is part of.
 trace::StepId walkAround(const trace::History& history, trace::StepId step) {
-    using enum trace::StepKind;
-    while (step && history[step].kind != ResolvePhi && history[step].kind != ReadVariable &&
-           history[step].kind != RepairUse) {
+    while (step && !trace::info(history[step].kind).traits.opensWalk) {
         step = history[step].parent;
     }
     return step;

@@ -1,11 +1,14 @@
 #include "views/steps/steps_view.h"
 
+#include "views/common/workspace.h"
 #include "views/lines/line_view.h"
+#include "views/steps/state_model.h"
 #include "views/steps/steps_model.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QLineEdit>
+#include <QSplitter>
 
 namespace phiscope::views {
 
@@ -19,6 +22,21 @@ StepsView::StepsView(Workspace& workspace, QWidget* parent)
     lines->setAccessibleName(tr("Steps"));
     setFocusProxy(words_);
 
+    auto* state = new LineView(new StateModel(workspace));
+    state->setObjectName("stepState");
+    state->setAccessibleName(tr("State at this step"));
+    const auto showState = [state, &workspace] {
+        state->setVisible(workspace.hasTranslation() &&
+                          !report::tablesAt(workspace.history(), workspace.step()).empty());
+    };
+    connect(&workspace, &Workspace::translationChanged, this, showState);
+    connect(&workspace, &Workspace::stepChanged, this, showState);
+    auto* split = new QSplitter(Qt::Vertical);
+    split->setChildrenCollapsible(false);
+    split->addWidget(lines);
+    split->addWidget(state);
+    showState();
+
     auto* tools = new QHBoxLayout;
     tools->setContentsMargins(8, 4, 8, 6);
     tools->setSpacing(6);
@@ -28,7 +46,7 @@ StepsView::StepsView(Workspace& workspace, QWidget* parent)
     column->setContentsMargins({});
     column->setSpacing(0);
     column->addLayout(tools);
-    column->addWidget(lines);
+    column->addWidget(split, 1);
 
     connect(words_, &QLineEdit::textChanged, this, &StepsView::narrow);
     connect(scope_, &QComboBox::currentIndexChanged, this, &StepsView::narrow);

@@ -10,7 +10,7 @@ namespace phiscope::views {
 class StepsModel;
 class Workspace;
 
-/// The list of steps, under the words and the scope that narrow it.
+/// The list of steps, under the words and the scope that narrow it, and over the current step's state.
 class StepsView : public QWidget {
     Q_OBJECT
 

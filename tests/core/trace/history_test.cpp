@@ -10,6 +10,7 @@
 #include <QTest>
 
 #include <random>
+#include <set>
 
 namespace phiscope::trace {
 namespace {
@@ -105,6 +106,48 @@ private slots:
         }
     }
 
+    void aStepFillsOnlyTheFieldsThatItsRowExplains_data() { addSubjects(); }
+    void aStepFillsOnlyTheFieldsThatItsRowExplains() {
+        QFETCH(QString, name);
+        for (const Step& step : translate(subject(name), allPasses(true)).history.steps) {
+            const StepInfo& row = info(step.kind);
+            const std::string kind(row.name);
+            QVERIFY2(step.reason == 0 || !row.meanings.reason.empty(), kind.c_str());
+            QVERIFY2(!step.construct || !row.meanings.construct.empty(), kind.c_str());
+            QVERIFY2(!step.node || !row.meanings.node.empty(), kind.c_str());
+            QVERIFY2(!step.asker || !row.meanings.asker.empty(), kind.c_str());
+            QVERIFY2(!step.value || !row.meanings.value.empty(), kind.c_str());
+            QVERIFY2(!step.other || !row.meanings.other.empty(), kind.c_str());
+            QVERIFY2(step.detail == 0 || row.detail != Detail::None, kind.c_str());
+        }
+    }
+
+    void eachKindHasANameOfItsOwnAndATypedDetail() {
+        std::set<std::string_view> names;
+        for (const StepInfo& row : stepTable()) {
+            QVERIFY(names.insert(row.name).second);
+            QCOMPARE(row.detail == Detail::None, row.meanings.detail.empty());
+        }
+        const Step jump{.kind = StepKind::Jump, .detail = 7};
+        QCOMPARE(jump.branch().index, 7U);
+        QVERIFY(!jump.symbol() && !jump.block() && !jump.function() && jump.count() == 0);
+    }
+
+    void nextDecisionPassesOverAllButDecisions() {
+        const History history = translate(test::example("struct_phi.spvasm"), allPasses(true)).history;
+        QVERIFY(history.decisionCount > 10 && history.decisionCount < history.stepCount);
+        StepId before;
+        for (StepId id(0); id; id = history.stepInto(id, Direction::Forward)) {
+            QVERIFY(history.nextDecision(id, Direction::Backward) == before);
+            before = history[id].isDecision ? id : before;
+        }
+        StepId after;
+        for (StepId id = history.lastStep(); id; id = history.stepInto(id, Direction::Backward)) {
+            QVERIFY(history.nextDecision(id, Direction::Forward) == after);
+            after = history[id].isDecision ? id : after;
+        }
+    }
+
     void stepsNestAndCanBeWalkedBothWays() {
         const History history = translate(test::example("struct_phi.spvasm"), allPasses(true)).history;
         std::string phases;
@@ -131,4 +174,5 @@ PHISCOPE_TEST_SUITE(HistoryTest)
 
 } // namespace phiscope::trace
 
+#include "core/trace/step_table.h"
 #include "history_test.moc"
