@@ -258,7 +258,7 @@ private slots:
         QVERIFY2(text.find("Values computed so far") != std::string::npos &&
                      text.find("; + " + earlier) != std::string::npos,
                  text.c_str());
-        QVERIFY(report::dumpJson(translation).find(R"("change":"added","cells":[")" + earlier) != std::string::npos);
+        QVERIFY(report::dumpJson(translation).find("added\",\"cells\":[\"" + earlier) != std::string::npos);
     }
 };
 

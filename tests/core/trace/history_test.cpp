@@ -3,6 +3,7 @@
 #include "core/passes/passes.h"
 #include "core/spirv/assemble.h"
 #include "core/spirv/listing.h"
+#include "core/trace/step_table.h"
 #include "tests/support/random_shader.h"
 #include "tests/support/shaders.h"
 #include "tests/support/suite.h"
@@ -174,5 +175,4 @@ PHISCOPE_TEST_SUITE(HistoryTest)
 
 } // namespace phiscope::trace
 
-#include "core/trace/step_table.h"
 #include "history_test.moc"
