@@ -3,7 +3,7 @@
 #include "core/cf/faults.h"
 #include "core/spirv/listing.h"
 #include "core/spirv/specialize.h"
-#include "core/spirv/validate.h"
+#include "core/workbench/validation.h"
 
 #include "app/files/project.h"
 #include <algorithm>
@@ -21,12 +21,16 @@ void addNew(std::vector<Diagnostic>& diagnostics, std::span<const Diagnostic> mo
     std::ranges::copy_if(more, std::back_inserter(diagnostics), isNew);
 }
 
-void explain(Input& input, Diagnostic rejection) {
+void explain(Input& input, const workbench::Validation& validation) {
     const spirv::Module& module = *input.file.module;
+    if (validation.verdict) {
+        input.file.diagnostics.push_back(*validation.verdict);
+    }
+    if (validation.faults.empty()) {
+        return;
+    }
     const spirv::Listing listing(module);
-    rejection.message = cf::withListingNames(listing, rejection.message);
-    input.file.diagnostics.push_back(rejection);
-    for (const cf::Fault& fault : cf::findFaults(module, listing)) {
+    for (const cf::Fault& fault : validation.faults) {
         for (const cf::RepairLine& line : cf::repairDiff(listing, fault)) {
             input.repairs[input.file.diagnostics.size()] +=
                 fmt::format("  {:>5} {} {}\n", line.mark == '+' ? "" : std::to_string(module.lineOf(line.at)),
@@ -40,11 +44,11 @@ void translateBesideValidation(Input& input, const Settings& settings, History h
     const auto& module = input.file.module;
     const auto& project = input.file.project;
     // Of a module that could not be read in full, the validator would only say the same less clearly.
-    std::future<std::optional<Diagnostic>> fault;
+    std::future<workbench::Validation> validation;
     if (settings.validate && !input.failed()) {
-        fault = std::async(std::launch::async, [&] {
-            return spirv::validate(*module, settings.environment.empty() && project ? project->environment
-                                                                                    : settings.environment);
+        validation = std::async(std::launch::async, [&] {
+            return workbench::validateInput(*module, settings.environment.empty() && project ? project->environment
+                                                                                             : settings.environment);
         });
     }
     input.translation =
@@ -52,8 +56,8 @@ void translateBesideValidation(Input& input, const Settings& settings, History h
                            .entryPoint = settings.entryPoint,
                            .keepHistory = history == History::Keep,
                            .validateIr = settings.validateIr});
-    if (const auto found = fault.valid() ? fault.get() : std::nullopt) {
-        explain(input, *found);
+    if (validation.valid()) {
+        explain(input, validation.get());
     }
     addNew(input.file.diagnostics, input.translation->diagnostics);
 }

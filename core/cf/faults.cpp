@@ -1,9 +1,9 @@
 #include "core/cf/faults.h"
 
 #include "core/cf/fault_survey.h"
+#include "core/spirv/message_names.h"
 
 #include <algorithm>
-#include <charconv>
 #include <fmt/format.h>
 
 namespace phiscope::cf {
@@ -65,25 +65,7 @@ std::string repairedAssembly(const spirv::Module& module, const spirv::Listing& 
 }
 
 std::string withListingNames(const spirv::Listing& listing, std::string_view message) {
-    std::string result;
-    for (std::size_t open = message.find("[%"); open != std::string_view::npos; open = message.find("[%")) {
-        const std::size_t digits = message.find_last_not_of("0123456789", open - 1) + 1;
-        const std::size_t close = message.find(']', open);
-        spirv::Id id = 0;
-        if (open == 0 || close == std::string_view::npos ||
-            std::from_chars(message.data() + digits, message.data() + open, id).ec != std::errc()) {
-            break;
-        }
-        const bool isQuoted = digits > 0 && message[digits - 1] == '\'' && message.substr(close + 1).starts_with('\'');
-        std::string_view before = message.substr(0, digits - (isQuoted ? 1 : 0));
-        for (const std::string_view filler : {"<id> ", "<ID> "}) {
-            before.remove_suffix(before.ends_with(filler) ? filler.size() : 0);
-        }
-        result.append(before).append(listing.idName(id));
-        // The closing quote may double as an apostrophe.
-        message.remove_prefix(close + (isQuoted && !message.substr(close + 1).starts_with("'s ") ? 2 : 1));
-    }
-    return result.append(message);
+    return spirv::withBracketedIdsNamed(listing, message);
 }
 
 } // namespace phiscope::cf

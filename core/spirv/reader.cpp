@@ -52,6 +52,25 @@ WordKind kindOf(spv_operand_type_t type) {
     }
 }
 
+/// What is wrong with a constant whose value has more or fewer words than its type. Empty for anything else.
+std::string misfitOfConstant(const Module& module, std::span<const Word> words) {
+    constexpr std::size_t wordsBeforeValue = 3;
+    if (words.size() < wordsBeforeValue) {
+        return {};
+    }
+    const auto opcode = static_cast<Op>(words[0] & spv::OpCodeMask);
+    const Instruction* type = module.find(words[1]);
+    if ((opcode != Op::OpConstant && opcode != Op::OpSpecConstant) || type == nullptr ||
+        (type->opcode() != Op::OpTypeInt && type->opcode() != Op::OpTypeFloat)) {
+        return {};
+    }
+    const std::size_t needed = (std::size_t{type->operand(0)} + 31) / 32;
+    const std::size_t given = words.size() - wordsBeforeValue;
+    return needed == given ? ""
+                           : fmt::format("the {}-bit constant %{} has {} {} of value, where its type takes {}",
+                                         type->operand(0), words[2], given, given == 1 ? "word" : "words", needed);
+}
+
 } // namespace
 
 void Reader::read() {
@@ -95,7 +114,10 @@ bool Reader::add(const spv_parsed_instruction_t& parsed) {
             module_.definitions_.resize(result + 1);
         }
         if (module_.definitions_[result]) {
-            report(id, fmt::format("%{} is defined a second time", result));
+            const auto named = module_.text_.names.find(result);
+            report(id, fmt::format("%{} is defined a second time, after line {}",
+                                   named != module_.text_.names.end() ? named->second : std::to_string(result),
+                                   module_.lineOf(module_.definitions_[result])));
         } else {
             module_.definitions_[result] = id;
         }
@@ -293,8 +315,13 @@ void Reader::explainParseFailure(const std::string& message) {
     if (wanted > rest.size()) {
         report(id, fmt::format("the file is cut short: this instruction needs {} words and only {} are left", wanted,
                                rest.size()));
+    } else if (const std::string misfit = misfitOfConstant(module_, rest.first(wanted)); !misfit.empty()) {
+        report(id, misfit);
     } else {
-        const bool unknownWord = message.starts_with("Invalid") && wanted != 0;
+        // A wrong count of words is wrong for any SPIRV-Tools.
+        const bool unknownWord = message.starts_with("Invalid") && wanted != 0 &&
+                                 !message.starts_with("Invalid instruction") &&
+                                 message.find(" Id") == std::string::npos;
         report(id, unknownWord ? message + "." + newerToolsHint() : message);
     }
 }

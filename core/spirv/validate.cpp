@@ -2,6 +2,7 @@
 
 #include "core/spirv/branches.h"
 #include "core/spirv/tools.h"
+#include "core/spirv/validator.h"
 
 #include <algorithm>
 #include <array>
@@ -29,10 +30,15 @@ struct Rejection {
     std::string message;
 };
 
-std::optional<Rejection> rejectionOf(std::span<const Word> words, spv_target_env target) {
+std::optional<Rejection> rejectionOf(std::span<const Word> words, spv_target_env target, Allowances allowances) {
     const std::unique_ptr<spv_validator_options_t, void (*)(spv_validator_options)> options(spvValidatorOptionsCreate(),
                                                                                             spvValidatorOptionsDestroy);
-    spvValidatorOptionsSetScalarBlockLayout(options.get(), true);
+    spvValidatorOptionsSetRelaxBlockLayout(options.get(), allowances.relaxedBlockLayout);
+    spvValidatorOptionsSetUniformBufferStandardLayout(options.get(), allowances.uniformBufferStandardLayout);
+    spvValidatorOptionsSetScalarBlockLayout(options.get(), allowances.scalarBlockLayout);
+    spvValidatorOptionsSetWorkgroupScalarBlockLayout(options.get(), allowances.workgroupScalarBlockLayout);
+    spvValidatorOptionsSetAllowLocalSizeId(options.get(), allowances.localSizeId);
+    spvValidatorOptionsSetBeforeHlslLegalization(options.get(), allowances.illegalHlsl);
     spv_const_binary_t binary{words.data(), words.size()};
     ToolsDiagnostic failure;
     if (spvValidateWithOptions(ToolsContext(target).get(), options.get(), &binary, failure.out()) == SPV_SUCCESS) {
@@ -84,18 +90,25 @@ std::string vulkanEnvironment(Version version) {
 }
 
 std::span<const std::string_view> environments() {
-    static constexpr std::array<std::string_view, 12> names = {
-        "spv1.0", "spv1.1",    "spv1.2",    "spv1.3",          "spv1.4",    "spv1.5",
-        "spv1.6", "vulkan1.0", "vulkan1.1", "vulkan1.1spv1.4", "vulkan1.2", "vulkan1.3"};
-    return names;
+    static constexpr std::array<std::string_view, 13> names = {
+        "spv1.0",    "spv1.1",    "spv1.2",          "spv1.3",    "spv1.4",    "spv1.5",   "spv1.6",
+        "vulkan1.0", "vulkan1.1", "vulkan1.1spv1.4", "vulkan1.2", "vulkan1.3", "vulkan1.4"};
+    // SPIRV-Tools knows the last from 2025 on.
+    spv_target_env target{};
+    return std::span(names).first(names.size() - (spvParseTargetEnv(names.back().data(), &target) ? 0 : 1));
 }
 
 std::optional<Diagnostic> validate(const Module& module, std::string_view environment,
                                    std::optional<std::chrono::milliseconds> patience) {
     const std::string name = environment.empty() ? universalEnvironment(module.version()) : std::string(environment);
+    return validateAllowing(module, name, usualAllowances, patience);
+}
+
+std::optional<Diagnostic> validateAllowing(const Module& module, const std::string& environment, Allowances allowances,
+                                           std::optional<std::chrono::milliseconds> patience) {
     spv_target_env target{};
-    if (!spvParseTargetEnv(name.c_str(), &target)) {
-        throw Error(fmt::format("there is no environment called '{}'", name));
+    if (!spvParseTargetEnv(environment.c_str(), &target)) {
+        throw Error(fmt::format("there is no environment called '{}'", environment));
     }
     if (!module.problems().empty()) {
         return module.problems().front();
@@ -105,8 +118,8 @@ std::optional<Diagnostic> validate(const Module& module, std::string_view enviro
             .diagnostic();
     }
     // SPIRV-Tools cannot be interrupted, so it gets a thread and words of its own, with which it can be left behind.
-    std::packaged_task task([target, words = std::vector(module.words().begin(), module.words().end())] {
-        return rejectionOf(words, target);
+    std::packaged_task task([target, allowances, words = std::vector(module.words().begin(), module.words().end())] {
+        return rejectionOf(words, target, allowances);
     });
     auto verdict = task.get_future();
     std::thread worker(std::move(task));

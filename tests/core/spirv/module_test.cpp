@@ -88,7 +88,9 @@ private slots:
         try {
             module = std::make_shared<Module>(assemble(text.toStdString()));
         } catch (const Error& error) {
-            QSKIP(error.what()); // This SPIRV-Tools is older than the instruction.
+            QVERIFY2(QString(error.what()).startsWith("Invalid Opcode name 'OpCompositeConstructReplicateEXT'"),
+                     error.what());
+            QSKIP("this SPIRV-Tools is older than OpCompositeConstructReplicateEXT");
         }
         QVERIFY(eval::test::interpret(translate(module).ir, {1, 2}) == (eval::test::Words{2, 2}));
     }
