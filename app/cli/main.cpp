@@ -134,6 +134,7 @@ Status run(int argc, char** argv) {
         return Status::WrongUsage;
     }
     const CLI::App* chosen = parser.get_subcommands().front();
+    refuseOverwritingInputs(commands[chosen]->options());
     Settings settings = common[chosen].settings();
     settings.arePassesGiven = chosen->count("--passes") > 0;
     return commands[chosen]->run(settings);

@@ -7,7 +7,56 @@
 #include <QFileInfo>
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cerrno>
+#include <csignal>
+#include <filesystem>
+
 namespace phiscope::cli {
+namespace {
+
+std::vector<std::string> textsOf(const Option& option) {
+    if (const auto* text = std::get_if<std::string*>(&option.target)) {
+        return {**text};
+    }
+    const auto* list = std::get_if<std::vector<std::string>*>(&option.target);
+    return list != nullptr ? **list : std::vector<std::string>();
+}
+
+/// The files that an option may read: its values, and in `0:1=@FILE` what follows the sign.
+std::vector<std::string> pathsReadBy(const Option& option) {
+    std::vector<std::string> paths;
+    const bool namesFiles = !option.name.starts_with('-') || option.valueName.find("FILE") != std::string::npos;
+    for (const std::string& text : namesFiles ? textsOf(option) : std::vector<std::string>()) {
+        paths.push_back(text == "-" ? "/dev/stdin" : text);
+        if (const std::size_t sign = text.find('='); sign != std::string::npos && option.name.starts_with('-')) {
+            paths.push_back(text.substr(std::min(text.find_first_not_of('@', sign + 1), text.size())));
+        }
+    }
+    return paths;
+}
+
+bool areOneFile(const std::string& first, const std::string& second) {
+    std::error_code missing;
+    return std::filesystem::is_regular_file(first, missing) && std::filesystem::equivalent(first, second, missing);
+}
+
+} // namespace
+
+void refuseOverwritingInputs(std::span<const Option> options) {
+    std::vector<std::string> read;
+    std::vector<std::string> written;
+    for (const Option& option : options) {
+        const bool isOutput = option.valueName.starts_with("OUT");
+        std::ranges::move(isOutput ? textsOf(option) : pathsReadBy(option),
+                          std::back_inserter(isOutput ? written : read));
+    }
+    for (const std::string& output : written) {
+        if (std::ranges::any_of(read, [&](const std::string& input) { return areOneFile(output, input); })) {
+            throw UsageError(fmt::format("{} is an input, and writing it would destroy it: name another file", output));
+        }
+    }
+}
 
 void writeOutput(const std::string& path, std::string_view bytes) {
     const auto size = static_cast<qint64>(bytes.size());
@@ -18,6 +67,11 @@ void writeOutput(const std::string& path, std::string_view bytes) {
         QFile file(target.filePath());
         const bool opened = path == "-" ? file.open(stdout, QIODevice::WriteOnly) : file.open(QIODevice::WriteOnly);
         failure = opened ? app::writeAndFlush(file, {bytes.data(), size}) : file.errorString();
+        if (!failure.isEmpty() && errno == EPIPE) {
+            // Qt ignores the signal once it has started a process.
+            std::signal(SIGPIPE, SIG_DFL);
+            std::raise(SIGPIPE);
+        }
     } else {
         failure = app::writeWholeFile(target.filePath(), {bytes.data(), size});
     }
