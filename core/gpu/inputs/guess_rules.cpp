@@ -14,11 +14,17 @@ constexpr Texel all(double value) {
 
 constexpr std::string_view light = "light|sun|lamp";
 constexpr std::string_view camera = "camera|cam|eye|view|viewer";
+/// The block in which glslang gathers them.
+constexpr std::string_view looseUniforms = "defaultuniformblock";
 constexpr Texel eye{scene::eye[0], scene::eye[1], scene::eye[2], 1};
 
 constexpr GuessRule rules[] = {
     // The clock and the picture.
     {"dt|deltatime|timedelta|timestep|frametime|deltat", Real, "time step", all(1.0 / 60), 0, 0.1},
+    {"delta u", RealScalar, "time step", all(1.0 / 60), 0, 0.1},
+    {"framerate|fps", Any, "frames a second", all(60), 1, 240},
+    {"samplerate", Any, "samples a second", all(44100), 8000, 96000},
+    {"date", RealVector, "year, month, day and second", {2020, 5, 21, 36600}, 0, 86400},
     {"time|timer|seconds|elapsed|clock|itime", Real, "time", {}, 0, 60, Time},
     {"frame|frameindex|framecount|time|tick", Any, "frame number", {}, 0, 3600, Frame},
     {"inv|inverse|rcp|texel|pixel resolution|size|extent|viewport",
@@ -28,36 +34,36 @@ constexpr GuessRule rules[] = {
      0,
      0.1,
      InverseResolution},
-    {"resolution|viewport|screensize|imagesize|windowsize|framebuffer|dimensions|extent|res|dim",
+    {"resolution|viewport|screensize|imagesize|windowsize|rendersize|framebuffer|dimensions|extent|res|dim",
      Any,
      "resolution",
      {},
      1,
      2048,
      Resolution},
-    {"screen|image|img|window|target|buffer|view|tex|texture|output size", Any, "resolution", {}, 1, 2048, Resolution},
+    {"screen|image|img|window|canvas|target|buffer|view|tex|texture|output size",
+     Any,
+     "resolution",
+     {},
+     1,
+     2048,
+     Resolution},
     {"width", Integer, "width", {}, 1, 2048, Width},
     {"height", Integer, "height", {}, 1, 2048, Height},
-    {"screen|image|window|target width", Real, "width", {}, 1, 2048, Width},
-    {"screen|image|window|target height", Real, "height", {}, 1, 2048, Height},
+    {"screen|image|window|canvas|target width", Real, "width", {}, 1, 2048, Width},
+    {"screen|image|window|canvas|target height", Real, "height", {}, 1, 2048, Height},
     {"aspect", Real, "aspect ratio", {}, 0.25, 4, Aspect},
-    {"mouse|cursor", RealVector, "pointer, at the centre", {}, 0, 1024, Centre},
+    {"pixelratio|pixeldensity", RealScalar, "one", all(1), 0.5, 4},
+    // `iMouse` and `u_mouse` count pixels. GLSL Sandbox's `mouse` goes from 0 to 1, as does its `surfaceSize`.
+    {"i|u mouse", RealVector, "pointer, at the centre", {}, 0, 1024, Centre},
+    {"mouse", RealVector, "pointer, at the centre", {0.5, 0.5, 0, 0}, 0, 1, Fixed, looseUniforms},
+    {"mouse|cursor|touch", RealVector, "pointer, at the centre", {}, 0, 1024, Centre},
+    {"surfacesize", RealVector, "one", all(1), 0, 4, Fixed, looseUniforms},
+    {"progress", RealScalar, "half way", all(0.5)},
 
-    // Colour grading, set to change little. It comes before the lights, which "highlights" would match.
-    {"polynomial", RealVector, "the polynomial x", {0, 1, 0, 0}, -2, 2},
+    // Adjustments of a picture, set to change little. They come before the lights, which "highlights" would match.
     {"gamma", RealScalar, "gamma", all(2.2), 0.2, 4},
     {"gamma|saturation|contrast|gain|exposure|brightness", Real, "neutral", all(1), 0, 3},
-    {"white|color|colour temp|temperature", RealScalar, "daylight, in kelvin", all(6500), 1500, 15000},
-    {"tint|hue|blackclip|blacklevel", RealScalar, "neutral", all(0), -1, 1},
-    {"color|colour offset|lift", RealVector, "neutral", all(0), -1, 1},
-    {"shadow max", RealScalar, "where shadows end", all(0.1)},
-    {"highlight min", RealScalar, "where highlights start", all(0.5)},
-    {"correction", RealScalar, "neutral", all(0)},
-    {"whiteclip", RealScalar, "white clip", all(0.04)},
-    {"slope", RealScalar, "slope", all(0.88)},
-    {"toe", RealScalar, "toe", all(0.55)},
-    {"shoulder", RealScalar, "shoulder", all(0.26)},
-    {"overlay|fade", RealVector, "clear overlay", {0.2, 0.3, 0.6, 0}},
     {"weight", Real, "falling weights", all(0.75), 0, 1, Decaying},
 
     // Lights and the camera.
@@ -67,6 +73,7 @@ constexpr GuessRule rules[] = {
     {"color|colour|col|diffuse|specular|radiance", RealVector, "light colour", {}, 0, 2, LightColour, light},
     {"intensity|power|strength", Real, "light intensity", all(1.5), 0, 10, Fixed, light},
     {"radius|range|distance", Real, "light range", all(8), 0, 30, Fixed, light},
+    {"constant attenuation", Real, "no attenuation", all(1), 0, 4},
     {"linear|quadratic|attenuation", Real, "attenuation", all(0.05)},
     {"count|num|number|n", Integer, "number of lights", all(3), 0, 16, Fixed, light},
     {"light|sun", RealVector, "light position", {}, -6, 6, LightPosition},
@@ -104,8 +111,8 @@ constexpr GuessRule rules[] = {
     {"step|iter|iteration", Integer, "number of steps", all(32), 0, 256},
     {"sample|octave|tap|bounce|radius|level", Integer, "a few", all(4), 0, 32},
     {"count|num|size|len|length|n|total", Integer, "number of elements", {}, 0, 1024, ElementCount},
-    {"mode|type|flag|debug|device|gamut|kind|index|idx|id|offset|base|first|start|layer|lod|mip", Integer,
-     "the first choice", all(0), 0, 16},
+    {"mode|type|flag|debug|kind|index|idx|id|offset|base|first|start|layer|lod|mip", Integer, "the first choice",
+     all(0), 0, 16},
     {"enable|use|has|is", Integer, "on", all(1)},
 };
 
