@@ -7,5 +7,6 @@ phiscope_target(phiscope_app LIBRARY PROFILE widgets MOC FOLDERS document window
 phiscope_target(phiscope PROGRAM PROFILE widgets FILES main.cpp LINK phiscope_app)
 phiscope_target(phiscope-cli PROGRAM PROFILE console FOLDERS cli LINK phiscope_support CLI11::CLI11)
 phiscope_target(phiscope-worker PROGRAM PROFILE console FOLDERS worker LINK phiscope_support phiscope_vulkan)
-phiscope_starts(phiscope phiscope-worker)
-phiscope_starts(phiscope-cli phiscope-worker)
+phiscope_target(phiscope-glslang PROGRAM PROFILE core FOLDERS glslang LINK phiscope_glslang)
+phiscope_starts(phiscope phiscope-worker phiscope-glslang)
+phiscope_starts(phiscope-cli phiscope-worker phiscope-glslang)

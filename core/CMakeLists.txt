@@ -5,12 +5,13 @@ phiscope_target(phiscope_core LIBRARY PROFILE core FOLDERS . EXCEPT "^(exports|g
     LINK ${SPIRV_TOOLS_TARGET} SPIRV-Headers::SPIRV-Headers fmt::fmt nlohmann_json::nlohmann_json)
 
 # Each folder with a heavy dependency is a library apart, so that a program loads only those that it calls.
-phiscope_target(phiscope_source LIBRARY PROFILE core FOLDERS source
-    LINK phiscope_core glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits)
+phiscope_target(phiscope_source LIBRARY PROFILE core FOLDERS source EXCEPT "^source/glslang/" LINK phiscope_core)
+phiscope_target(phiscope_glslang LIBRARY PROFILE core FOLDERS source/glslang
+    LINK phiscope_source glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits)
 if(PHISCOPE_SANITIZE)
     # glslang is built without the type information that this check needs.
-    target_compile_options(phiscope_source PRIVATE -fno-sanitize=vptr)
-    set_target_properties(phiscope_source PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
+    target_compile_options(phiscope_glslang PRIVATE -fno-sanitize=vptr)
+    set_target_properties(phiscope_glslang PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
 endif()
 phiscope_target(phiscope_gpu LIBRARY PROFILE core FOLDERS gpu EXCEPT "^gpu/vulkan/" LINK phiscope_core)
 phiscope_target(phiscope_vulkan LIBRARY PROFILE vulkan FOLDERS gpu/vulkan LINK phiscope_gpu Vulkan::Vulkan)

@@ -2,8 +2,8 @@
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
-# The programs look for the worker beside themselves.
-install(TARGETS phiscope phiscope-cli phiscope-worker)
+# The programs look for the worker and the compiler beside themselves.
+install(TARGETS phiscope phiscope-cli phiscope-worker phiscope-glslang)
 
 install(FILES desktop/phiscope.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
 install(FILES desktop/phiscope.xml DESTINATION ${CMAKE_INSTALL_DATADIR}/mime/packages)

@@ -2,7 +2,7 @@ phiscope_profile(core_tests OPTIMIZE 0 LIBRARIES Qt6::Test HEADERS QTest)
 phiscope_profile(app_tests OPTIMIZE 0 LIBRARIES Qt6::Test Qt6::Widgets HEADERS QApplication QSignalSpy QTest QTreeView)
 
 phiscope_target(phiscope_test_support LIBRARY PROFILE core_tests FOLDERS support
-    LINK phiscope_core phiscope_source Qt6::Test)
+    LINK phiscope_core phiscope_glslang Qt6::Test)
 set_source_files_properties(support/suite.cpp PROPERTIES
     COMPILE_DEFINITIONS PHISCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
@@ -10,6 +10,7 @@ phiscope_target(core_tests TESTS PROFILE core_tests MOC FOLDERS core FILES fuzz/
     LINK phiscope_test_support phiscope_vulkan phiscope_graph phiscope_resources)
 phiscope_target(app_tests TESTS PROFILE app_tests MOC FOLDERS app views
     LINK phiscope_test_support phiscope_app phiscope_vulkan)
+phiscope_starts(core_tests phiscope-glslang)
 phiscope_starts(app_tests phiscope-cli phiscope-worker)
 
 phiscope_target(benchmarks TESTS PROFILE app_tests FOLDERS bench FILES app/window/window_fixture.cpp

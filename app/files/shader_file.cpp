@@ -3,7 +3,10 @@
 #include "app/files/text_file.h"
 #include "core/source/foreign.h"
 #include "core/source/glsl.h"
+#include "core/source/shadertoy.h"
+#include "core/source/tokens.h"
 #include "core/spirv/assemble.h"
+#include "core/spirv/pasted_text.h"
 #include "core/spirv/word_text.h"
 
 #include "app/files/project.h"
@@ -12,6 +15,8 @@
 #include <QFile>
 #include <QFileInfo>
 #include <fmt/format.h>
+
+#include <algorithm>
 
 namespace phiscope::app {
 
@@ -46,26 +51,58 @@ std::string decode(const QByteArray& bytes) {
     return decodeText(bytes).toStdString();
 }
 
-void compile(ShaderFile& file) {
-    source::checkOptions(file.options);
-    const QFileInfo info(file.path);
-    const auto readInclude = [&](const std::string& path) -> std::optional<std::string> {
-        try {
-            file.includes << info.dir().filePath(QString::fromStdString(path));
-            return decode(readShaderBytes(file.includes.back()));
-        } catch (const Error&) {
-            return std::nullopt;
-        }
-    };
-    const auto compiler = file.format == ShaderFormat::Hlsl ? source::compileHlsl : source::compileGlsl;
-    auto compiled = compiler(file.text, info.fileName().toStdString(), readInclude, file.options);
+/// `..` after a link to a folder leads to the parent of its target, so only the file system can tidy such a path.
+std::string includeName(const QDir& home, const QString& path) {
+    const QFileInfo file(home.filePath(path));
+    const QString real = QFileInfo(file.path()).canonicalFilePath() + '/' + file.fileName();
+    return (QDir::isAbsolutePath(path) ? real : QDir(home.canonicalPath()).relativeFilePath(real)).toStdString();
+}
+
+void adopt(ShaderFile& file, source::Compiled compiled) {
     file.diagnostics = std::move(compiled.diagnostics);
-    if (!compiled.words.empty()) {
+    if (compiled.words.empty()) {
+        // Where there is room for one message, it should be the cause.
+        std::ranges::stable_partition(file.diagnostics,
+                                      [](const Diagnostic& each) { return each.severity == Severity::Error; });
+    } else {
         file.module = std::make_shared<spirv::Module>(std::move(compiled.words));
     }
 }
 
-void parseText(ShaderFile& file, std::string text) {
+void compile(ShaderFile& file, const source::Compiler& compiler) {
+    source::checkOptions(file.options);
+    const QFileInfo info(file.path);
+    const auto readInclude = [&](const std::string& path) -> std::optional<source::IncludedFile> {
+        try {
+            file.includes << info.dir().filePath(QString::fromStdString(path));
+            // A pipe or a device might never end.
+            if (!QFileInfo(file.includes.back()).isFile()) {
+                return std::nullopt;
+            }
+            return source::IncludedFile{includeName(info.dir(), QString::fromStdString(path)),
+                                        decode(readShaderBytes(file.includes.back()))};
+        } catch (const Error&) {
+            return std::nullopt;
+        }
+    };
+    const auto compileText = file.format == ShaderFormat::Hlsl ? source::compileHlsl : source::compileGlsl;
+    adopt(file, compileText(file.text, info.fileName().toStdString(), readInclude, file.options, compiler));
+    file.includes.removeDuplicates();
+}
+
+/// A listing in a comment of a shader is no part of it.
+bool isAssembly(const std::string& text, const QString& path) {
+    if (spirv::looksLikeAssembly(text) || path.endsWith(".spvasm", Qt::CaseInsensitive)) {
+        return true;
+    }
+    if (!spirv::holdsInstructions(text)) {
+        return false;
+    }
+    const source::Tokens code = source::tokensOf(text);
+    return source::hasAny(code, {"OpMemoryModel", "OpLabel"}) || source::functionsIn(code).empty();
+}
+
+void parseText(ShaderFile& file, std::string text, const source::Compiler& compiler) {
     if (text.find_first_not_of(" \t\n") == std::string::npos) {
         throw Error("the file is empty: check that the step that writes it succeeded", 1);
     }
@@ -78,7 +115,11 @@ void parseText(ShaderFile& file, std::string text) {
         file.format = ShaderFormat::Binary;
         file.project = std::make_shared<Project>(readProject(text));
         file.module = file.project->module;
-    } else if (spirv::looksLikeAssembly(text) || file.path.endsWith(".spvasm", Qt::CaseInsensitive)) {
+    } else if (source::looksLikeShadertoyExport(text)) {
+        file.format = ShaderFormat::ShadertoyExport;
+        source::checkOptions(file.options);
+        adopt(file, source::compileShadertoyExport(text, file.options, compiler));
+    } else if (isAssembly(text, file.path)) {
         file.format = ShaderFormat::Assembly;
         file.text = std::move(text);
         file.module = std::make_shared<spirv::Module>(spirv::assemble(file.text));
@@ -91,7 +132,7 @@ void parseText(ShaderFile& file, std::string text) {
                isHlsl || source::looksLikeGlsl(text, name) || !file.options.stage.empty()) {
         file.format = isHlsl ? ShaderFormat::Hlsl : ShaderFormat::Glsl;
         file.text = std::move(text);
-        compile(file);
+        compile(file, compiler);
     } else {
         throw Error("this is not a SPIR-V binary, its words in hex, SPIR-V assembly, GLSL or HLSL", 1);
     }
@@ -122,6 +163,9 @@ Diagnostic ShaderFile::locate(Diagnostic diagnostic) const {
         const bool here = name != nullptr && name->string(0) == QFileInfo(path).fileName().toStdString();
         diagnostic.line = here ? position.line : 1;
     }
+    if (format == ShaderFormat::ShadertoyExport && diagnostic.instruction) {
+        diagnostic.line = 0;
+    }
     return diagnostic;
 }
 
@@ -130,15 +174,17 @@ std::string ShaderFile::describe(const Diagnostic& diagnostic) const {
     return formatDiagnostic(name.toStdString(), locate(diagnostic));
 }
 
-ShaderFile loadShaderFile(const QString& path, const source::CompileOptions& options) {
+ShaderFile loadShaderFile(const QString& path, const source::CompileOptions& options,
+                          const std::function<bool()>& isCancelled) {
     try {
-        return loadShader(readShaderBytes(path), path, options);
+        return loadShader(readShaderBytes(path), path, options, isCancelled);
     } catch (const Error& error) {
         return {.path = path, .diagnostics = {error.diagnostic()}};
     }
 }
 
-ShaderFile loadShader(const QByteArray& bytes, const QString& path, const source::CompileOptions& options) {
+ShaderFile loadShader(const QByteArray& bytes, const QString& path, const source::CompileOptions& options,
+                      const std::function<bool()>& isCancelled) {
     ShaderFile file{.path = path, .options = withAbsoluteFolders(options)};
     try {
         const auto raw = std::as_bytes(std::span(bytes.constData(), static_cast<std::size_t>(bytes.size())));
@@ -148,7 +194,7 @@ ShaderFile loadShader(const QByteArray& bytes, const QString& path, const source
         } else if (const auto explanation = source::explainForeignBinary({bytes.constData(), raw.size()})) {
             throw Error(std::string(*explanation), 1);
         } else {
-            parseText(file, decode(bytes));
+            parseText(file, decode(bytes), source::ChildCompiler{isCancelled});
         }
     } catch (const Error& error) {
         file.diagnostics.push_back(error.diagnostic());

@@ -6,6 +6,7 @@
 #include <QByteArray>
 #include <QStringList>
 
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -17,8 +18,9 @@ namespace phiscope::app {
 
 struct Project;
 
-/// `Words` is a binary spelled as an array or in hex. Like any binary, it has no `text`.
-enum class ShaderFormat : std::uint8_t { Unknown, Binary, Words, Assembly, Glsl, Hlsl };
+/// `Words` is a binary spelled as an array or in hex. Like any binary, it has no `text`. Nor has Shadertoy's
+/// JSON, whose tabs are the module's source files.
+enum class ShaderFormat : std::uint8_t { Unknown, Binary, Words, Assembly, Glsl, Hlsl, ShadertoyExport };
 
 /// A file as the window and the command line both see it. It has not been validated.
 struct ShaderFile {
@@ -62,10 +64,12 @@ QByteArray readShaderBytes(const QString& path);
 
 /// Reads a binary in either byte order or spelled as text, assembly, GLSL, HLSL or a project. The content tells
 /// which.
-/// It does not throw over bad input, and may be called from any thread.
-ShaderFile loadShaderFile(const QString& path, const source::CompileOptions& options = {});
+/// It does not throw over bad input, and may be called from any thread. `isCancelled` stops the compiler.
+ShaderFile loadShaderFile(const QString& path, const source::CompileOptions& options = {},
+                          const std::function<bool()>& isCancelled = {});
 
 /// The same for bytes at hand. `path` names GLSL's stage, and the folder of its includes.
-ShaderFile loadShader(const QByteArray& bytes, const QString& path, const source::CompileOptions& options = {});
+ShaderFile loadShader(const QByteArray& bytes, const QString& path, const source::CompileOptions& options = {},
+                      const std::function<bool()>& isCancelled = {});
 
 } // namespace phiscope::app

@@ -4,37 +4,25 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 namespace phiscope::source {
 namespace {
 
-struct Uniform {
-    std::string_view type;
-    std::string_view name;
-    std::string_view size;
-};
-
-constexpr Uniform uniforms[] = {
-    {"vec3", "iResolution"},
-    {"float", "iTime"},
-    {"float", "iGlobalTime"},
-    {"float", "iTimeDelta"},
-    {"int", "iFrame"},
-    {"float", "iFrameRate"},
-    {"vec4", "iMouse"},
-    {"vec4", "iDate"},
-    {"float", "iSampleRate"},
-    {"float", "iChannelTime", "[4]"},
-    {"vec3", "iChannelResolution", "[4]"},
-    {"sampler2D", "iChannel0"},
-    {"sampler2D", "iChannel1"},
-    {"sampler2D", "iChannel2"},
-    {"sampler2D", "iChannel3"},
-};
-
-bool declares(const Tokens& tokens, std::string_view name) {
-    return hasRun(tokens, {"uniform", "", name}) || hasRun(tokens, {"uniform", "", "", name});
+std::optional<IncludedFile> commonTabBeside(const std::string& fileName, const IncludeReader& read) {
+    const std::string stem = fileName.substr(0, fileName.find('.'));
+    const std::string extension = fileName.substr(stem.size());
+    std::vector<std::string> endings{".glsl"};
+    if (extension != ".glsl") {
+        endings.insert(endings.begin(), extension);
+    }
+    for (const std::string& start :
+         {stem + ".common", stem + "_common", std::string("common"), std::string("Common")}) {
+        for (const std::string& ending : endings) {
+            if (auto tab = read(start + ending); tab && !looksLikeShadertoy(tab->text)) {
+                return tab;
+            }
+        }
+    }
+    return std::nullopt;
 }
 
 } // namespace
@@ -50,25 +38,35 @@ void main() {
 )";
 
 bool looksLikeShadertoy(std::string_view text) {
-    const std::vector<std::string_view> functions = functionsIn(tokensOf(text));
-    return std::ranges::count(functions, "mainImage") > 0 && std::ranges::count(functions, "main") == 0;
+    // Those who count characters make it a macro.
+    return text.find("mainImage") != std::string_view::npos && hasRun(tokensWithDirectives(text), {"mainImage", "("}) &&
+           !hasRun(tokensOf(text), {"void", "main", "("});
 }
 
-std::string shadertoyInputs(std::string_view text) {
-    const Tokens tokens = tokensOf(text);
-    // The whole text is searched, since tokens leave out what macros use.
-    const auto mayUse = [&](std::string_view name) {
-        return text.find(name) != std::string_view::npos || text.find("#include") != std::string_view::npos ||
-               shadertoyMain.find(name) != std::string_view::npos;
-    };
-    // As on the site. Without both, glslang warns at the first precision qualifier.
-    std::string declarations = "precision highp float;\nprecision highp int;\n";
-    for (const auto& [type, name, size] : uniforms) {
-        if (mayUse(name) && !declares(tokens, name)) {
-            declarations += fmt::format("uniform highp {} {}{};\n", type, name, size);
+void addCommonTab(Job& job, IncludedFile tab) {
+    job.prelude += fmt::format("#include \"{}\"\n", tab.name);
+    job.includes.names[{job.fileName, tab.name}] = tab.name;
+    job.includes.texts[tab.name] = std::move(tab.text);
+}
+
+Compiled compileWithCommonTab(const Job& job, const IncludeReader& read, const Compiler& compiler) {
+    const std::optional<IncludedFile> tab = read ? commonTabBeside(job.fileName, read) : std::nullopt;
+    if (!tab || job.includes.texts.contains(tab->name)) {
+        return compiler(job);
+    }
+    Job both = job;
+    addCommonTab(both, *tab);
+    gatherIncludes(both, read);
+    Compiled compiled = compiler(both);
+    if (compiled.words.empty()) {
+        // The file may belong to another shader of the folder.
+        if (Compiled alone = compiler(job); !alone.words.empty()) {
+            return alone;
         }
     }
-    return declarations;
+    compiled.diagnostics.push_back(
+        {.severity = Severity::Warning, .message = fmt::format("{} is taken for Shadertoy's Common tab", tab->name)});
+    return compiled;
 }
 
 } // namespace phiscope::source

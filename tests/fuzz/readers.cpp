@@ -1,9 +1,12 @@
+#include "core/source/dialect.h"
 #include "core/source/foreign.h"
+#include "core/source/godot.h"
 #include "core/source/hlsl_entry.h"
-#include "core/source/shadertoy.h"
+#include "core/source/stage.h"
 #include "core/spirv/assemble.h"
 #include "core/spirv/embedded_source.h"
 #include "core/spirv/listing.h"
+#include "core/spirv/pasted_text.h"
 #include "core/spirv/specialize.h"
 #include "core/spirv/word_text.h"
 #include "tests/fuzz/targets.h"
@@ -21,8 +24,12 @@ void recognize(std::string_view text) {
     if (source::usesHlslTypes(text)) {
         source::guessHlslEntryPoint(text, source::guessHlslStage(text));
     }
-    if (source::looksLikeShadertoy(text)) {
-        source::shadertoyInputs(text);
+    const source::Job job{.text = std::string(text), .options = {.stage = std::string(source::evidentStage(text, {}))}};
+    if (source::isOldDialect(text)) {
+        source::Dialect(job, text).respell(text);
+    }
+    if (const std::string_view stage = source::godotStage(text); !stage.empty()) {
+        source::godotSection(text, stage);
     }
 }
 
@@ -32,9 +39,9 @@ std::optional<spirv::Module> moduleOf(std::span<const std::byte> bytes) {
         if (spirv::looksLikeBinary(bytes)) {
             return spirv::readBinary(bytes);
         }
-        if (spirv::looksLikeAssembly(text)) {
+        if (spirv::looksLikeAssembly(text) || spirv::holdsInstructions(text)) {
             // Without a version, the validator would be run to find one.
-            return spirv::assemble(std::string(text) + "\n; Version: 1.6\n");
+            return spirv::assemble(spirv::listingIn(text).value_or(std::string(text)) + "\n; Version: 1.6\n");
         }
         recognize(text);
         return spirv::readWordText(text);

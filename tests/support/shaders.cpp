@@ -1,6 +1,7 @@
 #include "tests/support/shaders.h"
 
 #include "core/source/glsl.h"
+#include "core/source/glslang/compile.h"
 #include "core/spirv/assemble.h"
 
 #include <QDir>
@@ -11,7 +12,7 @@ namespace phiscope::test {
 namespace {
 
 ModulePointer compiledAs(const std::string& text, const std::string& fileName) {
-    source::Compiled result = source::compileGlsl(text, fileName);
+    source::Compiled result = source::compileGlsl(text, fileName, {}, {}, source::compileInProcess);
     if (result.words.empty()) {
         throw Error(result.diagnostics.front().message);
     }

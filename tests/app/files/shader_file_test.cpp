@@ -1,7 +1,9 @@
 #include "app/files/shader_file.h"
+#include "app/files/whole_file.h"
 #include "core/spirv/module.h"
 #include "tests/support/suite.h"
 
+#include <QDir>
 #include <QFile>
 #include <QStringEncoder>
 #include <QTemporaryDir>
@@ -114,6 +116,12 @@ private slots:
         foreign("WGSL", "a.frag", "@fragment\nfn main() -> @location(0) vec4f { return vec4f(); }", "WGSL");
         foreign("Slang by name", "a.slang", "float4 main() : SV_Target { return 0; }", "Slang");
         foreign("Slang", "a.txt", "import lights;\nfloat4 main() : SV_Target { return 0; }", "Slang");
+        foreign("RenderDoc", "a.txt", "SPIR-V 1.0 module, <id> bound of 9\nvoid main() { float4 a; }", "RenderDoc's");
+        foreign("Godot", "a.txt", "shader_type spatial;\nvoid fragment() { ALBEDO = vec3(1); }", "Godot's");
+        foreign("Unity", "a.shader", "Shader \"Flat\" { SubShader { Pass { } } }", "written for Unity");
+        foreign("ReShade", "a.fx", "#include \"ReShade.fxh\"\nfloat4 f() : SV_Target { return 0; }", "a ReShade");
+        foreign("Metal", "a.txt", "using namespace metal;\nfragment float4 f() { return 0; }", "the Metal");
+        foreign("OpenCL C", "a.txt", "__kernel void f(__global float4* p) {}", "OpenCL C");
         foreign("glslang -H", "a.txt", "a.frag\n// Module Version 10000\n// Id's are bound by 6\n", "the listing");
         QTest::newRow("hex") << "a.h" << QByteArray("0x07230203, 0x10000,\n0xZ") << "a.h:2: error: '0xZ'";
         QTest::newRow("bare GLSL") << "a" << QByteArray("void main() {}")
@@ -155,6 +163,32 @@ private slots:
         QFile header(folder.filePath("main.h"));
         QVERIFY(header.open(QIODevice::WriteOnly) && header.write("void main() {}\r\n") > 0 && header.flush());
         QVERIFY(loadShader("#version 450\n#include \"main.h\"\n", folder.filePath("a.frag")).module);
+    }
+
+    void leavesALinkedFolderByItsRealParent() {
+        const QTemporaryDir folder;
+        QVERIFY(QDir(folder.path()).mkpath("far/lib") && QFile::link("far/lib", folder.filePath("lib")));
+        QCOMPARE(writeWholeFile(folder.filePath("far/lib/a.h"), "#pragma once\n#include \"../x.h\"\n"), "");
+        QCOMPARE(writeWholeFile(folder.filePath("far/x.h"), "void main() {}\n"), "");
+        QCOMPARE(writeWholeFile(folder.filePath("x.h"), "#error the wrong one\n"), "");
+        const ShaderFile file =
+            loadShader("#version 450\n#include \"lib/a.h\"\n#include \"far/lib/a.h\"\n", folder.filePath("a.frag"));
+        QVERIFY2(file.module, qPrintable(file.module ? "" : firstMessage(file)));
+    }
+
+    void tellsAPastedListingFromAShaderThatQuotesOne() {
+        const QByteArray quoted = "/*\n" + QByteArray(assembly) + "*/\n";
+        QCOMPARE(loadShader(glsl + quoted, "a.frag").format, ShaderFormat::Glsl);
+        const ShaderFile report = loadShader(QByteArray(glsl) + "gives\n```\n" + assembly + "```\n", "a.txt");
+        QCOMPARE(report.format, ShaderFormat::Assembly);
+        QCOMPARE(bytesOf(report), bytesOf(loadShader(assembly, "a")));
+    }
+
+    void shadertoysExportCannotBeSavedOver() {
+        const ShaderFile file = loadShader(
+            R"({"Shader": {"renderpass": [{"code": "void mainImage(out vec4 c, vec2 p) { c = p.xyxy; }"}]}})",
+            "a.json");
+        QVERIFY(file.module && file.text.empty());
     }
 
     void pointsLaterMessagesAtTheGlsl() {

@@ -4,6 +4,7 @@
 #include "core/ir/validate.h"
 #include "core/passes/passes.h"
 #include "core/source/glsl.h"
+#include "core/source/glslang/compile.h"
 
 #include <algorithm>
 
@@ -19,7 +20,8 @@ Translation translateChecked(std::shared_ptr<const spirv::Module> module, std::s
 }
 
 ir::Module fromGlsl(const std::string& stage, const std::string& source, std::string_view passes) {
-    source::Compiled compiled = source::compileGlsl("#version 460\n" + source, "test." + stage);
+    source::Compiled compiled =
+        source::compileGlsl("#version 460\n" + source, "test." + stage, {}, {}, source::compileInProcess);
     if (compiled.words.empty()) {
         throw std::runtime_error(formatDiagnostic("compiling", compiled.diagnostics.at(0)));
     }

@@ -3,6 +3,7 @@
 #include "core/gpu/verdict/results.h"
 #include "core/gpu/vulkan/device.h"
 #include "core/source/glsl.h"
+#include "core/source/glslang/compile.h"
 #include "core/spirv/assemble.h"
 
 #include <set>
@@ -18,7 +19,8 @@ inline const Runner& runner() {
 
 /// `stage` is a file extension.
 inline Words compile(const std::string& stage, const std::string& source) {
-    const source::Compiled compiled = source::compileGlsl("#version 460\n" + source, "test." + stage);
+    const source::Compiled compiled =
+        source::compileGlsl("#version 460\n" + source, "test." + stage, {}, {}, source::compileInProcess);
     if (compiled.words.empty()) {
         throw std::runtime_error(compiled.diagnostics.at(0).message);
     }

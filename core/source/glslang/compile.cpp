@@ -1,0 +1,134 @@
+#include "core/source/glslang/compile.h"
+
+#include "core/source/glslang/attempt.h"
+#include "core/source/glslang/hlsl_rules.h"
+#include "core/source/glslang/log.h"
+#include "core/source/glslang/own_words.h"
+#include "core/source/godot.h"
+#include "core/spirv/pasted_text.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+namespace phiscope::source {
+namespace {
+
+Compiled resultOf(Outcome outcome, const Job& job) {
+    Compiled compiled{std::move(outcome.words), parseLog(outcome.log, job.fileName)};
+    if (compiled.words.empty() && !hasError(compiled.diagnostics)) {
+        compiled.diagnostics.push_back(Error("glslang gave up: " + outcome.log).diagnostic());
+    }
+    return compiled;
+}
+
+void addWarning(Compiled& compiled, std::string message) {
+    compiled.diagnostics.push_back({.severity = Severity::Warning, .message = std::move(message)});
+}
+
+std::size_t countErrors(const Job& job, std::string_view text, const Dialect& dialect) {
+    const Outcome outcome = runGlslang({.job = job, .text = text, .dialect = &dialect, .findsAllErrors = true});
+    return static_cast<std::size_t>(
+        std::ranges::count(parseLog(outcome.log, job.fileName), Severity::Error, &Diagnostic::severity));
+}
+
+/// Only the site knows what a channel holds, so it gets the type that leaves the fewest errors. Returns whether one
+/// has changed.
+bool fitChannels(const Job& job, std::string_view text, Dialect& dialect) {
+    const std::vector<std::string_view> channels = dialect.flatChannels();
+    std::size_t fewest = channels.empty() ? 0 : countErrors(job, text, dialect);
+    bool hasChanged = false;
+    for (const std::string_view channel : channels) {
+        for (const std::string_view type : {"samplerCube", "sampler3D"}) {
+            Dialect other = dialect;
+            other.setChannelType(channel, type);
+            if (const std::size_t errors = countErrors(job, text, other); errors < fewest) {
+                fewest = errors;
+                dialect.setChannelType(channel, type);
+                hasChanged = true;
+            }
+        }
+    }
+    return hasChanged;
+}
+
+Compiled compileRespelled(const Job& job, std::string_view text) {
+    Dialect dialect(job, text);
+    const Attempt attempt{.job = job, .text = text, .dialect = &dialect};
+    Outcome outcome = runGlslang(attempt);
+    while (outcome.words.empty() && (dialect.supplyFor(outcome.log) || fitChannels(job, text, dialect))) {
+        outcome = runGlslang(attempt);
+    }
+    Compiled compiled = resultOf(std::move(outcome), job);
+    std::ranges::move(dialect.warnings(), std::back_inserter(compiled.diagnostics));
+    return compiled;
+}
+
+std::uint32_t firstErrorLine(const Compiled& compiled) {
+    return std::ranges::find(compiled.diagnostics, Severity::Error, &Diagnostic::severity)->line;
+}
+
+Compiled compileAnyGlsl(const Job& job, std::string_view text) {
+    if (isOldDialect(text)) {
+        return compileRespelled(job, text);
+    }
+    Compiled plain = resultOf(runGlslang({job, text}), job);
+    if (!plain.words.empty()) {
+        return plain;
+    }
+    // OpenGL's drivers take the old words in any version.
+    Compiled respelled = compileRespelled(job, text);
+    return !respelled.words.empty() || firstErrorLine(respelled) > firstErrorLine(plain) ? respelled : plain;
+}
+
+Compiled compileLegalHlsl(const Job& job, std::string_view text) {
+    Compiled compiled = resultOf(runGlslang({job, text}), job);
+    // Only a warning, and yet a module with nothing in it.
+    for (Diagnostic& diagnostic : compiled.diagnostics) {
+        if (diagnostic.message.ends_with("Entry point not found")) {
+            diagnostic = Error("the entry point is not in the text: name it with --entry or File > Compile options")
+                             .diagnostic();
+            compiled.words.clear();
+        }
+    }
+    if (compiled.words.empty()) {
+        return compiled;
+    }
+    if (needsLegalizing(spirv::Module(compiled.words))) {
+        Outcome legal = runGlslang({.job = job, .text = text, .legalizes = true});
+        if (!legal.words.empty() && !needsLegalizing(spirv::Module(legal.words))) {
+            compiled.words = std::move(legal.words);
+            addWarning(compiled, "glslang's plain output for this HLSL is not legal for Vulkan, as when a texture or a "
+                                 "buffer is passed to a function or kept in a variable. So it was legalised as "
+                                 "glslang's own program does, which inlines calls and promotes variables");
+        }
+    }
+    Rebound rebound = withBindingsApart(spirv::Module(std::move(compiled.words)));
+    compiled.words = std::move(rebound.words);
+    if (!rebound.moves.empty()) {
+        addWarning(compiled, fmt::format("registers of different kinds share a number, so bindings were moved: {}",
+                                         fmt::join(rebound.moves, ", ")));
+    }
+    return compiled;
+}
+
+} // namespace
+
+Compiled compileInProcess(const Job& job) {
+    try {
+        std::string text = spirv::withoutPageMarks(job.text);
+        if (!godotStage(text).empty()) {
+            text = godotSection(text, job.options.stage);
+        }
+        Compiled compiled = job.language == Language::Hlsl ? compileLegalHlsl(job, text) : compileAnyGlsl(job, text);
+        if (!compiled.words.empty()) {
+            compiled.words = withOwnWords(std::move(compiled.words), job);
+        }
+        return compiled;
+    } catch (const Error& error) {
+        return {{}, {error.diagnostic()}};
+    }
+}
+
+} // namespace phiscope::source

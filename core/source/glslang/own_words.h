@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/source/job.h"
+
+// Undoing what respelling did to the results, so that users see what they wrote.
+
+namespace phiscope::source {
+
+std::string withOwnNames(std::string_view text);
+
+/// The module with the names and the source texts that the job has.
+std::vector<spirv::Word> withOwnWords(std::vector<spirv::Word> words, const Job& job);
+
+} // namespace phiscope::source

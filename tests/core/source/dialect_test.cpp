@@ -1,0 +1,174 @@
+#include "core/source/shadertoy.h"
+#include "core/spirv/embedded_source.h"
+#include "core/spirv/validate.h"
+#include "tests/core/source/compiling.h"
+#include "tests/support/suite.h"
+
+#include <QTest>
+
+namespace phiscope::source {
+namespace {
+
+spv::Dim dimensionOf(const Compiled& compiled, std::string_view channel) {
+    const spirv::Module module(compiled.words);
+    const spirv::Instruction* pointer = module.find(module.find(test::idNamed(module, channel))->type());
+    return static_cast<spv::Dim>(module.find(module.find(pointer->operand(1))->operand(0))->operand(1));
+}
+
+constexpr std::string_view exportedToy = R"json([{"ver": "0.1", "renderpass": [
+    {"name": "Common", "type": "common", "inputs": [], "code": "float beat() {\r\n return sin(iTime); }"},
+    {"name": "Buffer A", "type": "buffer", "inputs": [],
+     "code": "void mainImage(out vec4 c, vec2 p) {\n c = vec4(missing); }"},
+    {"name": "Image", "type": "image", "inputs": [{"channel": 1, "type": "volume"}, {"channel": 0, "ctype": "cubemap"}],
+     "code": "void mainImage(out vec4 c, vec2 p) { c = texture(iChannel0, p.xyx) + texture(iChannel1, p.xyy) * beat(); }"}
+]}])json";
+
+} // namespace
+
+class DialectTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void compilesWhatOldOpenGlAndWebGlTake_data() {
+        QTest::addColumn<QString>("name");
+        QTest::addColumn<QString>("text");
+        QTest::addColumn<QString>("keptName");
+        const auto row = [](const char* title, const char* name, const char* keptName, const char* text) {
+            QTest::newRow(title) << name << text << keptName;
+        };
+        row("sandbox", "a.frag", "gl_FragColor",
+            "#ifdef GL_ES\nprecision mediump float;\n#endif\n#extension GL_OES_standard_derivatives : enable\n"
+            "uniform vec2 resolution; varying vec2 surfacePosition;\n"
+            "void main(void) { gl_FragColor = vec4(gl_FragCoord.xy / resolution, fwidth(surfacePosition)); }");
+        row("WebGL 1 vertex", "a.vert", "corner",
+            "#version 100\n#if !defined(GL_ES) || __VERSION__ != 100\n#error\n#endif\n"
+            "attribute vec2 corner; varying lowp vec2 uv;\nvoid main() { gl_Position = vec4(uv = corner, 0, 1); }");
+        row("WebGL 2 after a blank line", "a.frag", "colour",
+            "\n  #version 300 es // WebGL 2\nprecision mediump float; flat in int k; out vec4 colour;\n"
+            "void main() { colour = vec4(k); }");
+        row("later keywords", "a.frag", "texture",
+            "uniform sampler2D texture, sampler; varying vec2 input; float filter(float smooth) { return smooth; }\n"
+            "void main() { vec4 sample = texture2D(texture, input), buffer = texture2DProj(sampler, sample);\n"
+            "gl_FragColor = sample * filter(buffer.x); }");
+        row("its own built-ins", "a.frag", "round(f1;",
+            "precision mediump float; float round(float x) { return floor(x + 0.5); }\n"
+            "mat2 transpose(mat2 m) { return m; }\n"
+            "void main() { gl_FragColor = vec4(round(gl_FragCoord.x), transpose(mat2(1.0))[0], 1.0); }");
+        row("extensions", "a.frag", "gl_FragData",
+            "#extension GL_EXT_draw_buffers : require\n#extension GL_EXT_shader_texture_lod : require\n"
+            "#extension GL_EXT_frag_depth : require\nuniform samplerCube sky;\n"
+            "void main() {\n#ifdef GL_EXT_draw_buffers\ngl_FragData[0] = gl_FragData[2] = "
+            "textureCubeLodEXT(sky, vec3(1), 0.0);\n#endif\ngl_FragDepthEXT = 0.5; }");
+        row("either output", "a.frag", "shade",
+            "#version 130\n#if __VERSION__ >= 130\nout vec4 shade;\n#define texture2D texture\n#else\n"
+            "#define shade gl_FragColor\n#endif\nuniform sampler2D s; void main() { shade = texture2D(s, vec2(0)); }");
+        row("fixed function", "a.vert", "gl_Vertex",
+            "#version 110\nvoid main() { gl_TexCoord[0] = gl_TextureMatrix[0] * gl_MultiTexCoord0;\n"
+            "gl_FrontColor = gl_Color * gl_FrontMaterial.diffuse * gl_LightModel.ambient *\n"
+            "dot(gl_NormalMatrix * gl_Normal, gl_LightSource[0].position.xyz); gl_Position = ftransform(); }");
+        row("shadows and rectangles", "a.frag", "gl_TexCoord",
+            "#version 120\nuniform sampler2DShadow map; uniform sampler2DRect rect; void main() { gl_FragColor =\n"
+            "shadow2DProj(map, gl_TexCoord[1]).r * texture2DRect(rect, gl_TexCoord[0].st) * gl_Fog.color; }");
+        row("old words in 3.30", "a.frag", "sampler",
+            "#version 330 compatibility\nuniform sampler2D sampler; in vec2 uv;\n"
+            "void main() { gl_FragColor = texture2D(sampler, uv); }");
+        row("fenced", "a.frag", "gl_FragColor", "```glsl\nvoid\u00A0main() { gl_FragColor = vec4(1); }\n```");
+        row("old Shadertoy", "a.txt", "iChannel0",
+            "void mainImage(out vec4 c, vec2 p) { vec4 sample = texture2D(iChannel0, p); c = sample * iGlobalTime; }");
+        row("golfed Shadertoy", "a.txt", "shadertoyPixel", "#define mainImage(c, p) c = vec4(p / iResolution.y, 0, 1)");
+    }
+
+    void compilesWhatOldOpenGlAndWebGlTake() {
+        QFETCH(QString, name);
+        QFETCH(QString, text);
+        QFETCH(QString, keptName);
+        const Compiled compiled = test::glsl(text.toStdString(), name.toStdString());
+        QCOMPARE(test::firstMessage(compiled), "");
+        const spirv::Module module(compiled.words);
+        const auto fault = spirv::validate(module, "vulkan1.2");
+        QVERIFY2(!fault, fault ? fault->message.c_str() : "");
+        QVERIFY(test::idNamed(module, keptName.toStdString()) != 0);
+        QCOMPARE(spirv::sourceFilesOf(module).at(0).text, text.toStdString());
+        QCOMPARE(test::firstMessage(test::glsl(text.toStdString() + "\nint a = b;", name.toStdString())),
+                 QString("f:%1: error: 'b' : undeclared identifier").arg(text.count('\n') + 2));
+    }
+
+    void declaresAnOutputOnlyWhereItIsUsed() {
+        const spirv::Module module(
+            test::glsl("#if 0\n#define shade gl_FragColor\n#endif\nout vec4 shade; void main() { shade = vec4(1); }",
+                       "a.frag")
+                .words);
+        QCOMPARE(test::idNamed(module, "gl_FragColor"), 0U);
+        QCOMPARE(module.findDecoration(test::idNamed(module, "shade"), spv::Decoration::Location)->operands[0], 0U);
+    }
+
+    void messagesHaveTheShadersOwnNames() {
+        QCOMPARE(test::firstMessage(test::glsl("void f() { float sample; }\nvoid main() { sample; }", "a.frag")),
+                 "f:2: error: 'sample' : undeclared identifier");
+    }
+
+    void suppliesThreeJsNamesOnlyWithoutAVersion() {
+        const std::string text = "void main() { gl_Position = projectionMatrix * vec4(position, 1.0); }";
+        QVERIFY(test::firstMessage(test::glsl(text, "a.vert")).endsWith("declares them: position, projectionMatrix"));
+        QVERIFY(test::glsl("#version 450\n" + text, "a.vert").words.empty());
+    }
+
+    void fitsEachChannelToItsUse() {
+        const Compiled compiled = test::glsl(
+            "void mainImage(out vec4 c, vec2 p) { c = texture(iChannel0, p) + textureCube(iChannel1, p.xyx) +\n"
+            "texture(iChannel2, p.xyx) + texelFetch(iChannel2, ivec3(0), 0); }",
+            "toy.glsl");
+        QCOMPARE(dimensionOf(compiled, "iChannel0"), spv::Dim::Dim2D);
+        QCOMPARE(dimensionOf(compiled, "iChannel1"), spv::Dim::Cube);
+        QCOMPARE(dimensionOf(compiled, "iChannel2"), spv::Dim::Dim3D);
+        QVERIFY(test::firstMessage(compiled).contains("iChannel1 is read with three coordinates"));
+    }
+
+    void findsTheCommonTabBesideAToy() {
+        const std::string toy = "void mainImage(out vec4 c, vec2 p) { c = vec4(beat()); }";
+        const std::string beat = "float beat() { return sin(iTime); }\n";
+        for (const char* tab : {"common.glsl", "Common.glsl", "toy.common.glsl"}) {
+            const Compiled compiled = test::glsl(toy, "toy.glsl", test::filesOf({{tab, beat}}));
+            QCOMPARE(test::firstMessage(compiled),
+                     QString("f: warning: %1 is taken for Shadertoy's Common tab").arg(tab));
+            QVERIFY(!compiled.words.empty());
+        }
+        const auto files = test::filesOf({{"common.glsl", beat}});
+        QCOMPARE(test::firstMessage(test::glsl(beat + toy, "toy.glsl", files)), "");
+        QCOMPARE(test::firstMessage(test::glsl("#include \"common.glsl\"\n" + toy, "toy.glsl", files)), "");
+        QCOMPARE(test::firstMessage(test::glsl(toy + "\nint a = b;", "toy.glsl", files)),
+                 "f:2: error: 'b' : undeclared identifier");
+    }
+
+    void readsTheSitesExport() {
+        QVERIFY(looksLikeShadertoyExport(exportedToy));
+        const Compiled compiled = compileShadertoyExport(exportedToy, {}, compileInProcess);
+        QVERIFY2(test::firstMessage(compiled).contains("the pass Image alone"),
+                 qPrintable(test::firstMessage(compiled)));
+        QCOMPARE(dimensionOf(compiled, "iChannel0"), spv::Dim::Cube);
+        QCOMPARE(dimensionOf(compiled, "iChannel1"), spv::Dim::Dim3D);
+        QCOMPARE(test::firstMessage(compileShadertoyExport(exportedToy, {.entryPoint = "BufferA"}, compileInProcess)),
+                 "f: error: BufferA:2: 'missing' : undeclared identifier");
+    }
+
+    void saysWhatIsWrongWithAnExport() {
+        const auto refusal = [](std::string_view json, const char* pass = "") {
+            try {
+                compileShadertoyExport(json, {.entryPoint = pass}, compileInProcess);
+                return QString();
+            } catch (const Error& error) {
+                return QString::fromStdString(formatDiagnostic("f", error.diagnostic()));
+            }
+        };
+        QVERIFY(refusal(exportedToy, "Sound").endsWith("--entry can name BufferA, Image"));
+        QVERIFY(refusal(exportedToy.substr(0, exportedToy.find("missing")))
+                    .startsWith("f:4: error: this Shadertoy export is cut"));
+        QVERIFY(refusal(R"({"Shader": {"renderpass": [{"type": "image"}]}})").contains("'code'"));
+    }
+};
+
+PHISCOPE_TEST_SUITE(DialectTest)
+
+} // namespace phiscope::source
+
+#include "dialect_test.moc"
