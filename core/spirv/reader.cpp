@@ -2,6 +2,7 @@
 
 #include "core/base/reserve.h"
 #include "core/spirv/branches.h"
+#include "core/spirv/debug_info.h"
 #include "core/spirv/tools.h"
 
 #include <algorithm>
@@ -277,8 +278,9 @@ void Reader::indexBody(InstructionId id) {
         module_.blocks_.push_back({instruction.result(), FunctionId(module_.functions_.size() - 1), id, id, {}});
         ++function.blockCount;
         inBlock_ = true;
-    } else if (inBlock_ && opcode != Op::OpLine && opcode != Op::OpNoLine) {
-        // Whatever comes last is the terminator, so that those of future extensions need no list.
+    } else if (inBlock_ && !isDebugInfo(module_, instruction)) {
+        // Whatever comes last is the terminator, so that those of future extensions need no list. Only debug
+        // information may follow it.
         module_.blocks_.back().terminator = id;
         if (opcode == Op::OpSelectionMerge || opcode == Op::OpLoopMerge) {
             module_.blocks_.back().merge = id;
