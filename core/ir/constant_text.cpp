@@ -1,7 +1,10 @@
 #include "core/ir/constant_text.h"
 
+#include "core/base/float_bits.h"
+
 #include <algorithm>
 #include <bit>
+#include <charconv>
 #include <cmath>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -12,22 +15,23 @@ namespace {
 /// Beyond this an unsigned constant is far more often a mask or a hash than a count.
 constexpr std::uint64_t largestDecimal = 0xFFFFF;
 
+/// With the fewest digits that read back as the same half.
 std::string halfText(std::uint64_t bits) {
-    const auto exponent = static_cast<int>((bits >> 10U) & 0x1FU);
-    const auto fraction = static_cast<double>(bits & 0x3FFU);
-    const std::string sign = (bits & 0x8000U) != 0 ? "-" : "";
-    if (exponent == 0x1F) {
-        return fraction == 0 ? sign + "inf" : "nan";
+    constexpr int mostDigits = 5;
+    const double exact = decodeFloat(bits, 16);
+    if (std::isnan(exact)) {
+        return "nan";
     }
-    const double spacing = std::ldexp(1.0, std::max(exponent, 1) - 25);
-    const double magnitude = (exponent == 0 ? fraction : fraction + 1024) * spacing;
-    int digits = 1;
-    const auto rounded = [&] { return std::stod(fmt::format("{:.{}g}", magnitude, digits)); };
-    // Below a power of two the spacing is half as wide.
-    while (std::abs(rounded() - magnitude) >= spacing / (fraction == 0 ? 4 : 2)) {
-        ++digits;
+    for (int digits = 1; digits <= mostDigits; ++digits) {
+        const std::string text = fmt::format("{:.{}g}", exact, digits);
+        double rounded = 0;
+        // Unlike strtod, this does not depend on the locale.
+        std::from_chars(text.data(), text.data() + text.size(), rounded);
+        if (encodeFloat(rounded, 16) == bits) {
+            return fmt::format("{}", rounded);
+        }
     }
-    return sign + fmt::format("{}", rounded());
+    return fmt::format("{}", exact);
 }
 
 std::string floatText(std::uint32_t width, std::uint64_t bits) {
