@@ -133,10 +133,7 @@ private:
                 isWanted_[id.index] = false;
             }
         }
-        for (const spirv::EntryPoint* entry : scope.entryPoints) {
-            const FunctionId function = source_.functionOf(source_.definition(entry->function));
-            result_.ir.entryPoints.push_back({entry->model, entry->name, result_.ir.functions()[function.index].node});
-        }
+        translator::declareEntryPoints(context_, scope.entryPoints, result_.ir);
         result_.tree.functions.resize(source_.functions().size());
     }
 

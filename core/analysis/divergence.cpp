@@ -1,6 +1,7 @@
 #include "core/analysis/divergence.h"
 
 #include "core/base/reserve.h"
+#include "core/ir/effects.h"
 #include "core/spirv/module.h"
 
 #include <algorithm>
@@ -40,15 +41,11 @@ std::optional<Reason> ownReason(const ir::Module& module, ValueId value) {
         return Reason::Unknown;
     }
     if (op != Op::Load) {
-        const ir::Effect effect = ir::info(op).effect;
         // A subpass input is read at the fragment's own position.
         const bool readsOwnTexel =
             op == Op::ImageRead && module.hasSource() && module.source().declares(spv::Capability::InputAttachment);
-        const bool interpolates =
-            op == Op::InterpolateAtCentroid || op == Op::InterpolateAtSample || op == Op::InterpolateAtOffset;
-        return effect == ir::Effect::Writes || op == Op::IsHelper || interpolates || readsOwnTexel
-                   ? std::optional(Reason::Operation)
-                   : std::nullopt;
+        return ir::effectsOf(module, value).varyingResult || readsOwnTexel ? std::optional(Reason::Operation)
+                                                                           : std::nullopt;
     }
     const ValueId pointer = module.operands(value)[0];
     switch (module.typeOf(pointer).storage) {

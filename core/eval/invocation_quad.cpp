@@ -9,8 +9,7 @@ namespace phiscope::eval {
 using ir::Op;
 
 bool Invocation::needsQuad(Op op) {
-    return ir::info(op).effect == ir::Effect::Convergent && op != Op::InterpolateAtCentroid &&
-           op != Op::InterpolateAtSample && !isGather(op);
+    return ir::info(op).effects.needsQuad;
 }
 
 Invocation::Lanes Invocation::floatsOf(ir::ValueId value) const {

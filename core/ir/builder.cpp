@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <fmt/format.h>
+#include <utility>
 
 namespace phiscope::ir {
 namespace {
@@ -55,6 +56,7 @@ ValueId Builder::make(Op op, TypeId type, std::span<const ValueId> operands, std
     if (const auto fault = typingFault(module_, op, type, operands, literals); !fault.empty()) {
         refuse(module_, op, type, operands, fault);
     }
+    module_.hasVolatile_ = module_.hasVolatile_ || context.flags.isVolatile;
     module_.values_.push_back({.op = op,
                                .flags = context.flags,
                                .type = type,
@@ -67,6 +69,7 @@ void Builder::inheritFrom(ValueId value) {
     context = {module_[value].origin, module_[value].flags};
     context.flags.decorated = false;
     context.flags.global = false;
+    context.flags.isVolatile = false;
 }
 
 ValueId Builder::add(Op op, TypeId type, Items<ValueId> operands, Items<spirv::Word> literals) {
@@ -136,6 +139,44 @@ ValueId Builder::addGlobal(Op op, TypeId type, Items<ValueId> operands, Items<sp
         module_.constants_.emplace(std::move(key), value);
     }
     return value;
+}
+
+ValueId Builder::addVariable(std::string_view name, spv::StorageClass storage, TypeId pointee,
+                             const Decorations& decorations, ValueId initializer) {
+    const TypeId pointer = types().pointer(storage, pointee);
+    const std::span<const ValueId> operands(&initializer, initializer ? 1 : 0);
+    if (storage == spv::StorageClass::Function ||
+        (initializer && (!module_[initializer].flags.global || typeOf(initializer) != pointee))) {
+        refuse(module_, Op::Variable, pointer, operands,
+               "a global is not in Function storage, and starts as nothing or as a constant of its type");
+    }
+    const Context user = std::exchange(context, {});
+    const ValueId variable = addGlobal(Op::Variable, pointer, operands);
+    context = user;
+    // Its name, like itself, is there at every step.
+    module_.values_[variable.index].name = names().next(NameKind::Pointer, names().symbol(name), {});
+    decorate(variable, decorations);
+    return variable;
+}
+
+void Builder::decorate(ValueId global, const Decorations& decorations) {
+    module_.decorations_[global] = decorations;
+    module_.hasVolatile_ = module_.hasVolatile_ || decorations.isVolatile;
+}
+
+TypeId Builder::arrayOf(TypeId element, std::uint32_t count, std::uint32_t stride) {
+    if (count == 0) {
+        throw TypeError("an array needs at least one element");
+    }
+    return types().declare({.kind = TypeKind::Array,
+                            .element = element,
+                            .count = count,
+                            .length = index(count),
+                            .decorations = {.arrayStride = stride != 0 ? std::optional(stride) : std::nullopt}});
+}
+
+void Builder::require(spv::Capability capability, std::string_view extension) {
+    module_.target.require(capability, extension);
 }
 
 ValueId Builder::constant(TypeId type, Items<std::uint64_t> lanes) {

@@ -73,6 +73,17 @@ public:
     /// Constants, Null, Undef and constant aggregates (Construct) are shared; every other op gives a new value.
     ValueId addGlobal(Op op, TypeId type, Items<ValueId> operands = {}, Items<spirv::Word> literals = {});
 
+    // The interface. Like constants, these are no edits: once made, they are there at every step.
+    /// A global variable, which the emitter lists in the entry points that use it.
+    ValueId addVariable(std::string_view name, spv::StorageClass storage, TypeId pointee,
+                        const Decorations& decorations = {}, ValueId initializer = {});
+    /// For a global variable or a specialization constant that is being made; the input's are emitted as they came.
+    void decorate(ValueId global, const Decorations& decorations);
+    /// A stride of zero means none, as an array outside a block must have.
+    TypeId arrayOf(TypeId element, std::uint32_t count, std::uint32_t stride = 0);
+    /// The emitter adds by itself what the widths of numbers and the subgroup operations need.
+    void require(spv::Capability capability, std::string_view extension = {});
+
     // Changes.
     /// Gives a phi one empty source for each predecessor, dropping those it had.
     void setPredecessors(ValueId phi, std::span<const NodeId> predecessors);

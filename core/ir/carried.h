@@ -42,4 +42,13 @@ inline bool isLocalVariable(const Module& module, ValueId value) {
            (op == Op::Carried && carried::opcodeOf(module, value) == spirv::newer::untypedVariable);
 }
 
+/// OpUntypedAccessChainKHR and its form in bounds. Their operands are a type, the base and the indices.
+inline bool isUntypedAccess(const Module& module, ValueId value) {
+    // Newer than the oldest headers we build with.
+    constexpr auto plain = static_cast<spv::Op>(4419);
+    constexpr auto inBounds = static_cast<spv::Op>(4420);
+    return module[value].op == Op::Carried &&
+           (carried::opcodeOf(module, value) == plain || carried::opcodeOf(module, value) == inBounds);
+}
+
 } // namespace phiscope::ir

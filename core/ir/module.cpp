@@ -3,6 +3,8 @@
 #include "core/base/reserve.h"
 #include "core/spirv/module.h"
 
+#include <algorithm>
+
 namespace phiscope::ir {
 namespace {
 
@@ -20,12 +22,45 @@ PhiCapabilities phiCapabilitiesOf(const spirv::Module* source) {
             .allPointers = source->declares(Capability::Addresses)};
 }
 
+Target targetOf(const spirv::Module& source) {
+    Target target{.version = source.words()[1], .capabilities = {}};
+    for (const spirv::Instruction& instruction : source.instructions()) {
+        const spv::Op opcode = instruction.opcode();
+        if (opcode == spv::Op::OpCapability) {
+            target.require(static_cast<spv::Capability>(instruction.operand(0)));
+        } else if (opcode == spv::Op::OpExtension) {
+            target.extensions.push_back(instruction.string(0));
+        } else if (opcode == spv::Op::OpMemoryModel) {
+            target.addressing = static_cast<spv::AddressingModel>(instruction.operand(0));
+            target.memoryModel = static_cast<spv::MemoryModel>(instruction.operand(1));
+        } else if (opcode == spv::Op::OpFunction) {
+            break;
+        }
+    }
+    return target;
+}
+
+Dimension dimensionOf(const Module& module, ValueId constant) {
+    const Op op = module[constant].op;
+    Dimension dimension{.specialized = op == Op::Constant ? ValueId() : constant};
+    if (op == Op::Constant || op == Op::SpecConstant) {
+        dimension.size = static_cast<std::uint32_t>(module.constantBits(constant));
+    }
+    return dimension;
+}
+
 } // namespace
+
+const ExecutionMode* EntryPoint::findMode(spv::ExecutionMode mode) const {
+    const auto found = std::ranges::find(modes, mode, &ExecutionMode::mode);
+    return found != modes.end() ? &*found : nullptr;
+}
 
 Module::Module(std::shared_ptr<const spirv::Module> source)
     : types(phiCapabilitiesOf(source.get())), source_(std::move(source)), nodes_{{.kind = NodeKind::Root}},
       pool_{0, 0} {
     if (source_) {
+        target = targetOf(*source_);
         reserveTable(values_, source_->instructions().size() * 2);
         reserveTable(nodes_, source_->blocks().size() * 3);
         reserveTable(pool_, source_->words().size() * 2);
@@ -40,6 +75,32 @@ std::uint64_t Module::constantBits(ValueId id, std::uint32_t lane) const {
 spirv::Id Module::spirvIdOf(ValueId global) const {
     const spirv::InstructionId origin = (*this)[global].origin;
     return origin ? source()[origin].result() : 0;
+}
+
+const Decorations& Module::decorations(ValueId global) const {
+    static constexpr Decorations none;
+    const auto found = decorations_.find(global);
+    return found != decorations_.end() ? found->second : none;
+}
+
+std::array<Dimension, 3> Module::workgroupSize(const EntryPoint& entry) const {
+    const ValueId constant = workgroupSizeConstant;
+    const Op op = constant && types.lanes((*this)[constant].type) == 3 ? (*this)[constant].op : Op::Undef;
+    const ExecutionMode* byId = entry.findMode(spv::ExecutionMode::LocalSizeId);
+    const ExecutionMode* plain = entry.findMode(spv::ExecutionMode::LocalSize);
+    std::array<Dimension, 3> size{};
+    for (std::uint32_t axis = 0; axis < size.size(); ++axis) {
+        if (op == Op::Constant) {
+            size[axis].size = static_cast<std::uint32_t>(constantBits(constant, axis));
+        } else if (op == Op::Construct && operands(constant).size() == size.size()) {
+            size[axis] = dimensionOf(*this, operands(constant)[axis]);
+        } else if (byId != nullptr && axis < byId->operands.size()) {
+            size[axis] = dimensionOf(*this, byId->operands[axis]);
+        } else if (plain != nullptr && axis < plain->literals.size()) {
+            size[axis].size = plain->literals[axis];
+        }
+    }
+    return size;
 }
 
 NodeId Module::nextInOrder(NodeId node, NodeId within) const {

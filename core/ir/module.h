@@ -32,13 +32,16 @@ public:
 
     explicit Module(std::shared_ptr<const spirv::Module> source = {});
 
-    /// The module that origins refer to, which also holds the decorations of types and globals.
+    /// The module that origins refer to. It is there for provenance and for what is carried: ask the IR for the rest.
     const spirv::Module& source() const { return *source_; }
     bool hasSource() const { return source_ != nullptr; }
 
     Types types;
     Names names;
     std::vector<EntryPoint> entryPoints;
+    Target target;
+    /// The constant that is decorated as the built-in WorkgroupSize, if one is. See `workgroupSize`.
+    ValueId workgroupSizeConstant;
 
     // Instructions and nodes are returned by value, so that no reference outlives the growth of an arena.
     Instruction operator[](ValueId id) const { return values_[id.index]; }
@@ -69,6 +72,12 @@ public:
     std::span<const ValueId> globals() const { return globals_; }
     /// The id that the module declares a global under, or zero if translation made it.
     spirv::Id spirvIdOf(ValueId global) const;
+    /// Where the pipeline finds a global variable or a specialization constant. Empty for any other value.
+    const Decorations& decorations(ValueId global) const;
+    /// Whether any variable, parameter or member is decorated Volatile.
+    bool hasVolatile() const { return hasVolatile_ || types.hasVolatile(); }
+    /// From the constant for it if there is one, and otherwise from the entry point's modes. 1 where none is given.
+    std::array<Dimension, 3> workgroupSize(const EntryPoint& entry) const;
 
     /// Its children are the functions that exist at the current step.
     static constexpr NodeId root() { return NodeId(0); }
@@ -117,6 +126,8 @@ private:
     std::vector<Function> functions_;
     std::vector<ValueId> globals_;
     std::map<std::vector<std::uint32_t>, ValueId> constants_;
+    std::map<ValueId, Decorations> decorations_;
+    bool hasVolatile_ = false;
 };
 
 } // namespace phiscope::ir

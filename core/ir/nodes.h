@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/ids.h"
+#include "core/ir/interface.h"
 #include "core/ir/op.h"
 
 #include <array>
@@ -20,6 +21,10 @@ struct Flags {
     bool expanded : 1 = false;
     /// It belongs to the module, not to a block: a constant, a global or a specialization constant's expression.
     bool global : 1 = false;
+    /// Its origin has an FPFastMathMode of its own, which holds for all that is made from it.
+    bool ownFastMath : 1 = false;
+    /// A local variable or a parameter that is decorated Volatile.
+    bool isVolatile : 1 = false;
 
     friend bool operator==(Flags, Flags) = default;
 };
@@ -102,7 +107,7 @@ struct Node {
     bool isOneTripLoop() const { return kind == NodeKind::Loop && from.purpose != Purpose::Written; }
 };
 
-/// Functions have the same index here as in the SPIR-V module.
+/// Functions have the same index here as in the SPIR-V module. Those that the builder adds come after them.
 struct Function {
     NodeId node;
     /// What a call names.
@@ -111,17 +116,26 @@ struct Function {
     /// Demangled, and unique in the module.
     std::string name;
     TypeId returnType;
-    /// The OpTypeFunction and the function control that it is emitted with.
+    /// The OpTypeFunction and the function control that it is emitted with. With no signature, one is made.
     spirv::Id signature = 0;
     spirv::Word control = 0;
     std::vector<ValueId> parameters;
     std::uint32_t blocksMade = 0;
+    /// Imported or exported, so other modules may name it.
+    bool isLinked = false;
 };
 
 struct EntryPoint {
     spv::ExecutionModel model = spv::ExecutionModel::Vertex;
     std::string name;
     NodeId function;
+    /// The globals that it lists. The emitter adds those that the builder made and that it uses.
+    std::vector<ValueId> variables;
+    std::vector<ExecutionMode> modes;
+    spirv::InstructionId origin;
+
+    /// Null if it has no such mode.
+    const ExecutionMode* findMode(spv::ExecutionMode mode) const;
 };
 
 } // namespace phiscope::ir

@@ -1,7 +1,5 @@
 #include "core/ir/paths.h"
 
-#include "core/spirv/module.h"
-
 #include <fmt/format.h>
 
 namespace phiscope::ir {
@@ -14,7 +12,7 @@ std::string partPath(const Module& module, std::string_view path, TypeId whole, 
     if (type.kind != TypeKind::Struct) {
         return fmt::format("{}[{}]", path, index);
     }
-    const std::string_view member = module.hasSource() ? module.source().memberName(type.spirvId, index) : "";
+    const std::string_view member = index < type.memberInfo.size() ? std::string_view(type.memberInfo[index].name) : "";
     const std::string_view dot = path.empty() ? "" : ".";
     return member.empty() ? fmt::format("{}{}m{}", path, dot, index) : fmt::format("{}{}{}", path, dot, member);
 }

@@ -1,8 +1,10 @@
 // The part of the printer that writes a value the way a shader's author would.
 
 #include "core/ir/printer.h"
+#include "core/ir/subgroup.h"
 #include "core/spirv/glsl_names.h"
 #include "core/spirv/module.h"
+#include "core/spirv/operand_text.h"
 
 #include <algorithm>
 
@@ -74,8 +76,8 @@ public:
 private:
     bool canBeWrittenOut(ValueId value) const {
         const Instruction instruction = module_[value];
-        return !instruction.flags.global && info(instruction.op).effect != Effect::Declares &&
-               instruction.op != Op::Load && instruction.op != Op::Access;
+        return !instruction.flags.global && !info(instruction.op).effects.declares && instruction.op != Op::Load &&
+               instruction.op != Op::Access;
     }
 
     void write(ValueId value, int depth, int binding) {
@@ -113,8 +115,12 @@ private:
             writeCall(module_.calleeOf(value).name, value, std::span(all).subspan(1), depth);
         } else {
             const bool converts = info(op).typing == Typing::Lanewise && op != Op::Ldexp && op != Op::BitCount;
-            writeCall(op == Op::Construct || converts ? module_.typeOf(value).name : opName(module_, value), value,
-                      operands.toVector(), depth);
+            std::string name = op == Op::Construct || converts ? module_.typeOf(value).name : opName(module_, value);
+            if (const auto operation = groupOperationOf(module_, value);
+                operation && operation != spv::GroupOperation::Reduce) {
+                name += "." + spirv::enumerantName(*operation);
+            }
+            writeCall(name, value, operands.toVector(), depth);
         }
     }
 

@@ -1,7 +1,7 @@
 // The part of the printer for functions, constructs and blocks.
 
 #include "core/ir/printer.h"
-#include "core/spirv/module.h"
+#include "core/spirv/operand_text.h"
 
 #include <fmt/format.h>
 
@@ -16,24 +16,26 @@ std::string storageName(spv::StorageClass storage) {
                                   "cross-workgroup",  "private", "function",      "generic", "push constant",
                                   "atomic counter",   "image",   "storage buffer"};
     const auto index = static_cast<std::size_t>(storage);
-    return index < names.size() ? names[index] : fmt::format("storage class {}", index);
+    return index < names.size() ? names[index] : spirv::enumerantName(storage);
 }
 
 /// Where the pipeline finds a global.
 std::string bindingText(const Module& module, ValueId global) {
     std::string text = module[global].op == Op::Variable ? storageName(module.typeOf(global).storage) : "";
-    using spv::Decoration;
-    for (const auto& [kind, label] : {std::pair{Decoration::DescriptorSet, "set"},
-                                      {Decoration::Binding, "binding"},
-                                      {Decoration::Location, "location"},
-                                      {Decoration::BuiltIn, "built-in"},
-                                      {Decoration::SpecId, "id"}}) {
-        const auto* found =
-            module.hasSource() ? module.source().findDecoration(module.spirvIdOf(global), kind) : nullptr;
-        if (found != nullptr) {
-            text += fmt::format("{}{} {}", text.empty() ? "" : ", ", label, found->operands[0]);
+    const auto add = [&](std::string_view label, const auto& value) {
+        if (value) {
+            text += fmt::format("{}{} {}", text.empty() ? "" : ", ", label, *value);
         }
+    };
+    const Decorations& decorations = module.decorations(global);
+    add("set", decorations.set);
+    add("binding", decorations.binding);
+    add("location", decorations.location);
+    if (const auto builtIn =
+            global == module.workgroupSizeConstant ? spv::BuiltIn::WorkgroupSize : decorations.builtIn) {
+        add("built-in", std::optional(spirv::enumerantName(*builtIn)));
     }
+    add("id", decorations.specId);
     return text;
 }
 

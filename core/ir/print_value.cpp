@@ -2,8 +2,10 @@
 
 #include "core/ir/carried.h"
 #include "core/ir/constant_text.h"
+#include "core/ir/operand_role.h"
 #include "core/ir/printer.h"
-#include "core/spirv/listing.h"
+#include "core/ir/subgroup.h"
+#include "core/spirv/operand_text.h"
 
 #include <algorithm>
 #include <fmt/format.h>
@@ -95,6 +97,37 @@ std::string maskText(Op op, spirv::Word mask) {
     return text.empty() ? "none" : text;
 }
 
+/// The operands of a carried instruction as its origin spells them, or none if that says no more than its words do.
+std::vector<std::string> spelledByOrigin(const Module& module, ValueId value) {
+    const spirv::InstructionId origin = module[value].origin;
+    if (!origin || module.source()[origin].opcode() != carried::opcodeOf(module, value)) {
+        return {};
+    }
+    const auto kinds = module.source()[origin].operandKinds();
+    if (std::ranges::find(kinds, spirv::WordKind::Enumerant) == kinds.end()) {
+        return {};
+    }
+    std::vector<std::string> pieces = spirv::spellOperands(module.source(), origin);
+    const auto ids = std::ranges::count_if(pieces, [](const std::string& piece) { return piece.starts_with('%'); });
+    return std::cmp_equal(ids, module.operands(value).size()) ? pieces : std::vector<std::string>();
+}
+
+bool isIntegerDotProduct(Op op) {
+    const spv::Op opcode = info(op).encoding.opcode;
+    return opcode >= spv::Op::OpSDot && opcode <= spv::Op::OpSUDotAccSat;
+}
+
+StyledText printInRole(const Module& module, ValueId operand, OperandRole role) {
+    if (role == OperandRole::Value || !operand || module[operand].op != Op::Constant) {
+        return printOperand(module, operand);
+    }
+    const auto word = static_cast<spirv::Word>(module.constantBits(operand));
+    const std::string name = role == OperandRole::Scope
+                                 ? spirv::enumerantName(static_cast<spv::Scope>(word))
+                                 : spirv::enumerantName(static_cast<spv::MemorySemanticsMask>(word));
+    return StyledText().add(name, Style::Enumerant, operand);
+}
+
 void addOperands(StyledText& line, const Module& module, ValueId value) {
     const Op op = module[value].op;
     const auto operands = module.operands(value);
@@ -108,7 +141,22 @@ void addOperands(StyledText& line, const Module& module, ValueId value) {
         return addPhiSources(next(), module, value);
     }
     if (isCarried(op)) {
-        return carried::forEachWord(module, value, addValue, addWord);
+        const std::vector<std::string> pieces = spelledByOrigin(module, value);
+        std::uint32_t nextOperand = 0;
+        for (const std::string& piece : pieces) {
+            if (piece.starts_with('%')) {
+                addValue(operands[nextOperand++]);
+            } else {
+                const bool isNumber = piece.find_first_not_of("0123456789") == std::string::npos;
+                next().add(piece, isNumber ? Style::Number : Style::Enumerant);
+            }
+        }
+        return pieces.empty() ? carried::forEachWord(module, value, addValue, addWord) : void();
+    }
+    if (const auto operation = groupOperationOf(module, value)) {
+        next().add(spirv::enumerantName(*operation), Style::Enumerant);
+        std::ranges::for_each(operands.toVector(), addValue);
+        return;
     }
     if (op == Op::Extract || op == Op::Insert) {
         addPath(next(), module, operands[operands.size() - 1], literals);
@@ -128,12 +176,14 @@ void addOperands(StyledText& line, const Module& module, ValueId value) {
         for (std::uint32_t at = 0; index == arity.operands && at < literals.size(); ++at) {
             if (at == 0 && arity.orMore) {
                 next().add(maskText(op, literals[0]), Style::Enumerant);
-            } else if (info(op).effect != Effect::Declares) {
+            } else if (isIntegerDotProduct(op) && literals[at] == 0) {
+                next().add("PackedVectorFormat4x8Bit", Style::Enumerant);
+            } else if (!info(op).effects.declares) {
                 addWord(literals[at]);
             }
         }
         if (index < operands.size()) {
-            addValue(operands[index]);
+            next().add(printInRole(module, operands[index], roleOfOperand(op, index)));
         }
     }
 }

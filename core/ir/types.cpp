@@ -1,5 +1,7 @@
 #include "core/ir/types.h"
 
+#include "core/spirv/operand_text.h"
+
 #include <algorithm>
 #include <fmt/format.h>
 #include <optional>
@@ -43,10 +45,19 @@ TypeId Types::declare(Type type) {
             return known->second;
         }
     }
+    if (type.spirvId != 0) {
+        declared_.emplace(type.spirvId, id);
+    }
     if (type.kind == TypeKind::Vector) {
         type.width = (*this)[type.element].width;
         type.isSigned = (*this)[type.element].isSigned;
     }
+    if (type.kind == TypeKind::Struct) {
+        type.count = static_cast<std::uint32_t>(type.members.size());
+        type.memberInfo.resize(type.members.size());
+    }
+    noteContents(type);
+    hasVolatile_ = hasVolatile_ || type.holdsVolatile;
     if (type.name.empty()) {
         type.name = nameOf(type);
     }
@@ -54,6 +65,34 @@ TypeId Types::declare(Type type) {
     countLeaves(type);
     types_.push_back(std::move(type));
     return id;
+}
+
+TypeId Types::withSpirvId(spirv::Id id) const {
+    const auto found = declared_.find(id);
+    return found != declared_.end() ? found->second : TypeId();
+}
+
+TypeId Types::withoutArrays(TypeId id) const {
+    while ((*this)[id].isArray()) {
+        id = (*this)[id].element;
+    }
+    return id;
+}
+
+void Types::noteContents(Type& type) const {
+    type.holdsImages =
+        type.kind == TypeKind::Image || type.kind == TypeKind::Sampler || type.kind == TypeKind::SampledImage;
+    const auto takeFrom = [&](TypeId part) {
+        type.holdsImages = type.holdsImages || (*this)[part].holdsImages;
+        type.holdsVolatile = type.holdsVolatile || (*this)[part].holdsVolatile;
+    };
+    if (type.isArray()) {
+        takeFrom(type.element);
+    }
+    std::ranges::for_each(type.members, takeFrom);
+    for (const Member& member : type.memberInfo) {
+        type.holdsVolatile = type.holdsVolatile || member.decorations.isVolatile;
+    }
 }
 
 void Types::setPointee(TypeId pointer, TypeId pointee) {
@@ -67,7 +106,9 @@ void Types::setPointee(TypeId pointer, TypeId pointee) {
 }
 
 void Types::countLeaves(Type& type) const {
-    if (!type.isAggregate() || type.phiRule != PhiRule::Allowed || type.count > maxLeaves) {
+    // A matrix that the module may only store can cross a phi only as columns.
+    const bool canSplit = type.phiRule == PhiRule::Allowed || type.kind == TypeKind::Matrix;
+    if (!type.isAggregate() || !canSplit || type.count > maxLeaves) {
         return;
     }
     std::uint32_t leaves = 0;
@@ -125,7 +166,10 @@ std::string Types::nameOf(const Type& type) const {
     }
     case TypeKind::Array: return fmt::format("{}[{}]", inner, type.count != 0 ? std::to_string(type.count) : "spec");
     case TypeKind::RuntimeArray: return inner + "[]";
-    case TypeKind::Pointer: return "&" + inner;
+    case TypeKind::Pointer:
+        // In a shader, the variable that a pointer leads into says where it points.
+        return capabilities_.allPointers ? fmt::format("&{} {}", spirv::enumerantName(type.storage), inner)
+                                         : "&" + inner;
     case TypeKind::Sampler: return "sampler";
     case TypeKind::SampledImage: return "sampled " + inner;
     default: return fmt::format("{}{}", type.kind == TypeKind::Struct ? "struct" : "type", type.spirvId);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/ids.h"
+#include "core/ir/interface.h"
 
 #include <deque>
 #include <map>
@@ -42,6 +43,24 @@ enum class PhiRule : std::uint8_t {
     Forbidden,
 };
 
+/// The operands of an OpTypeImage, less its sampled type, which is the type's `element`.
+struct ImageInfo {
+    spv::Dim dim = spv::Dim::Dim2D;
+    bool isDepth = false;
+    bool isArrayed = false;
+    bool isMultisampled = false;
+    /// Read and written without a sampler.
+    bool isStorage = false;
+    spv::ImageFormat format = spv::ImageFormat::Unknown;
+};
+
+/// What a struct says of a member besides its type.
+struct Member {
+    /// Empty if the module gives none.
+    std::string name;
+    Decorations decorations;
+};
+
 struct Type {
     TypeKind kind = TypeKind::Void;
     /// In bits, of a number or of each lane of a vector.
@@ -55,7 +74,7 @@ struct Type {
     ValueId length;
     std::vector<TypeId> members;
     spv::StorageClass storage = spv::StorageClass::Max;
-    /// Where the module declares it, and so where its layout decorations are. Zero if translation made it.
+    /// Where the module declares it. Zero if translation made it.
     spirv::Id spirvId = 0;
     /// As it is printed: `vec3`, `float[4]`, `Light`.
     std::string name;
@@ -65,7 +84,17 @@ struct Type {
     /// The longest path to a leaf.
     std::uint32_t depth = 0;
     PhiRule phiRule = PhiRule::Allowed;
+    /// Of an array or a pointer its stride, and of a struct whether it is a block.
+    Decorations decorations;
+    /// As many as `members`; `Types::declare` fills in those that are left out.
+    std::vector<Member> memberInfo;
+    ImageInfo image;
+    /// It is an image, a sampler or both, or has such a part.
+    bool holdsImages = false;
+    /// It has a member, at any depth, that is decorated Volatile.
+    bool holdsVolatile = false;
 
+    bool isArray() const { return kind == TypeKind::Array || kind == TypeKind::RuntimeArray; }
     bool isAggregate() const { return kind == TypeKind::Matrix || kind == TypeKind::Array || kind == TypeKind::Struct; }
     /// The type of a lane, column, element or member.
     TypeId part(std::uint32_t index) const { return kind == TypeKind::Struct ? members[index] : element; }
@@ -89,9 +118,13 @@ public:
 
     const Type& operator[](TypeId id) const { return types_[id.index]; }
     std::size_t size() const { return types_.size(); }
+    /// Whether some member of some struct is decorated Volatile.
+    bool hasVolatile() const { return hasVolatile_; }
 
     /// Adds a declared type, working out `name`, `leaves`, `splits` and `phiRule` where they follow from the rest.
     TypeId declare(Type type);
+    /// The type that the module declares under an id, or none.
+    TypeId withSpirvId(spirv::Id id) const;
     /// Completes a pointer that was declared ahead of its pointee.
     void setPointee(TypeId pointer, TypeId pointee);
 
@@ -108,6 +141,8 @@ public:
 
     /// A vector's lane type; any other type itself.
     TypeId scalarOf(TypeId id) const { return (*this)[id].kind == TypeKind::Vector ? (*this)[id].element : id; }
+    /// The element of an array of any depth; any other type itself.
+    TypeId withoutArrays(TypeId id) const;
     TypeKind scalarKind(TypeId id) const { return (*this)[scalarOf(id)].kind; }
     /// 1 for anything but a vector.
     std::uint32_t lanes(TypeId id) const { return (*this)[id].kind == TypeKind::Vector ? (*this)[id].count : 1; }
@@ -126,6 +161,7 @@ private:
     using Key = std::tuple<TypeKind, std::uint32_t, std::uint32_t>;
 
     TypeId intern(Type type);
+    void noteContents(Type& type) const;
     void countLeaves(Type& type) const;
     PhiRule phiRuleOf(const Type& type) const;
     std::string nameOf(const Type& type) const;
@@ -133,6 +169,8 @@ private:
     PhiCapabilities capabilities_;
     std::deque<Type> types_;
     std::map<Key, TypeId> interned_;
+    std::map<spirv::Id, TypeId> declared_;
+    bool hasVolatile_ = false;
 };
 
 } // namespace phiscope::ir

@@ -1,5 +1,7 @@
 #include "core/ir/typing.h"
 
+#include "core/ir/subgroup.h"
+
 #include <algorithm>
 
 namespace phiscope::ir {
@@ -11,9 +13,9 @@ public:
     Check(const Module& module, TypeId result, std::span<const ValueId> operands, std::span<const spirv::Word> literals)
         : module_(module), types_(module.types), result_(result), operands_(operands), literals_(literals) {}
 
-    std::string_view fault(Typing rule) const {
+    std::string_view fault(Op op) const {
         const auto need = [](bool holds, std::string_view otherwise) { return holds ? std::string_view() : otherwise; };
-        switch (rule) {
+        switch (info(op).typing) {
         case Typing::Given: return {};
         case Typing::Same: return need(allAre(result_), "the operands must have the result's type");
         case Typing::FloatMath:
@@ -70,6 +72,17 @@ public:
         case Typing::Load: return need(pointsAt(at(0), result_), "it takes a pointer to the result's type");
         case Typing::Store: return need(pointsAt(at(0), at(1)), "it takes a pointer to the type of the value");
         case Typing::Access: return need(isPointer(result_) && isPointer(at(0)), "it takes a pointer and gives one");
+        case Typing::Vote:
+            return need(types_[result_].kind == TypeKind::Bool && literals_.empty() &&
+                            (op == Op::SubgroupAllEqual || allAre(result_)),
+                        "it takes a bool, or any one value to compare, and gives a bool");
+        case Typing::Ballot: return need(isBallotOp(op), "a ballot is four 32-bit integers, and a vote is a bool");
+        case Typing::Exchange:
+            return need(at(0) == result_ && operands_.size() <= 3 && literals_.empty() && areScalarIntsFrom(1),
+                        "it takes a value of the result's type, and scalar integers that pick an invocation");
+        case Typing::Combine:
+            return need(isCombination(op), "it takes a group operation, a value of the result's type and of the "
+                                           "op's kind, and for clusters their size");
         }
         return {};
     }
@@ -81,7 +94,9 @@ public:
         switch (rule) {
         case Typing::Load:
         case Typing::Store:
-        case Typing::Access: return false;
+        case Typing::Access:
+        case Typing::Ballot:
+        case Typing::Combine: return false;
         case Typing::Extract: return entersOpaque(at(0));
         case Typing::Insert: return at(1) == result_ && entersOpaque(result_);
         case Typing::Construct:
@@ -137,6 +152,45 @@ private:
             }
         }
         return true;
+    }
+
+    bool areScalarIntsFrom(std::size_t first) const {
+        return std::ranges::all_of(operands_.subspan(first),
+                                   [&](ValueId operand) { return module_.typeOf(operand).kind == TypeKind::Int; });
+    }
+    bool hasGroupOperationUpTo(spv::GroupOperation last) const {
+        return literals_.size() == 1 && literals_[0] <= static_cast<spirv::Word>(last);
+    }
+
+    bool isBallotOp(Op op) const {
+        const auto isBallot = [&](TypeId type) {
+            return is(type, TypeKind::Int) && types_.lanes(type) == 4 && types_[type].width == 32;
+        };
+        if (op == Op::SubgroupBallotBitCount ? !hasGroupOperationUpTo(spv::GroupOperation::ExclusiveScan)
+                                             : !literals_.empty()) {
+            return false;
+        }
+        if (op == Op::SubgroupBallot) {
+            return isBallot(result_) && types_[at(0)].kind == TypeKind::Bool;
+        }
+        const bool givesBit = op == Op::SubgroupInverseBallot || op == Op::SubgroupBallotBitExtract;
+        return isBallot(at(0)) && areScalarIntsFrom(1) &&
+               types_[result_].kind == (givesBit ? TypeKind::Bool : TypeKind::Int);
+    }
+
+    bool isCombination(Op op) const {
+        if (!hasGroupOperationUpTo(spv::GroupOperation::ClusteredReduce) || at(0) != result_) {
+            return false;
+        }
+        const bool isClustered = literals_[0] == static_cast<spirv::Word>(spv::GroupOperation::ClusteredReduce);
+        if (operands_.size() != (isClustered ? 2U : 1U) || !areScalarIntsFrom(1)) {
+            return false;
+        }
+        switch (info(combinerOf(op).value_or(op)).typing) {
+        case Typing::FloatMath: return is(result_, TypeKind::Float);
+        case Typing::IntMath: return is(result_, TypeKind::Int);
+        default: return is(result_, TypeKind::Bool);
+        }
     }
 
     bool partsFit() const {
@@ -198,7 +252,7 @@ std::string_view typingFault(const Module& module, Op op, TypeId type, std::span
         return "it has the wrong number of operands, or no result type";
     }
     const Check check(module, type, operands, literals);
-    const std::string_view fault = check.fault(info(op).typing);
+    const std::string_view fault = check.fault(op);
     return fault.empty() || check.isExempt(info(op).typing) ? std::string_view() : fault;
 }
 
@@ -215,7 +269,10 @@ TypeId inferType(Module& module, Op op, std::span<const ValueId> operands, std::
     case Typing::Shift:
     case Typing::BitField:
     case Typing::Scale:
+    case Typing::Exchange:
+    case Typing::Combine:
     case Typing::Logic: return first;
+    case Typing::Vote: return types.boolean();
     case Typing::Pair: return types.pair(first);
     case Typing::Dot:
     case Typing::Reduce: return types.scalarOf(first);

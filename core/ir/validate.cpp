@@ -2,7 +2,9 @@
 
 #include "core/ir/cfg.h"
 #include "core/ir/printer.h"
+#include "core/ir/spirv_rules.h"
 #include "core/ir/typing.h"
+#include "core/spirv/validate.h"
 
 #include <fmt/format.h>
 
@@ -40,6 +42,14 @@ private:
         report("`" + printInstruction(module_, value).text() + "`", fault);
     }
     bool isBlock(NodeId node) const { return node && module_[node].kind == NodeKind::Block; }
+
+    /// An invalid input may break SPIR-V's rules itself, which is for its own validator to say.
+    bool inputIsValid() {
+        if (!inputIsValid_) {
+            inputIsValid_ = !module_.hasSource() || !spirv::validate(module_.source());
+        }
+        return *inputIsValid_;
+    }
 
     void checkShape(NodeId id) {
         const Node node = module_[id];
@@ -88,6 +98,9 @@ private:
         if (const auto fault = typingFault(module_, instruction.op, instruction.type, operands, literals);
             !fault.empty()) {
             return report(value, fmt::format("is ill-typed: {}", fault));
+        }
+        if (const std::string fault = brokenSpirvRule(module_, value); !fault.empty() && inputIsValid()) {
+            report(value, fault);
         }
         if (instruction.op == Op::Phi) {
             return checkPhi(cfg, value);
@@ -161,6 +174,7 @@ private:
 
     const Module& module_;
     NodeId function_;
+    std::optional<bool> inputIsValid_;
     std::vector<bool> seen_;
     std::vector<std::string> faults_;
 };

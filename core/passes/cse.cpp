@@ -8,15 +8,7 @@ namespace phiscope::passes {
 namespace {
 
 using ir::NodeId;
-using ir::Op;
 using ir::ValueId;
-
-bool commutes(Op op) {
-    constexpr std::array ops = {Op::IAdd,       Op::IMul,       Op::FAdd,       Op::FMul,
-                                Op::BitwiseAnd, Op::BitwiseOr,  Op::BitwiseXor, Op::IEqual,
-                                Op::INotEqual,  Op::LogicalAnd, Op::LogicalOr};
-    return std::ranges::find(ops, op) != ops.end();
-}
 
 /// Hashes and compares instructions by what they compute.
 class SameComputation {
@@ -53,39 +45,32 @@ public:
 private:
     ValueId operand(ValueId value, std::uint32_t index) const {
         const auto operands = module_->operands(value);
-        return operands.size() == 2 && operands[1] < operands[0] && commutes((*module_)[value].op) ? operands[1 - index]
-                                                                                                   : operands[index];
+        const bool swaps = ir::info((*module_)[value].op).effects.commutes && operands[1] < operands[0];
+        return operands[swaps ? 1 - index : index];
     }
 
     const ir::Module* module_;
 };
 
-bool canBeShared(const ir::Module& module, ValueId value) {
-    const ir::Instruction instruction = module[value];
-    // A sampled image must stay in the block that uses it.
-    if (instruction.flags.decorated || instruction.op == Op::SampledImage) {
-        return false;
-    }
-    return ir::info(instruction.op).effect == ir::Effect::Pure ||
-           (instruction.op == Op::Load && readsConstantMemory(module, value));
-}
-
 void reuseIn(ir::Builder& builder, trace::Recorder& recorder, NodeId function) {
     const ir::Module& module = builder.module();
     const ir::Cfg cfg(module, function);
-    // The latest of each computation. One that does not dominate its repeat gives way to it.
+    // The latest of each computation. One that does not reach its repeat gives way to it.
     std::unordered_set<ValueId, SameComputation, SameComputation> known(cfg.blocks().size(), SameComputation(module),
                                                                         SameComputation(module));
     for (const NodeId block : cfg.blocks()) {
         for (const ValueId value : module.instructions(block)) {
-            if (!canBeShared(module, value)) {
+            const ir::Effects effects = ir::effectsOf(module, value);
+            // A decoration such as a rounding mode is part of the meaning.
+            if (!effects.isPure() || module[value].flags.decorated || module[value].flags.ownFastMath) {
                 continue;
             }
             const auto [earlier, isNew] = known.insert(value);
             if (isNew) {
                 continue;
             }
-            if (!cfg.dominates(module[*earlier].block, block)) {
+            const NodeId home = module[*earlier].block;
+            if (effects.boundToBlock ? home != block : !cfg.dominates(home, block)) {
                 known.erase(earlier);
                 known.insert(value);
                 continue;

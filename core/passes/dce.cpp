@@ -5,7 +5,6 @@
 namespace phiscope::passes {
 namespace {
 
-using ir::Effect;
 using ir::NodeId;
 using ir::NodeKind;
 using ir::ValueId;
@@ -41,9 +40,8 @@ public:
 
 private:
     bool hasEffect(ValueId value) const {
-        const Effect effect = ir::info(module_[value].op).effect;
-        return effect == Effect::Writes || effect == Effect::Jumps ||
-               (effect == Effect::Reads && isVolatile(module_, value));
+        const ir::Effects effects = ir::effectsOf(module_, value);
+        return effects.writes || effects.jumps;
     }
 
     void keep(ValueId value) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/ir/builder.h"
+#include "core/ir/effects.h"
 #include "core/trace/function_step.h"
 
 // What every pass is made of, and the passes themselves, a file each.
@@ -17,10 +18,8 @@ void removeDeadCode(ir::Builder& builder, trace::Recorder& recorder);
 using trace::forEachFunction;
 using trace::functionStep;
 
-/// Whether a load or a store must happen even if nothing depends on it.
-bool isVolatile(const ir::Module& module, ir::ValueId access);
-/// Whether a load gives the same value whenever the invocation runs it.
-bool readsConstantMemory(const ir::Module& module, ir::ValueId load);
+using ir::isVolatile;
+using ir::readsConstantMemory;
 
 /// Names survive passes: a value that takes another's place takes its name too, unless its own is as good.
 void passNameOn(ir::Builder& builder, ir::ValueId from, ir::ValueId to);

@@ -1,7 +1,6 @@
 #include "core/passes/copy_body.h"
 #include "core/passes/each_function.h"
 #include "core/passes/passes.h"
-#include "core/spirv/module.h"
 
 #include <algorithm>
 #include <optional>
@@ -150,8 +149,7 @@ private:
     bool isReachedFromOutside(NodeId function) const {
         return std::ranges::find(module_.entryPoints, function, &ir::EntryPoint::function) !=
                    module_.entryPoints.end() ||
-               (module_.hasSource() && module_.source().findDecoration(module_.functionOf(function).spirvId,
-                                                                       spv::Decoration::LinkageAttributes) != nullptr);
+               module_.functionOf(function).isLinked;
     }
 
     /// Callers come first, so a function that only removed ones name goes too.

@@ -2,7 +2,6 @@
 
 #include "core/eval/constant.h"
 #include "core/eval/evaluate.h"
-#include "core/spirv/module.h"
 
 #include <algorithm>
 #include <cmath>
@@ -15,14 +14,14 @@ using ir::ValueId;
 using trace::FoldReason;
 
 Simplifier::Simplifier(ir::Builder& builder) : builder_(builder), module_(builder.module()) {
-    hasFloatControls_ = module_.hasSource() && (module_.source().declares(spv::Capability::RoundingModeRTZ) ||
-                                                module_.source().declares(spv::Capability::DenormFlushToZero));
+    hasFloatControls_ = module_.target.declares(spv::Capability::RoundingModeRTZ) ||
+                        module_.target.declares(spv::Capability::DenormFlushToZero);
 }
 
 Simpler Simplifier::simplify(ValueId value) {
     const ir::Instruction instruction = module_[value];
     // A decoration such as a rounding mode is part of the meaning, and would be lost with the instruction.
-    if (ir::info(instruction.op).effect != ir::Effect::Pure || instruction.flags.decorated) {
+    if (!ir::info(instruction.op).effects.isPure() || instruction.flags.decorated) {
         return {};
     }
     builder_.inheritFrom(value);
@@ -176,7 +175,9 @@ ValueId Simplifier::part(ValueId extract) {
 ValueId Simplifier::reassembled(ValueId construct) const {
     const auto operands = module_.operands(construct);
     const bool isShuffle = module_[construct].op == Op::Shuffle;
-    if (operands.empty() || (!isShuffle && module_[operands[0]].op != Op::Extract)) {
+    // A cooperative matrix is constructed from one element, which fills it.
+    if (operands.empty() || module_.typeOf(construct).kind == TypeKind::Opaque ||
+        (!isShuffle && module_[operands[0]].op != Op::Extract)) {
         return {};
     }
     const ValueId whole = isShuffle ? operands[0] : module_.operands(operands[0])[0];

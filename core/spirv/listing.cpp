@@ -1,6 +1,6 @@
 #include "core/spirv/listing.h"
 
-#include "core/spirv/tools.h"
+#include "core/spirv/operand_text.h"
 
 #include <algorithm>
 #include <bit>
@@ -24,25 +24,6 @@ std::string asIdentifier(std::string_view name) {
     std::string identifier(name);
     std::ranges::replace_if(identifier, [](unsigned char character) { return std::isalnum(character) == 0; }, '_');
     return !identifier.empty() && isDigit(identifier[0]) ? "_" + identifier : identifier;
-}
-
-std::vector<std::string> splitOperands(std::string_view line) {
-    std::vector<std::string> pieces(1);
-    bool quoted = false;
-    for (std::size_t at = 0; at < line.size(); ++at) {
-        if (!quoted && (line[at] == ' ' || line[at] == '\n')) {
-            pieces.emplace_back();
-            continue;
-        }
-        pieces.back() += line[at];
-        if (line[at] == '\\' && at + 1 < line.size()) {
-            pieces.back() += line[++at];
-        } else if (line[at] == '"') {
-            quoted = !quoted;
-        }
-    }
-    std::erase(pieces, "");
-    return pieces;
 }
 
 Style opcodeStyle(Op opcode) {
@@ -73,7 +54,7 @@ Style idStyle(const Instruction* definition) {
 
 } // namespace
 
-Listing::Listing(const Module& module) : module_(&module), context_(std::make_shared<ToolsContext>()) {
+Listing::Listing(const Module& module) : module_(&module) {
     nameIds();
 }
 
@@ -137,60 +118,8 @@ std::string Listing::idName(Id id, IdSpelling spelling) const {
     return "%" + (named != names_.end() ? named->second : std::to_string(id));
 }
 
-/// SPIRV-Tools disassembles only whole modules, so it gets one of this instruction and what its grammar depends on.
-std::string Listing::disassemble(InstructionId id) const {
-    const Instruction& instruction = (*module_)[id];
-    std::vector<Word> words(module_->words().begin(), module_->words().begin() + headerWords);
-    std::size_t contextLines = 0;
-    const auto append = [&](std::span<const Word> more) { words.insert(words.end(), more.begin(), more.end()); };
-    const auto addContext = [&](Id needed) {
-        if (const Instruction* definition = module_->find(needed); definition != nullptr) {
-            append(definition->words());
-            ++contextLines;
-        }
-    };
-    const Op opcode = instruction.opcode();
-    if (opcode == Op::OpConstant || opcode == Op::OpSpecConstant) {
-        addContext(instruction.type());
-    } else if (isExtInst(opcode)) {
-        addContext(instruction.operand(0));
-    } else if (const Instruction* selector = module_->find(instruction.operand(0));
-               opcode == Op::OpSwitch && selector != nullptr) {
-        addContext(selector->type());
-        append(std::vector<Word>{(3U << spv::WordCountShift) | static_cast<Word>(Op::OpUndef), selector->type(),
-                                 selector->result()});
-        ++contextLines;
-    }
-    append(instruction.words());
-
-    ToolsText printed;
-    ToolsDiagnostic failure;
-    if (spvBinaryToText(context_->get(), words.data(), words.size(), SPV_BINARY_TO_TEXT_OPTION_NO_HEADER, printed.out(),
-                        failure.out()) != SPV_SUCCESS) {
-        return {};
-    }
-    std::string_view line(printed->str, printed->length);
-    for (; contextLines > 0; --contextLines) {
-        line.remove_prefix(line.find('\n') + 1);
-    }
-    return std::string(line);
-}
-
 std::vector<std::string> Listing::operandTexts(InstructionId id) const {
-    const Instruction& instruction = (*module_)[id];
-    const auto kinds = instruction.operandKinds();
-    std::vector<std::string> pieces;
-    if (std::ranges::any_of(kinds, [](WordKind kind) { return kind != WordKind::Id; })) {
-        pieces = splitOperands(disassemble(id));
-        const std::size_t skipped = 1 + (instruction.result() != 0 ? 2 : 0) + (instruction.type() != 0 ? 1 : 0);
-        pieces.erase(pieces.begin(), pieces.begin() + static_cast<std::ptrdiff_t>(std::min(skipped, pieces.size())));
-    }
-    if (pieces.empty()) {
-        for (std::size_t at = 0; at < kinds.size(); ++at) {
-            pieces.push_back((kinds[at] == WordKind::Id ? "%" : "!") + std::to_string(instruction.operands()[at]));
-        }
-    }
-    return pieces;
+    return spellOperands(*module_, id);
 }
 
 void Listing::addId(text::StyledText& line, Id id, IdSpelling spelling) const {

@@ -27,10 +27,8 @@ private:
     void nameIds();
     std::string suggestName(InstructionId id) const;
     void addId(text::StyledText& line, Id id, IdSpelling spelling) const;
-    std::string disassemble(InstructionId id) const;
 
     const Module* module_;
-    std::shared_ptr<ToolsContext> context_;
     std::unordered_map<Id, std::string> names_;
 };
 

@@ -1,5 +1,7 @@
 #include "core/ssa/repair.h"
 
+#include "core/ir/carried.h"
+#include "core/ir/effects.h"
 #include "core/ir/uses.h"
 
 #include <algorithm>
@@ -29,27 +31,53 @@ public:
             toRebuild_.pop_back();
             rebuild(use);
         }
-        std::ranges::stable_sort(toLead_, {}, &Use::value);
-        for (auto first = toLead_.begin(); first != toLead_.end();) {
-            const auto last = std::ranges::upper_bound(first, toLead_.end(), first->value, {}, &Use::value);
-            lead(std::span(first, last));
+        forEachValue(toSpill_, &Repair::spill);
+        forEachValue(toLead_, &Repair::lead);
+    }
+
+private:
+    void forEachValue(std::vector<Use>& uses, void (Repair::*mend)(std::span<const Use>)) {
+        std::ranges::stable_sort(uses, {}, &Use::value);
+        for (auto first = uses.begin(); first != uses.end();) {
+            const auto last = std::ranges::upper_bound(first, uses.end(), first->value, {}, &Use::value);
+            (this->*mend)(std::span(first, last));
             first = last;
         }
     }
 
-private:
     void note(const Use& use) {
         const ir::Instruction definition = module_[use.value];
         if (!definition.block || definition.block == use.block) {
             return;
         }
-        // SPIR-V wants a sampled image in the very block that uses it.
-        if (definition.op != Op::SampledImage && cfg_.dominates(definition.block, use.block)) {
-            return;
+        const ir::Type& type = module_.types[definition.type];
+        if (cfg_.dominates(definition.block, use.block)) {
+            // SPIR-V wants an image or a sampler in the very block that uses it.
+            if (type.holdsImages && ir::effectsOf(module_, use.value).isPure()) {
+                toRebuild_.push_back(use);
+            }
+        } else if (mustBeMadeAgain(use.value)) {
+            toRebuild_.push_back(use);
+        } else if (definition.op != Op::Phi && type.phiRule == PhiRule::Forbidden) {
+            toSpill_.push_back(use);
+        } else {
+            toLead_.push_back(use);
         }
-        const bool canBeMadeAgain = definition.op != Op::Phi && definition.op != Op::Call;
-        (canBeMadeAgain && module_.types[definition.type].phiRule == PhiRule::Forbidden ? toRebuild_ : toLead_)
-            .push_back(use);
+    }
+
+    bool mustBeMadeAgain(ValueId value) const {
+        const ir::Instruction definition = module_[value];
+        const ir::Type& type = module_.types[definition.type];
+        if (definition.op == Op::Carried) {
+            return type.phiRule == PhiRule::Forbidden || ir::isUntypedAccess(module_, value);
+        }
+        // Even where a phi may hold a pointer, it may not hold one into a matrix, nor one whose length is asked for.
+        const bool extendsPointer =
+            type.kind == ir::TypeKind::Pointer && (definition.op == Op::Access || definition.op == Op::Copy);
+        // A conversion with a rounding mode may only be stored.
+        const bool mayHaveRoundingMode = definition.op == Op::FConvert && definition.flags.decorated;
+        return (type.phiRule == PhiRule::Forbidden || extendsPointer || mayHaveRoundingMode) &&
+               ir::effectsOf(module_, value).isPure();
     }
 
     void redirect(const Use& use, ValueId to, StepKind kind) {
@@ -71,6 +99,26 @@ private:
         builder_.nameLike(copy, use.value);
         redirect(use, copy, StepKind::Rebuild);
         ir::forEachOperand(module_, copy, [&](const Use& operand) { note(operand); });
+    }
+
+    /// A variable keeps what no phi may hold and what cannot be repeated either: a call, or a load of memory that may
+    /// have changed.
+    void spill(std::span<const Use> uses) {
+        const ValueId value = uses[0].value;
+        builder_.context = {module_[value].origin};
+        builder_.moveToStart(cfg_.blocks()[0]);
+        const ValueId variable =
+            builder_.add(Op::Variable, builder_.types().pointer(spv::StorageClass::Function, builder_.typeOf(value)));
+        builder_.rename(variable, ir::NameKind::Pointer, builder_.names().symbol("kept"));
+        builder_.moveAfter(value);
+        builder_.infer(Op::Store, {variable, value});
+        builder_.inheritFrom(value);
+        for (const Use& use : uses) {
+            ir::moveToUse(builder_, use);
+            const ValueId copy = builder_.infer(Op::Load, {variable});
+            builder_.nameLike(copy, value);
+            redirect(use, copy, StepKind::Rebuild);
+        }
     }
 
     ValueId convert(ValueId value, ir::TypeId to) {
@@ -127,6 +175,7 @@ private:
     const ir::Cfg& cfg_;
     FunctionWalk& walk_;
     std::vector<Use> toRebuild_;
+    std::vector<Use> toSpill_;
     std::vector<Use> toLead_;
 };
 

@@ -29,6 +29,8 @@ void Context::beginInstruction(spirv::InstructionId id) {
             flags.nonUniform = true;
         } else {
             hasOtherDecorations_ = true;
+            flags.ownFastMath = flags.ownFastMath || decoration.kind == spv::Decoration::FPFastMathMode;
+            flags.isVolatile = flags.isVolatile || decoration.kind == spv::Decoration::Volatile;
         }
     }
     builder.context = {id, flags};

@@ -113,6 +113,10 @@ void translateDeclaration(Context& context, spirv::InstructionId id) {
     const ir::Instruction made = context.module()[value];
     const bool printsItself = made.op == Op::Constant || made.op == Op::Null || made.op == Op::Undef ||
                               (made.op == Op::Construct && instruction.opcode() == spv::Op::OpConstantComposite);
+    // Equal constants are one value, so they have no decorations of their own.
+    if (made.op == Op::Variable || made.op == Op::SpecConstant || made.op == Op::Declared) {
+        builder.decorate(value, readDecorations(context.source, instruction.result()));
+    }
     if (!printsItself && !made.name) {
         const bool isPointer = context[type].kind == TypeKind::Pointer;
         const spirv::Id result = instruction.result();

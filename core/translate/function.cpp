@@ -250,7 +250,9 @@ private:
         } else {
             open.condition =
                 caseCondition(builder_, tree_, open.selector, remaining, isFallenInto ? open.condition : ValueId());
-            test = nesting_.beginIf(open.condition, {.purpose = Purpose::Case, .construct = id, .detail = label_});
+            // Flatten and DontFlatten go to each of the ifs that a switch becomes.
+            test = nesting_.beginIf(open.condition, {.purpose = Purpose::Case, .construct = id, .detail = label_},
+                                    controlOf(tree_[tree_[id].parent].block, spv::Op::OpSelectionMerge));
         }
         record(StepKind::OpenConstruct, id, test);
         if (tree_[id].isLeftEarly) {

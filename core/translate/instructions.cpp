@@ -1,5 +1,7 @@
 #include "core/translate/instructions.h"
 
+#include "core/ir/subgroup.h"
+#include "core/ir/typing.h"
 #include "core/spirv/debug_info.h"
 
 #include <algorithm>
@@ -65,9 +67,29 @@ void expand(Context& context, spirv::InstructionId id, const Formula& formula, T
     context.recorder.record({.kind = StepKind::Translate, .instruction = id, .node = builder.block(), .value = first});
 }
 
+/// None for one of another scope or with partitions, which the IR does not model.
+std::optional<Value> translateScoped(Context& context, const spirv::Instruction& instruction, Op op, TypeId type) {
+    const ir::Module& module = context.module();
+    const ValueId scope = context.value(instruction.operand(0));
+    if (module[scope].op != Op::Constant ||
+        module.constantBits(scope) != static_cast<spirv::Word>(spv::Scope::Subgroup)) {
+        return std::nullopt;
+    }
+    const Operands operands = gather(context, instruction, 1);
+    if (!ir::typingFault(module, op, type, operands.values, operands.literals).empty()) {
+        return std::nullopt;
+    }
+    return Value{context.addDirect(op, type, operands.values, operands.literals)};
+}
+
 std::optional<Value> translateByTable(Context& context, const spirv::Instruction& instruction, TypeId type) {
     const bool isGlsl = instruction.opcode() == spv::Op::OpExtInst && context.isGlsl(instruction.operand(0));
-    const auto op = isGlsl ? ir::opForGlsl(instruction.operand(1)) : ir::opForOpcode(instruction.opcode());
+    auto op = isGlsl ? ir::opForGlsl(instruction.operand(1)) : ir::opForOpcode(instruction.opcode());
+    if (!op) {
+        op = ir::opForOlderOpcode(instruction.opcode());
+    } else if (ir::info(*op).encoding.isScoped) {
+        return translateScoped(context, instruction, *op, type);
+    }
     if (!op) {
         return std::nullopt;
     }

@@ -78,8 +78,21 @@ const ir::Type& pointerType(Context& context, ValueId pointer) {
 
 bool goesByLeaves(Context& context, ValueId pointer, TypeId type, const MemoryAccess& access) {
     const ir::Type& through = pointerType(context, pointer);
-    return context[type].splits && through.storage == spv::StorageClass::Function && through.element == type &&
-           (access.mask & bit(Mask::Volatile)) == 0;
+    if (!context[type].splits || through.element != type) {
+        return false;
+    }
+    // A matrix that the module may only store cannot be taken apart or put together as a value.
+    return context[type].phiRule == ir::PhiRule::Forbidden ||
+           (through.storage == spv::StorageClass::Function && (access.mask & bit(Mask::Volatile)) == 0);
+}
+
+/// Local memory needs none of the memory operands. The alignment of a whole does not hold for its parts.
+MemoryAccess accessToLeaves(Context& context, ValueId pointer, MemoryAccess access) {
+    if (pointerType(context, pointer).storage == spv::StorageClass::Function) {
+        return {.mask = access.mask & bit(Mask::Volatile)};
+    }
+    access.mask &= ~bit(Mask::Aligned);
+    return access;
 }
 
 Leaves leafPointers(Context& context, ValueId pointer, TypeId type) {
@@ -91,8 +104,8 @@ Leaves leafPointers(Context& context, ValueId pointer, TypeId type) {
         for (const spirv::Word index : leaf.path) {
             operands.push_back(builder.index(index));
         }
-        const ValueId access =
-            builder.add(Op::Access, builder.types().pointer(spv::StorageClass::Function, leaf.type), operands);
+        const ValueId access = builder.add(
+            Op::Access, builder.types().pointer(pointerType(context, pointer).storage, leaf.type), operands);
         builder.rename(access, NameKind::Pointer, builder.names().symbol(paths[pointers.size()]));
         pointers.push_back(access);
     }
@@ -117,7 +130,8 @@ Value load(Context& context, ValueId pointer, TypeId type, const MemoryAccess& a
     }
     Leaves leaves = leafPointers(context, pointer, type);
     for (ValueId& leaf : leaves) {
-        leaf = named(context.builder.infer(Op::Load, {leaf}));
+        const Operands operands = withAccess(context, Op::Load, {leaf}, accessToLeaves(context, pointer, access));
+        leaf = named(context.builder.infer(Op::Load, operands.values, operands.literals));
     }
     return {.leaves = std::move(leaves)};
 }
@@ -133,7 +147,9 @@ Value store(Context& context, ValueId pointer, TypeId type, Value value, const M
     const Leaves pointers = leafPointers(context, pointer, type);
     ValueId last;
     for (std::size_t index = 0; index < leaves.size(); ++index) {
-        last = context.builder.infer(Op::Store, {pointers[index], leaves[index]});
+        const Operands operands =
+            withAccess(context, Op::Store, {pointers[index], leaves[index]}, accessToLeaves(context, pointer, access));
+        last = context.builder.infer(Op::Store, operands.values, operands.literals);
     }
     return {last};
 }
@@ -195,7 +211,7 @@ std::string chainPath(Context& context, std::span<const ValueId> operands) {
         }
         const auto number = static_cast<std::uint32_t>(module.constantBits(index));
         const bool startsAfresh = isNamelessBlock && type == context[base.type].element &&
-                                  !context.source.memberName(whole.spirvId, number).empty();
+                                  number < whole.memberInfo.size() && !whole.memberInfo[number].name.empty();
         path = ir::partPath(module, startsAfresh ? "" : path, type, number);
         type = whole.kind != TypeKind::Struct || number < whole.count ? whole.part(number) : TypeId();
     }

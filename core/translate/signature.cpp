@@ -10,11 +10,13 @@ void declareFunction(Context& context, spirv::FunctionId function, std::string n
     context.beginInstruction(first);
     // Functions keep their index, so even one with a broken type is declared before that is reported.
     const ir::TypeId returnType = context.findType(source[first].type());
+    const bool isLinked = source.findDecoration(source[function].id, spv::Decoration::LinkageAttributes) != nullptr;
     const ir::NodeId node = builder.declareFunction({.spirvId = source[function].id,
                                                      .name = std::move(name),
                                                      .returnType = returnType ? returnType : builder.types().voidType(),
                                                      .signature = source[first].operand(1),
-                                                     .control = source[first].operand(0)});
+                                                     .control = source[first].operand(0),
+                                                     .isLinked = isLinked});
     context.bind(source[function].id, context.type(source[first].type()), {context.module().functionOf(node).value});
 
     context.beginFunction(function);

@@ -34,6 +34,35 @@ Type arrayType(Context& context, const spirv::Instruction& instruction) {
             .length = length};
 }
 
+Type imageType(Context& context, const spirv::Instruction& image) {
+    return {.kind = TypeKind::Image,
+            .element = context.type(image.operand(0)),
+            .name = imageName(image),
+            .image = {.dim = static_cast<spv::Dim>(image.operand(1)),
+                      .isDepth = image.operand(2) == 1,
+                      .isArrayed = image.operand(3) != 0,
+                      .isMultisampled = image.operand(4) != 0,
+                      .isStorage = image.operand(5) == 2,
+                      .format = static_cast<spv::ImageFormat>(image.operand(6))}};
+}
+
+Type structType(Context& context, const spirv::Instruction& instruction) {
+    const spirv::Id id = instruction.result();
+    Type type{.kind = TypeKind::Struct, .count = static_cast<std::uint32_t>(instruction.operands().size())};
+    for (spirv::Word index = 0; index < type.count; ++index) {
+        type.members.push_back(context.type(instruction.operand(index)));
+        type.memberInfo.push_back({.name = std::string(context.source.memberName(id, index))});
+    }
+    for (const spirv::Decoration& decoration : context.source.decorations(id)) {
+        if (decoration.member < type.count) {
+            type.memberInfo[decoration.member].decorations.add(
+                decoration.kind, decoration.operands.empty() ? 0 : decoration.operands[0]);
+        }
+    }
+    type.name = context.module().names[context.builder.names().symbol(context.source.name(id))];
+    return type;
+}
+
 Type vectorOrMatrix(Context& context, const spirv::Instruction& instruction) {
     const ir::TypeId element = context.type(instruction.operand(0));
     const TypeKind kind = context[element].kind;
@@ -64,20 +93,12 @@ std::optional<Type> describe(Context& context, const spirv::Instruction& instruc
     case spv::Op::OpTypeMatrix: return vectorOrMatrix(context, instruction);
     case spv::Op::OpTypeArray: return arrayType(context, instruction);
     case spv::Op::OpTypeRuntimeArray: return Type{.kind = TypeKind::RuntimeArray, .element = context.type(first)};
-    case spv::Op::OpTypeStruct: {
-        Type type{.kind = TypeKind::Struct, .count = static_cast<std::uint32_t>(instruction.operands().size())};
-        for (const spirv::Id member : instruction.operands()) {
-            type.members.push_back(context.type(member));
-        }
-        type.name = context.module().names[context.builder.names().symbol(context.source.name(instruction.result()))];
-        return type;
-    }
+    case spv::Op::OpTypeStruct: return structType(context, instruction);
     case spv::Op::OpTypePointer:
         return Type{.kind = TypeKind::Pointer,
                     .element = context.type(instruction.operand(1)),
                     .storage = static_cast<spv::StorageClass>(first)};
-    case spv::Op::OpTypeImage:
-        return Type{.kind = TypeKind::Image, .element = context.type(first), .name = imageName(instruction)};
+    case spv::Op::OpTypeImage: return imageType(context, instruction);
     case spv::Op::OpTypeSampler: return Type{.kind = TypeKind::Sampler};
     case spv::Op::OpTypeSampledImage: return Type{.kind = TypeKind::SampledImage, .element = context.type(first)};
     default: break;
@@ -107,7 +128,8 @@ bool translateType(Context& context, const spirv::Instruction& instruction) {
         }
         context.bindType(id, types.declare({.kind = TypeKind::Pointer,
                                             .storage = static_cast<spv::StorageClass>(instruction.operand(1)),
-                                            .spirvId = id}));
+                                            .spirvId = id,
+                                            .decorations = readDecorations(context.source, id)}));
         return true;
     }
     std::optional<Type> type = describe(context, instruction);
@@ -121,6 +143,7 @@ bool translateType(Context& context, const spirv::Instruction& instruction) {
         return true;
     }
     type->spirvId = instruction.result();
+    type->decorations = readDecorations(context.source, instruction.result());
     context.bindType(instruction.result(), types.declare(std::move(*type)));
     return true;
 }

@@ -235,7 +235,7 @@ private slots:
             compute("#extension GL_KHR_shader_subgroup_arithmetic : require\n", "w[0] = 7u; w[1] = subgroupAdd(w[0]);");
         Resources resources{.buffers = {{{}, Bytes(8)}}};
         const Diagnostic stop = stopOf([&] { runWorkgroup(module, resources); });
-        QCOMPARE(stop.message, "the interpreter cannot run OpGroupNonUniformIAdd because the IR only carries it");
+        QCOMPARE(stop.message, "the interpreter cannot run subgroup_iadd on these types");
         QCOMPARE(module.source()[stop.instruction].opcode(), spv::Op::OpGroupNonUniformIAdd);
         QCOMPARE(toWords(resources.buffers[{}]), (Words{7, 0}));
     }
