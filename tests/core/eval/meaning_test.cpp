@@ -125,19 +125,30 @@ Shapes shapesOf(const Translation& translation) {
     return shapes;
 }
 
-void checkSeed(std::uint32_t seed) {
+/// Throws for any fault that no driver can be blamed for. Returns how the driver differs from the interpreter, if it
+/// does.
+QString checkSeed(std::uint32_t seed) {
     const auto module = randomModule(seed);
     const Words input = randomInput();
-    const Words expected = runOnDriver(gpu::Shader(module->words()), input);
+    const Words expected = interpret(translateChecked(module, "none").ir, input);
     if (std::set(expected.begin(), expected.end()).size() < 2 || expected == input) {
         throw std::runtime_error("the result says nothing of the run");
     }
+    QString disagreement;
+    const auto askDriver = [&](const gpu::Shader& shader, const std::string& where) {
+        const Words got = runOnDriver(shader, input);
+        if (disagreement.isEmpty()) {
+            disagreement = faultOf([&] { expectWords(got, expected, where); });
+        }
+    };
+    askDriver(gpu::Shader(module->words()), "driver, the original");
     for (const std::string passes : passLists) {
         const ir::Module ir = translateChecked(module, passes).ir;
         expectWords(interpret(ir, input), expected, "interpreter, passes " + passes);
         expectWords(interpret(withMoves(ir), input), expected, "interpreter on moves, passes " + passes);
-        expectWords(runOnDriver(gpu::buildFrom(ir, {}).shader, input), expected, "driver, passes " + passes);
+        askDriver(gpu::buildFrom(ir, {}).shader, "driver, passes " + passes);
     }
+    return disagreement;
 }
 
 std::uint32_t numberFromEnvironment(const char* name, std::uint32_t otherwise) {
@@ -235,10 +246,12 @@ private slots:
 
     void driverAndInterpreterAgree() {
         QFETCH(std::uint32_t, seed);
-        if (const QString fault = faultOf([&] { checkSeed(seed); }); !fault.isEmpty()) {
-            if (driverMiscompilesPhis()) {
-                QSKIP("the driver disagrees, but it also gets shaders with known answers wrong");
-            }
+        QString disagreement;
+        const QString ownFault = faultOf([&] { disagreement = checkSeed(seed); });
+        if (ownFault.isEmpty() && !disagreement.isEmpty() && driverMiscompilesPhis()) {
+            QSKIP("the driver disagrees, but it also gets shaders with known answers wrong");
+        }
+        if (const QString fault = ownFault.isEmpty() ? disagreement : ownFault; !fault.isEmpty()) {
             QFile file(QDir::temp().filePath(QString("phiscope-seed-%1.spvasm").arg(seed)));
             QVERIFY(file.open(QFile::WriteOnly) && file.write(phiscope::test::randomShader(seed).c_str()) > 0);
             QFAIL(qPrintable(file.fileName() + ": " + fault));
