@@ -6,6 +6,7 @@
 #include <QDirIterator>
 #include <QThread>
 
+#include <algorithm>
 #include <atomic>
 #include <future>
 #include <thread>
@@ -19,18 +20,44 @@ bool isShaderName(const QString& name) {
            source::looksLikeHlsl({}, name.toStdString());
 }
 
-/// A folder with no shader in it stays in the list, so that it is reported like any other bad input.
-std::vector<std::string> expandFolders(const std::vector<std::string>& paths) {
+std::vector<std::string> shadersInFolder(const std::string& path) {
+    std::vector<std::string> files;
+    QDirIterator entries(QString::fromStdString(path), QDir::Files, QDirIterator::Subdirectories);
+    while (!path.empty() && entries.hasNext()) {
+        if (const QFileInfo entry = entries.nextFileInfo(); isShaderName(entry.fileName())) {
+            files.push_back(entry.filePath().toStdString());
+        }
+    }
+    std::ranges::sort(files);
+    return files;
+}
+
+/// Paths by their names from the top of the tree.
+std::map<std::string, std::string> shadersByName(const std::string& tree) {
+    const QDir top(QString::fromStdString(tree));
+    std::map<std::string, std::string> paths;
+    for (const std::string& path : shadersInFolder(tree)) {
+        paths[top.relativeFilePath(QFileInfo(QString::fromStdString(path)).absoluteFilePath()).toStdString()] = path;
+    }
+    return paths;
+}
+
+std::string withoutSpirvSuffix(const std::string& name) {
+    return name.ends_with(".spv") || name.ends_with(".spvasm") ? name.substr(0, name.rfind('.')) : name;
+}
+
+FileReport emptyFolderReport(const std::string& path, Status status) {
+    const Error error("there is no shader in this folder or below it: name the file if it does not end in .spv, "
+                      ".spvasm, .glsl, .hlsl or a stage such as .frag");
+    return {.messages = formatDiagnostic(path, error.diagnostic()) + '\n', .status = status};
+}
+
+} // namespace
+
+std::vector<std::string> shadersUnder(const std::vector<std::string>& paths) {
     std::vector<std::string> files;
     for (const std::string& path : paths) {
-        std::vector<std::string> inside;
-        QDirIterator entries(QString::fromStdString(path), QDir::Files, QDirIterator::Subdirectories);
-        while (!path.empty() && entries.hasNext()) {
-            if (const QFileInfo entry = entries.nextFileInfo(); isShaderName(entry.fileName())) {
-                inside.push_back(entry.filePath().toStdString());
-            }
-        }
-        std::ranges::sort(inside);
+        const std::vector<std::string> inside = shadersInFolder(path);
         files.insert(files.end(), inside.begin(), inside.end());
         if (inside.empty()) {
             files.push_back(path);
@@ -39,32 +66,52 @@ std::vector<std::string> expandFolders(const std::vector<std::string>& paths) {
     return files;
 }
 
-FileReport emptyFolderReport(const std::string& path) {
-    const Error error("there is no shader in this folder or below it: name the file if it does not end in .spv, "
-                      ".spvasm, .glsl, .hlsl or a stage such as .frag");
-    return {.messages = formatDiagnostic(path, error.diagnostic()) + '\n', .status = Status::BadInput};
+std::vector<FilePair> pairTrees(const std::string& first, const std::string& second) {
+    std::map<std::string, std::string> others = shadersByName(second);
+    std::vector<FilePair> pairs;
+    for (const auto& [name, path] : shadersByName(first)) {
+        const auto namesake = others.extract(name);
+        pairs.push_back({name, path, namesake ? namesake.mapped() : ""});
+    }
+    for (FilePair& pair : pairs) {
+        for (const char* suffix : {"", ".spv", ".spvasm"}) {
+            const auto built = others.find(withoutSpirvSuffix(pair.name) + suffix);
+            if (pair.second.empty() && built != others.end()) {
+                pair.second = others.extract(built).mapped();
+            }
+        }
+    }
+    for (const auto& [name, path] : others) {
+        pairs.push_back({name, "", path});
+    }
+    std::ranges::sort(pairs, {}, &FilePair::name);
+    return pairs;
 }
 
-} // namespace
-
-Batch::Batch() : jobs_(static_cast<std::uint32_t>(QThread::idealThreadCount())) {}
-
-std::vector<Option> Batch::options() {
-    return {{"FILE", "", "Shaders, or folders of them", &paths_, true},
-            {"-j,--jobs", "N", "How many files to work on at once (default: one for each core)", &jobs_}};
+bool isFolder(const std::string& path) {
+    return QFileInfo(QString::fromStdString(path)).isDir();
 }
 
-Status Batch::run(const std::function<FileReport(const std::string&)>& work) const {
-    const std::vector<std::string> files = expandFolders(paths_);
+Status worseOf(Status first, Status second) {
+    for (const Status status : {Status::WrongUsage, Status::Found, Status::CouldNotTell}) {
+        if (first == status || second == status) {
+            return status;
+        }
+    }
+    return Status::Done;
+}
+
+Jobs::Jobs() : threads_(static_cast<std::uint32_t>(QThread::idealThreadCount())) {}
+
+Option Jobs::option() {
+    return {"-j,--jobs", "N", "How many files to work on at once (default: one for each core)", &threads_};
+}
+
+Status Jobs::run(std::size_t count, const std::function<FileReport(std::size_t)>& work, Order order) const {
     std::vector<std::packaged_task<FileReport()>> tasks;
     std::vector<std::future<FileReport>> reports;
-    for (const std::string& file : files) {
-        reports.push_back(tasks
-                              .emplace_back([&] {
-                                  return QFileInfo(QString::fromStdString(file)).isDir() ? emptyFolderReport(file)
-                                                                                         : work(file);
-                              })
-                              .get_future());
+    for (std::size_t index = 0; index < count; ++index) {
+        reports.push_back(tasks.emplace_back([&work, index] { return work(index); }).get_future());
     }
 
     std::atomic<std::size_t> taken = 0;
@@ -74,18 +121,44 @@ Status Batch::run(const std::function<FileReport(const std::string&)>& work) con
         }
     };
     std::vector<std::jthread> threads;
-    while (threads.size() < std::min<std::size_t>(jobs_, files.size())) {
+    while (threads.size() < std::min<std::size_t>(threads_, count)) {
         threads.emplace_back(takeTasks);
     }
 
     Status worst = Status::Done;
+    std::vector<FileReport> held;
     for (auto& pending : reports) {
-        const FileReport report = pending.get();
+        FileReport report = pending.get();
         printMessages(report.messages);
+        worst = worseOf(worst, report.status);
+        if (order == Order::Ranked) {
+            held.push_back(std::move(report));
+        } else {
+            writeOutput("-", report.output);
+        }
+    }
+    std::ranges::stable_sort(held, std::greater(), &FileReport::rank);
+    for (const FileReport& report : held) {
         writeOutput("-", report.output);
-        worst = std::max(worst, report.status);
     }
     return worst;
+}
+
+std::vector<Option> Batch::options() {
+    return {{"FILE", "", "Shaders, or folders of them", &paths_, true}, jobs_.option()};
+}
+
+bool Batch::hasFolder() const {
+    return std::ranges::any_of(paths_, isFolder);
+}
+
+Status Batch::run(const std::function<FileReport(const std::string&)>& work, Jobs::Order order,
+                  Status unreadable) const {
+    const std::vector<std::string> files = shadersUnder(paths_);
+    const auto workOn = [&](std::size_t index) {
+        return isFolder(files[index]) ? emptyFolderReport(files[index], unreadable) : work(files[index]);
+    };
+    return jobs_.run(files.size(), workOn, order);
 }
 
 } // namespace phiscope::cli

@@ -11,22 +11,69 @@ struct FileReport {
     std::string output;
     std::string messages;
     Status status = Status::Done;
+    /// The higher, the sooner a reader should see it.
+    double rank = 0;
+};
+
+/// The shaders anywhere under each folder, sorted by path, and each file as it is. A folder with no shader stays in
+/// the list, so that it is reported like any other bad input.
+std::vector<std::string> shadersUnder(const std::vector<std::string>& paths);
+
+/// A shader of two trees. Where only one has it, the other's path is empty.
+struct FilePair {
+    /// From the top of either tree.
+    std::string name;
+    std::string first;
+    std::string second;
+};
+
+/// Sorted by name. Files pair by their names, and those left over by their names less .spv or .spvasm, so that a
+/// tree of sources meets the tree that was built from it.
+std::vector<FilePair> pairTrees(const std::string& first, const std::string& second);
+
+bool isFolder(const std::string& path);
+
+/// A finding outweighs what could not be told.
+Status worseOf(Status first, Status second);
+
+/// Works on many files at once, as `-j` says.
+class Jobs {
+public:
+    enum class Order : std::uint8_t {
+        /// Each report as soon as those before it are out.
+        AsGiven,
+        /// By their ranks, once all are done. Messages still come as they are made.
+        Ranked,
+    };
+
+    Jobs();
+
+    Option option();
+
+    /// Calls `work` for each index on several threads, prints the reports, and gives the worst status.
+    Status run(std::size_t count, const std::function<FileReport(std::size_t)>& work,
+               Order order = Order::AsGiven) const;
+
+private:
+    std::uint32_t threads_;
 };
 
 /// The files and folders of a command that takes many, and its `-j`.
 class Batch {
 public:
-    Batch();
-
     std::vector<Option> options();
 
-    /// Calls `work` for each file on several threads, prints the reports in the files' order, and gives the worst
-    /// status. A folder stands for the shaders anywhere under it, sorted by path.
-    Status run(const std::function<FileReport(const std::string& path)>& work) const;
+    [[nodiscard]] bool hasFolder() const;
+    /// Whether it is more than one file.
+    [[nodiscard]] bool isMany() const { return paths_.size() > 1 || hasFolder(); }
+
+    /// Over `shadersUnder` its paths. A folder with no shader gets `unreadable` as its status.
+    Status run(const std::function<FileReport(const std::string& path)>& work, Jobs::Order order = Jobs::Order::AsGiven,
+               Status unreadable = Status::BadInput) const;
 
 private:
     std::vector<std::string> paths_;
-    std::uint32_t jobs_;
+    Jobs jobs_;
 };
 
 } // namespace phiscope::cli

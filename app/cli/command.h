@@ -14,7 +14,8 @@
 
 namespace phiscope::cli {
 
-enum class Status : std::uint8_t { Done = 0, BadInput = 1, WrongUsage = 2 };
+/// Commands that look for something tell `Found` from `CouldNotTell`. The others give `BadInput` for both.
+enum class Status : std::uint8_t { Done = 0, BadInput = 1, Found = 1, WrongUsage = 2, CouldNotTell = 3 };
 
 /// Ends a command with Status::WrongUsage.
 class UsageError : public std::runtime_error {

@@ -11,6 +11,14 @@ inline Option deviceOption(std::string& name) {
     return {"--device", "NAME", "A part of the Vulkan device's name (default: the best one)", &name};
 }
 
+inline std::vector<Option> joined(std::initializer_list<std::vector<Option>> lists) {
+    std::vector<Option> all;
+    for (const std::vector<Option>& list : lists) {
+        all.insert(all.end(), list.begin(), list.end());
+    }
+    return all;
+}
+
 /// Runs work on a translation that has no errors. Why it cannot run joins the diagnostics. If it can, what the
 /// validator found in the input was mended, and is only a warning.
 inline void attemptOnDevice(Input& input, const std::function<void(const Translation&)>& work) {

@@ -1,55 +1,15 @@
 #include "app/cli/gpu_options.h"
+#include "app/cli/input_options.h"
 #include "app/cli/output.h"
-#include "app/worker_link/worker_gpu.h"
-#include "core/gpu/probe/value_picture.h"
-#include "core/gpu/verdict/results.h"
-#include "core/ir/printer.h"
-
 #include "app/files/png.h"
-#include "app/files/project.h"
-#include <QStringList>
+#include "app/worker_link/worker_gpu.h"
+#include "core/workbench/probe_by_name.h"
+#include "core/workbench/render.h"
+
 #include <fmt/format.h>
 
 namespace phiscope::cli {
 namespace {
-
-gpu::Extent parseSize(const std::string& text) {
-    const QStringList sides = QString::fromStdString(text).split('x');
-    const gpu::Extent size{sides.first().toUInt(), sides.last().toUInt(), 1};
-    if (sides.size() != 2 || size.count() == 0 || std::max(size.width, size.height) > gpu::Inputs::maxSide) {
-        throw UsageError(
-            fmt::format("--size takes two sides from 1 to {}, such as 640x480, not '{}'", gpu::Inputs::maxSide, text));
-    }
-    return size;
-}
-
-ir::NodeId loopOfBlock(const ir::Module& module, ir::NodeId function, std::string_view name) {
-    for (const ir::NodeId block : module.blocksIn(function)) {
-        if (ir::blockName(module, block) == name) {
-            return gpu::realLoopAround(module, block);
-        }
-    }
-    return {};
-}
-
-/// By its name in the SSA text, or else by the SPIR-V id that it came from.
-ir::ValueId findValue(const ir::Module& module, ir::NodeId function, const std::string& name) {
-    const ir::Function& own = module.functionOf(function);
-    std::vector<ir::ValueId> values = own.parameters;
-    for (const ir::NodeId block : module.blocksIn(function)) {
-        for (const ir::ValueId value : module.instructions(block)) {
-            values.push_back(value);
-        }
-    }
-    auto found = std::ranges::find(values, name, [&](ir::ValueId value) { return ir::valueName(module, value); });
-    if (found != values.end()) {
-        return *found;
-    }
-    const spirv::InstructionId origin = module.source().definition(QString::fromStdString(name).remove('%').toUInt());
-    const auto last = std::ranges::find(values.rbegin(), values.rend(), origin,
-                                        [&](ir::ValueId value) { return module[value].origin; });
-    return origin && last != values.rend() ? *last : ir::ValueId();
-}
 
 std::string legendText(const gpu::ValuePicture& painted) {
     std::string text =
@@ -64,30 +24,27 @@ std::string legendText(const gpu::ValuePicture& painted) {
 class RenderCommand : public Command {
 public:
     std::vector<Option> options() override {
-        return {fileArgument(path_),
-                {"-o,--output", "OUT.png", "Where to write the picture", &output_, true},
-                {"--size", "WxH", "In pixels", &size_},
-                {"--original", "", "Run the input instead of its translation", &original_},
-                {"--value", "ID", "Draw a value of a fragment shader: sum.3 or %42", &value_},
-                {"--edge", "ID", "Draw the edge that a phi came through", &edge_},
-                {"--trips", "BLOCK", "Draw the trip count of the loop around a block: b4", &trips_},
-                {"--function", "NAME", "Where to look for that value or block (default: the entry point first)",
-                 &function_},
-                deviceOption(device_)};
+        return joined({{fileArgument(path_),
+                        {"-o,--output", "OUT.png", "Where to write the picture", &output_, true},
+                        {"--original", "", "Run the input instead of its translation", &original_},
+                        {"--value", "ID", "Draw a value of a fragment shader: sum.3 or %42", &value_},
+                        {"--edge", "ID", "Draw the edge that a phi came through", &edge_},
+                        {"--trips", "BLOCK", "Draw the trip count of the loop around a block: b4", &trips_},
+                        {"--function", "NAME", "Where to look for that value or block (default: the entry point first)",
+                         &function_},
+                        deviceOption(device_)},
+                       inputs_.options()});
     }
 
     Status run(const Settings& settings) override {
-        const gpu::Extent size = parseSize(size_);
+        inputs_.setDefaults({.size = {512, 512, 1}});
+        inputs_.refuseOverwriting(output_);
         if (int{original_} + int{!value_.empty()} + int{!edge_.empty()} + int{!trips_.empty()} > 1) {
             throw UsageError("take only one of --original, --value, --edge and --trips");
         }
         Input input = readInput(path_, settings);
-        gpu::Inputs inputs = input.file.project ? input.file.project->inputs : gpu::Inputs();
-        inputs.size = size;
         std::string png;
-        attemptOnDevice(input, [&](const Translation& translation) {
-            png = app::encodePng(draw(translation, settings, inputs)).toStdString();
-        });
+        attemptOnDevice(input, [&](const Translation&) { png = app::encodePng(draw(input, settings)).toStdString(); });
         printMessages(input.messages());
         if (!input.failed()) {
             writeOutput(output_, png);
@@ -101,56 +58,45 @@ public:
     }
 
 private:
-    gpu::Picture draw(const Translation& translation, const Settings& settings, const gpu::Inputs& inputs) {
-        const gpu::EntryChoice entry = gpu::mostVisualEntry(*translation.spirv, settings.entryPoint);
-        const gpu::Shader original =
-            original_ ? gpu::Shader(translation.spirv->words(), entry) : gpu::originalOrEmitted(translation, entry);
-        const gpu::Plan plan = gpu::makePlan(original, inputs);
-        if (plan.outputs.empty() || !plan.outputs.front().isImage) {
-            throw gpu::CannotRun("this compute shader writes no image; `run --on gpu` prints its buffers");
-        }
+    gpu::Picture draw(const Input& input, const Settings& settings) {
+        using Sides = workbench::RenderRequest::Sides;
+        // The input outlives the request, so this pointer need own nothing.
+        const std::shared_ptr<const Translation> translation(std::shared_ptr<void>(), &input.translation.value());
+        const gpu::EntryChoice entry = gpu::mostVisualEntry(*translation->spirv, settings.entryPoint);
+        const workbench::Subject subject = workbench::Subject::finished(translation, entry);
+        const workbench::RenderRequest request{.subject = subject,
+                                               .inputs = inputs_.resolve(input, entry),
+                                               .sides = original_ ? Sides::Original : Sides::Translated,
+                                               .probe = findProbe(*translation, entry),
+                                               .probePhase = subject.phase};
         worker::Process process;
         worker::Gpu driver(process);
-        const gpu::Runner runner = driver.runner(device_);
-        if (original_) {
-            return gpu::pictureOf(plan, plan.outputs.front(), runner(gpu::jobFor(plan, original)));
+        workbench::Builds builds;
+        workbench::Frame frame = workbench::render(driver.runner(device_), builds, request);
+        if (frame.plan.outputs.empty() || !frame.plan.outputs.front().isImage) {
+            throw gpu::CannotRun("this compute shader writes no image; `run` prints its buffers");
         }
-        const gpu::Build build = gpu::buildFrom(translation.ir, original.choice());
-        if (value_.empty() && edge_.empty() && trips_.empty()) {
-            return gpu::pictureOf(plan, plan.outputs.front(), runner(gpu::jobFor(plan, build.shader)));
+        if (!frame.failure.empty() || !frame.probeFailure.empty()) {
+            throw gpu::CannotRun(frame.failure + frame.probeFailure);
         }
-        const gpu::Probe probe = findProbe(translation.ir, entry);
-        gpu::ValuePicture painted = gpu::paintSamples(gpu::runProbe(runner, plan, translation.ir, build, probe));
-        legend_ = legendText(painted);
-        return std::move(painted.picture);
+        legend_ = legendText(frame.valuePicture);
+        return std::move(request.probe ? frame.valuePicture.picture : frame.originalPicture);
     }
 
-    [[nodiscard]] gpu::Probe findProbe(const ir::Module& module, const gpu::EntryChoice& choice) const {
-        const auto entry = std::ranges::find(module.entryPoints, choice.name, &ir::EntryPoint::name);
-        std::vector<ir::Function> functions(module.functions().begin(), module.functions().end());
-        std::ranges::stable_partition(functions,
-                                      [&](const ir::Function& function) { return function.node == entry->function; });
-        for (const ir::Function& function : functions) {
-            if (!module.isPresent(function.node) || (!function_.empty() && function.name != function_)) {
-                continue;
-            }
-            if (!trips_.empty()) {
-                if (const ir::NodeId loop = loopOfBlock(module, function.node, trips_)) {
-                    return {gpu::Probe::Kind::Trips, {}, loop};
-                }
-            } else if (const ir::ValueId value = findValue(module, function.node, value_ + edge_)) {
-                return {edge_.empty() ? gpu::Probe::Kind::Value : gpu::Probe::Kind::Edge, value, {}};
+    [[nodiscard]] std::optional<gpu::Probe> findProbe(const Translation& translation,
+                                                      const gpu::EntryChoice& entry) const {
+        using enum gpu::Probe::Kind;
+        for (const auto& [kind, name] : {std::pair(Value, value_), std::pair(Edge, edge_), std::pair(Trips, trips_)}) {
+            if (!name.empty()) {
+                return workbench::findProbe(translation, entry, function_, kind, name);
             }
         }
-        throw Error(
-            trips_.empty()
-                ? fmt::format("there is no value {} after these passes; `dump --view ssa` lists them", value_ + edge_)
-                : fmt::format("there is no block {} in a loop", trips_));
+        return std::nullopt;
     }
 
     std::string path_;
     std::string output_;
-    std::string size_ = "512x512";
+    InputOptions inputs_;
     bool original_ = false;
     std::string value_;
     std::string edge_;

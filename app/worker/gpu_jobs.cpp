@@ -19,8 +19,11 @@ std::string GpuJobs::listTargets() {
 std::string GpuJobs::runShader(std::string_view request) {
     const auto [options, job] = unpack<GpuRequest>(request);
     try {
-        return pack(open(options).run(job));
+        return pack(GpuReply{open(options).run(job)});
     } catch (const gpu::RunFault& fault) {
+        if (fault.hung()) {
+            return pack(GpuReply{.stopped = fault.what()});
+        }
         // A lost device never works again, and a new process is the one sure way to get another.
         std::fprintf(stderr, "%s\n", fault.what());
         std::_Exit(EXIT_FAILURE);

@@ -2,6 +2,8 @@
 
 #include "app/worker_link/worker_wire.h"
 
+#include <QtGlobal>
+
 namespace phiscope::worker {
 
 std::vector<gpu::DeviceInfo> Gpu::devices() {
@@ -13,12 +15,19 @@ std::vector<gpu::CompileTarget> Gpu::compileTargets() {
 }
 
 gpu::Outcome Gpu::run(const std::string& device, const gpu::Job& job) {
-    return unpack<gpu::Outcome>(ask(JobKind::RunShader, pack(GpuRequest{{device}, job})));
+    const gpu::DeviceOptions options{.name = device,
+                                     .alwaysGuards = qEnvironmentVariableIntValue("PHISCOPE_GUARDS") != 0};
+    auto reply = unpack<GpuReply>(ask(JobKind::RunShader, pack(GpuRequest{options, job})));
+    if (!reply.stopped.empty()) {
+        throw gpu::RunFault(reply.stopped, true);
+    }
+    return std::move(reply.outcome);
 }
 
 std::vector<gpu::Executable> Gpu::compile(const gpu::CompileTarget& target, const gpu::Job& job) {
     return unpack<std::vector<gpu::Executable>>(
-        ask(JobKind::CompileShader, pack(GpuRequest{{target.name, target.offline}, job})));
+        ask(JobKind::CompileShader,
+            pack(GpuRequest{{.name = target.name, .offline = target.offline, .onlyCompiles = true}, job})));
 }
 
 std::string Gpu::ask(JobKind kind, std::string_view request) {

@@ -10,6 +10,12 @@ struct GpuRequest {
     gpu::Job job;
 };
 
+struct GpuReply {
+    gpu::Outcome outcome;
+    /// Why the device's guards stopped the run, if they did.
+    std::string stopped;
+};
+
 /// Vulkan through a worker process, which must outlive it.
 class Gpu : public gpu::Driver {
 public:

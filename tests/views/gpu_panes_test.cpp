@@ -23,6 +23,11 @@
 #include <QTreeWidget>
 
 #include <csignal>
+#include <QMenu>
+#include <QSignalSpy>
+#include <QLabel>
+#include <QDir>
+#include <QJsonDocument>
 
 namespace phiscope::views {
 namespace {
@@ -77,10 +82,16 @@ struct Bench {
 };
 
 struct PreviewBench : Bench<PreviewPane> {
-    using Bench::Bench;
+    explicit PreviewBench(std::chrono::milliseconds limit = std::chrono::minutes(1)) : Bench(limit) {
+        pane.setInputFiles(app::inputFiles());
+    }
 
     const std::vector<Tile>& tiles() { return child<PictureBoard>().tiles(); }
     QColor corner() { return tiles().at(1).image.pixelColor(255, 0); }
+    QMenu& menu(const QString& title) {
+        const QList<QMenu*> menus = pane.findChildren<QMenu*>();
+        return **std::ranges::find(menus, title, &QMenu::title);
+    }
     void selectInput(const QString& name) {
         auto* tree = child<InputsPanel>().findChild<QTreeView*>();
         tree->setCurrentIndex(
@@ -151,7 +162,7 @@ private slots:
         green.fill(QColor(0, 77, 0));
         QVERIFY(green.save(folder.filePath("green.png")));
         bench.selectInput("picture");
-        bench.child<InputsPanel>().loadTexture(folder.filePath("green.png"));
+        bench.child<InputsPanel>().loadFile(folder.filePath("green.png"));
         bench.settle();
         QCOMPARE(bench.corner(), QColor(255, 77, 0));
 
@@ -159,6 +170,106 @@ private slots:
         QCOMPARE(bench.corner(), QColor(255, 77, 0));
         bench.open(app::loadShaderFile(":/examples/ribbons.frag"));
         QCOMPARE(bench.child<InputsPanel>().editCount(), 0U);
+    }
+
+    void editsOutlastAHalfTypedRevision() {
+        PreviewBench bench;
+        bench.open(fragment());
+        bench.selectInput("red");
+        bench.child<QDoubleSpinBox>().setValue(1);
+        bench.settle();
+        const auto revise = [&](const QByteArray& source) {
+            const auto module = app::loadShader(source, "test.frag").module;
+            bench.workspace.revise(module, std::make_shared<spirv::Listing>(*module), nullptr, {});
+            bench.settle();
+        };
+        revise(QByteArray(fragmentSource).replace("float red;", "int red;"));
+        QVERIFY(bench.pane.inputs().values.empty());
+        revise(fragmentSource);
+        QCOMPARE(bench.tiles().at(0).image.pixelColor(0, 0).red(), 255);
+    }
+
+    void loadsAndSavesTheUsersData() {
+        PreviewBench bench;
+        const QSignalSpy changes(&bench.pane, &PreviewPane::inputsChanged);
+        bench.open(app::loadShader("#version 450\nlayout(binding = 0) buffer B { float gain; float data[]; };"
+                                   "void main() { data[gl_GlobalInvocationID.x] *= gain; }", "test.comp"));
+        const QTemporaryDir folder;
+        const auto write = [&](const QString& name, const QByteArray& bytes) {
+            QFile file(folder.filePath(name));
+            return file.open(QFile::WriteOnly) && file.write(bytes) > 0 ? file.fileName() : QString();
+        };
+        bench.selectInput("data[0]");
+        bench.child<InputsPanel>().loadFile(write("bad.csv", "1\ntwo\n"));
+        bench.settle();
+        QVERIFY(bench.child<InputsPanel>().findChild<QLabel*>()->text().contains("bad.csv:2: 'two' is not a number"));
+        bench.child<InputsPanel>().loadFile(write("data.csv", QByteArray("1.5\n").repeated(20000)));
+        bench.settle();
+        bench.selectInput("gain");
+        bench.child<QDoubleSpinBox>().setValue(4);
+        bench.settle();
+        const BufferModel& table = bench.child<BufferModel>();
+        const auto lastRow = [&](int column) { return table.index(table.rowCount() - 1, column).data().toString(); };
+        QCOMPARE(lastRow(BufferModel::NameColumn), "data[19999]");
+        QCOMPARE(lastRow(BufferModel::TranslatedColumn), "6");
+        QCOMPARE(changes.size(), 2);
+
+        bench.pane.saveInputs(folder.filePath("inputs.json"));
+        bench.pane.saveOutput(folder.filePath("output.bin"));
+        QCOMPARE(QFileInfo(folder.filePath("output.bin")).size(), 20001 * 4);
+        bench.trigger("Reset Inputs");
+        bench.settle();
+        QCOMPARE(lastRow(BufferModel::NameColumn), "data[255]");
+        bench.pane.loadInputs(folder.filePath("inputs.json"));
+        bench.settle();
+        QCOMPARE(lastRow(BufferModel::TranslatedColumn), "6");
+    }
+
+    void showsTheSetOnWhichTheyDiffer() {
+        PreviewBench bench;
+        const auto shader = [](const QByteArray& rare) {
+            return app::loadShader("#version 450\nlayout(location = 0) out vec4 c; layout(binding = 0) uniform U { int choice; };"
+                                   "void main() { c = gl_FragCoord / 64; if (choice == 41) { c.r = " + rare + "; } }", "test.frag").module;
+        };
+        bench.workspace.setModule(shader("0"));
+        Options options;
+        options.keepHistory = true;
+        bench.workspace.setTranslated(std::make_shared<Translated>(translate(shader("1"), options)));
+        bench.settle();
+        QVERIFY(bench.pane.status().contains("Same"));
+        bench.trigger("Verify on More Inputs");
+        bench.settle();
+        QVERIFY2(bench.pane.status().startsWith("≠ 4096 of 4096 pixels"), qPrintable(bench.pane.status()));
+        const QList<QAction*> sets = bench.menu("Set of Inputs").actions();
+        QVERIFY(sets.last()->text() == "Set 4: differs" && sets.last()->isChecked());
+        sets.first()->trigger();
+        bench.settle();
+        QVERIFY(bench.pane.status().contains("Same"));
+    }
+
+    void canLeaveADeviceThatRefusesTheFirstShader() {
+        // Two copies of the driver's manifest make two devices of one name.
+        const QTemporaryDir folder;
+        const QFileInfoList manifests = QDir("/usr/share/vulkan/icd.d").entryInfoList({"lvp_icd*.json"});
+        const QString manifest = qEnvironmentVariable("VK_ADD_DRIVER_FILES", manifests.value(0).filePath());
+        QFile original(manifest);
+        QVERIFY(original.open(QFile::ReadOnly));
+        const QString library = QJsonDocument::fromJson(original.readAll())["ICD"]["library_path"].toString();
+        QVERIFY(QFile::copy(manifest, folder.filePath("second.json")) && !library.startsWith('.'));
+        qputenv("VK_DRIVER_FILES", (manifest + ':' + folder.filePath("second.json")).toUtf8());
+        PreviewBench bench;
+        const QSignalSpy used(&bench.pane, &PreviewPane::deviceChanged);
+        bench.open(app::loadShader("#version 450\nshared uint s[90000]; layout(binding = 0) buffer B { uint v; };"
+                                   "void main() { s[v] = 1; v = s[v + 1]; }", "test.comp"));
+        qunsetenv("VK_DRIVER_FILES");
+        QVERIFY(bench.child<PictureBoard>().message().contains("shared memory"));
+        const QMenu& devices = bench.menu("Device");
+        QVERIFY(devices.isEnabled());
+        QCOMPARE(devices.actions().size(), 2);
+        bench.open(fragment());
+        devices.actions().last()->trigger();
+        bench.settle();
+        QVERIFY(used.last().first().toString().endsWith(" #2"));
     }
 
     void previewsWhatABrokenModuleEmits() {
@@ -300,4 +411,5 @@ PHISCOPE_TEST_SUITE(GpuPanesTest)
 
 } // namespace phiscope::views
 
+#include "app/files/input_files.h"
 #include "gpu_panes_test.moc"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/gpu/verdict/builds.h"
+#include "core/workbench/builds.h"
 
 namespace phiscope::views {
 
@@ -17,35 +17,11 @@ struct GpuSubject {
 
     /// Why there is no phase.
     [[nodiscard]] std::string whyUntranslated() const;
+    /// It is the same thing, less what only views need.
+    operator workbench::Subject() const;
     bool operator==(const GpuSubject&) const = default;
 };
 
-/// The specialization constants among the user's edits, as texts by SpecId.
-std::map<spirv::Word, std::string> specValuesOf(const gpu::Inputs& inputs);
-
-/// Keeps a subject's shaders from task to task, since emitting and validating them takes longer than a frame.
-/// Its calls throw gpu::CannotRun.
-class GpuBuilds {
-public:
-    struct AtPhase {
-        ir::Module ir;
-        gpu::Build build;
-    };
-
-    /// Forgets what does not fit. `specValues` are texts by SpecId.
-    void turnTo(const GpuSubject& subject, const std::map<spirv::Word, std::string>& specValues = {});
-    /// For a module that is not valid for Vulkan, its translation at the subject's phase stands in, if that is valid.
-    const gpu::Shader& original();
-    /// Why `original` gave a stand-in, or nothing.
-    [[nodiscard]] const std::string& refusal() const { return refusal_; }
-    const AtPhase& at(const trace::Phase& phase);
-
-private:
-    GpuSubject subject_;
-    std::map<spirv::Word, std::string> specValues_;
-    std::optional<gpu::Shader> original_;
-    std::string refusal_;
-    std::map<const trace::Phase*, AtPhase> phases_;
-};
+using GpuBuilds = workbench::Builds;
 
 } // namespace phiscope::views

@@ -63,20 +63,15 @@ public:
     explicit Pairing(std::array<Translation, 2> translations) : translations_(std::move(translations)) {}
 
     DeviceRun run(const gpu::Runner& runner, const GpuSubject& subject, const gpu::Inputs& inputs) {
-        DeviceRun run{.subject = subject, .inputs = inputs, .specValues = specValuesOf(inputs)};
-        if (shaders_.empty() || subject.entry != entry_ || run.specValues != specValues_) {
+        const gpu::SpecValues specValues = gpu::specValuesOf(inputs);
+        if (shaders_.empty() || subject.entry != entry_ || specValues != specValues_) {
             const gpu::EntryChoice other = gpu::counterpartOf(subject.entry, *translations_[Second].spirv);
-            shaders_ = {gpu::originalOrEmitted(translations_[First], subject.entry, run.specValues),
-                        gpu::originalOrEmitted(translations_[Second], other, run.specValues)};
+            shaders_ = {gpu::originalOrEmitted(translations_[First], subject.entry, specValues),
+                        gpu::originalOrEmitted(translations_[Second], other, specValues)};
             entry_ = subject.entry;
-            specValues_ = run.specValues;
+            specValues_ = specValues;
         }
-        run.shader = shaders_[First];
-        run.plan = gpu::makePlan(shaders_[First].alsoFeeding(shaders_[Second]), inputs);
-        run.original = runner(gpu::jobFor(run.plan, shaders_[First]));
-        run.translated = runner(gpu::jobFor(run.plan, shaders_[Second]));
-        run.differences = gpu::compare(run.plan, run.original, *run.translated);
-        return run;
+        return {workbench::renderPair(runner, shaders_[First], shaders_[Second], inputs), subject};
     }
 
     /// After a run.

@@ -37,6 +37,7 @@ QString placeText(const gpu::InputKey& key) {
             .arg(key.offset);
     case gpu::InputKind::Texture: return InputsModel::tr("set %1, binding %2").arg(key.slot.set).arg(key.slot.binding);
     case gpu::InputKind::SpecConstant: return InputsModel::tr("SpecId %1").arg(key.offset);
+    case gpu::InputKind::Groups: return InputsModel::tr("along x, y and z");
     case gpu::InputKind::Attribute: return InputsModel::tr("location %1").arg(key.offset / 4);
     default: return InputsModel::tr("offset %1").arg(key.offset);
     }

@@ -1,5 +1,6 @@
 #include "views/preview/inputs_panel.h"
 
+#include "views/common/gpu_pane.h"
 #include "views/common/styled_painter.h"
 #include "views/preview/inputs_model.h"
 
@@ -9,21 +10,20 @@
 #include <QFileDialog>
 #include <QGridLayout>
 #include <QHeaderView>
-#include <QImageReader>
 #include <QLabel>
 #include <QPushButton>
 #include <QSlider>
 #include <QToolButton>
 #include <QTreeView>
 
+#include <algorithm>
 #include <cmath>
-#include <cstring>
 
 namespace phiscope::views {
 namespace {
 
 constexpr int sliderSteps = 1000;
-constexpr int largestTexture = 512;
+constexpr gpu::InputKey groupsKey{gpu::InputKind::Groups};
 // A longer list starts folded, so that it does not hide the others.
 constexpr int longestOpenGroup = 64;
 
@@ -61,23 +61,17 @@ QSlider* makeSlider(const gpu::Guess& guess, QDoubleSpinBox* box) {
     return slider;
 }
 
-gpu::Picture toPicture(QImage image) {
-    if (std::max(image.width(), image.height()) > largestTexture) {
-        image = image.scaled(std::min(image.width(), largestTexture), std::min(image.height(), largestTexture),
-                             Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
-    }
-    image.convertTo(QImage::Format_RGBA8888);
-    gpu::Picture picture{static_cast<std::uint32_t>(image.width()), static_cast<std::uint32_t>(image.height())};
-    picture.pixels.resize(std::size_t{picture.width} * picture.height);
-    std::memcpy(picture.pixels.data(), image.constBits(), std::span(picture.pixels).size_bytes());
-    return picture;
+/// The outermost array that a field is in, or nothing.
+std::string arrayAround(const gpu::Guess& guess) {
+    const std::size_t bracket = guess.name.find('[');
+    return bracket == std::string::npos ? std::string() : guess.name.substr(0, bracket);
 }
 
 } // namespace
 
 InputsPanel::InputsPanel(const Workspace& workspace, QWidget* parent)
-    : QWidget(parent), model_(new InputsModel(workspace, this)), tree_(new QTreeView), title_(new QLabel),
-      reset_(new QToolButton), editor_(new QWidget) {
+    : QWidget(parent), model_(new InputsModel(workspace, this)), tree_(new QTreeView), buttons_(new QHBoxLayout),
+      title_(new QLabel), reset_(new QToolButton), editor_(new QWidget) {
     tree_->setModel(model_);
     tree_->setAccessibleName(tr("Inputs"));
     tree_->setUniformRowHeights(true);
@@ -101,6 +95,10 @@ InputsPanel::InputsPanel(const Workspace& workspace, QWidget* parent)
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins({});
     column->setSpacing(0);
+    buttons_->setContentsMargins(2, 2, 2, 0);
+    buttons_->setSpacing(0);
+    buttons_->addStretch();
+    column->addLayout(buttons_);
     column->addWidget(tree_, 1);
     column->addLayout(heading);
     column->addWidget(editor_);
@@ -131,7 +129,9 @@ void InputsPanel::setGuesses(std::vector<gpu::Guess> guesses) {
         }
     }
     model_->setGuesses(std::move(guesses));
-    if (editorStale_ && (current() == nullptr || !current()->edited)) {
+    // A frame that was already under way still has the old values.
+    const gpu::Guess* guess = current();
+    if (editorStale_ && (guess == nullptr || guess->edited == types_.contains(guess->key))) {
         rebuildEditor();
     }
 }
@@ -139,35 +139,92 @@ void InputsPanel::setGuesses(std::vector<gpu::Guess> guesses) {
 void InputsPanel::applyTo(gpu::Inputs& inputs) const {
     inputs.values = values_;
     inputs.textures = textures_;
+    inputs.buffers = buffers_;
+    for (const gpu::InputKey& key : resting_) {
+        inputs.values.erase(key);
+        inputs.textures.erase(key);
+    }
+    inputs.groups.reset();
+    if (const auto groups = inputs.values.extract(groupsKey)) {
+        const auto count = [&](std::size_t axis) {
+            return std::max(static_cast<std::uint32_t>(groups.mapped().at(axis)), 1U);
+        };
+        inputs.groups = {count(0), count(1), count(2)};
+    }
 }
 
 void InputsPanel::takeEditsOf(const gpu::Inputs& inputs) {
-    resetAll();
     values_ = inputs.values;
     textures_ = inputs.textures;
+    buffers_ = inputs.buffers;
+    values_.erase(groupsKey);
+    if (const auto groups = inputs.groups) {
+        values_[groupsKey] = {static_cast<double>(groups->width), static_cast<double>(groups->height),
+                              static_cast<double>(groups->depth)};
+    }
+    types_.clear();
+    resting_.clear();
+    editorStale_ = true;
+    Q_EMIT edited();
+}
+
+std::set<gpu::InputKey> InputsPanel::misfits(std::span<const gpu::Guess> guesses) const {
+    auto unmatched = types_;
+    for (const gpu::Guess& guess : guesses) {
+        if (const auto edit = unmatched.find(guess.key); edit != unmatched.end() && edit->second == guess.type) {
+            unmatched.erase(edit);
+        }
+    }
+    std::set<gpu::InputKey> keys;
+    for (const auto& [key, type] : unmatched) {
+        keys.insert(key);
+    }
+    return keys;
 }
 
 bool InputsPanel::editsFit(std::span<const gpu::Guess> guesses) const {
-    return std::ranges::all_of(types_, [&](const auto& edit) {
-        return std::ranges::any_of(
-            guesses, [&](const gpu::Guess& guess) { return guess.key == edit.first && guess.type == edit.second; });
-    });
+    return misfits(guesses).empty() && std::ranges::all_of(buffers_, [&](const auto& buffer) {
+               return std::ranges::any_of(guesses, [&](const gpu::Guess& guess) {
+                   return guess.key.kind == gpu::InputKind::Field && guess.key.slot == buffer.first;
+               });
+           });
+}
+
+void InputsPanel::restMisfits(std::span<const gpu::Guess> guesses) {
+    resting_ = misfits(guesses);
 }
 
 void InputsPanel::resetAll() {
-    values_.clear();
-    textures_.clear();
-    types_.clear();
+    takeEditsOf({});
+}
+
+void InputsPanel::resetCurrent() {
+    if (current() == nullptr) {
+        buffers_.erase(currentInBuffer()->key.slot);
+    } else {
+        values_.erase(current()->key);
+        textures_.erase(current()->key);
+        types_.erase(current()->key);
+    }
     editorStale_ = true;
     Q_EMIT edited();
 }
 
-void InputsPanel::resetCurrent() {
-    values_.erase(current()->key);
-    textures_.erase(current()->key);
-    types_.erase(current()->key);
-    editorStale_ = true;
-    Q_EMIT edited();
+void InputsPanel::addButton(QAction* action) {
+    QToolButton* button = makeToolButton(action);
+    button->setPopupMode(QToolButton::InstantPopup);
+    buttons_->addWidget(button);
+}
+
+void InputsPanel::showMessage(const QString& message) {
+    title_->setText(message);
+}
+
+const gpu::Guess* InputsPanel::currentInBuffer() const {
+    const QModelIndex selected = tree_->currentIndex().siblingAtColumn(0);
+    const gpu::Guess* guess =
+        current() != nullptr || !selected.isValid() ? current() : model_->guessAt(model_->index(0, 0, selected));
+    return guess != nullptr && guess->key.kind == gpu::InputKind::Field ? guess : nullptr;
 }
 
 const gpu::Guess* InputsPanel::current() const {
@@ -181,23 +238,37 @@ void InputsPanel::rebuildEditor() {
     delete std::exchange(editor_, fresh);
 
     const gpu::Guess* guess = current();
-    reset_->setVisible(guess != nullptr);
-    if (guess == nullptr) {
-        title_->setText(model_->rowCount() > 0 ? tr("Select an input to change it.")
+    const gpu::Guess* inBuffer = currentInBuffer();
+    reset_->setVisible(guess != nullptr || inBuffer != nullptr);
+    if (guess == nullptr && inBuffer == nullptr) {
+        title_->setText(model_->rowCount() > 0 ? tr("Select an input to change it, or a block to load its data.")
                                                : tr("The inputs of the previewed shader appear here."));
+        return;
+    }
+    auto* grid = new QGridLayout(editor_);
+    grid->setContentsMargins(6, 0, 4, 4);
+    grid->setVerticalSpacing(2);
+    const QString dataFiles = tr("Data (*.npy *.csv *.tsv *.txt *.bin *.raw);;All files (*)");
+    if (guess == nullptr) {
+        const auto given = buffers_.find(inBuffer->key.slot);
+        const QString name = toQString(inBuffer->group);
+        title_->setText(
+            given == buffers_.end() ? name : tr("%1: %L2 bytes of your own").arg(name).arg(given->second.size() * 4));
+        reset_->setEnabled(given != buffers_.end());
+        addLoadButton(*grid, tr("Load the block from a file…"), dataFiles);
         return;
     }
     title_->setText(toQString(guess->type + ' ' + guess->name));
     reset_->setEnabled(types_.contains(guess->key));
-    auto* grid = new QGridLayout(editor_);
-    grid->setContentsMargins(6, 0, 4, 4);
-    grid->setVerticalSpacing(2);
     if (guess->key.kind == gpu::InputKind::Texture) {
-        addTextureEditor(*grid);
+        addLoadButton(*grid, tr("Load a picture…"), tr("Pictures (*.png *.jpg *.jpeg *.bmp *.ppm);;All files (*)"));
     } else if (guess->key.kind == gpu::InputKind::Attribute) {
         addRoleEditor(*grid, *guess);
     } else {
         addNumberEditors(*grid, *guess);
+    }
+    if (inBuffer != nullptr && !arrayAround(*guess).empty()) {
+        addLoadButton(*grid, tr("Load the array from a file…"), dataFiles);
     }
 }
 
@@ -238,40 +309,38 @@ void InputsPanel::addRoleEditor(QGridLayout& grid, const gpu::Guess& guess) {
     grid.addWidget(roles);
 }
 
-void InputsPanel::addTextureEditor(QGridLayout& grid) {
-    auto* load = new QPushButton(tr("Load a picture…"));
+void InputsPanel::addLoadButton(QGridLayout& grid, const QString& text, const QString& filter) {
+    auto* load = new QPushButton(text);
     // Queued, since a frame that arrives during the dialog may delete the button.
     connect(
         load, &QPushButton::clicked, this,
-        [this] {
-            const QString path = QFileDialog::getOpenFileName(
-                this, tr("Load a texture"), {}, tr("Pictures (*.png *.jpg *.jpeg *.bmp *.ppm);;All files (*)"));
-            if (!path.isEmpty()) {
-                loadTexture(path);
+        [this, filter] {
+            if (const QString path = QFileDialog::getOpenFileName(this, tr("Load an input"), {}, filter);
+                !path.isEmpty()) {
+                loadFile(path);
             }
         },
         Qt::QueuedConnection);
-    grid.addWidget(load);
+    grid.addWidget(load, grid.rowCount(), 0, 1, -1);
 }
 
-void InputsPanel::loadTexture(const QString& path) {
-    if (current() == nullptr || current()->key.kind != gpu::InputKind::Texture) {
-        return;
+void InputsPanel::loadFile(const QString& path) {
+    const gpu::Guess* guess = current();
+    const gpu::Guess* inBuffer = currentInBuffer();
+    if (guess != nullptr && guess->key.kind == gpu::InputKind::Texture) {
+        Q_EMIT textureWanted(guess->name, path);
+    } else if (inBuffer != nullptr) {
+        // The elements of an array of buffers share their data.
+        const std::string block = inBuffer->group.substr(0, inBuffer->group.find('['));
+        const std::string array = guess != nullptr ? arrayAround(*guess) : std::string();
+        Q_EMIT bufferWanted(array.empty() ? block : block + '.' + array, path);
     }
-    QImageReader reader(path);
-    reader.setAutoTransform(true);
-    reader.setDecideFormatFromContent(true);
-    const QImage image = reader.read();
-    if (image.isNull()) {
-        title_->setText(tr("%1 cannot be read: %2").arg(QFileInfo(path).fileName(), reader.errorString()));
-        return;
-    }
-    title_->setText(toQString(current()->name) + ": " + QFileInfo(path).fileName());
-    textures_[current()->key] = std::make_shared<gpu::Picture>(toPicture(image));
-    noteEdit();
 }
 
 void InputsPanel::setComponent(std::size_t component, double value) {
+    if (resting_.erase(current()->key) > 0) {
+        values_.erase(current()->key);
+    }
     std::vector<double>& edit = values_.try_emplace(current()->key, current()->value).first->second;
     edit.resize(current()->value.size());
     edit.at(component) = value;

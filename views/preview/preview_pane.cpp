@@ -38,7 +38,7 @@ PreviewPane::PreviewPane(Workspace& workspace, std::unique_ptr<GpuQueue> queue, 
         refresh();
     });
     connect(probes_, &ProbeBar::probeChanged, this, &PreviewPane::refresh);
-    connect(panel_, &InputsPanel::edited, this, &PreviewPane::refresh);
+    connect(panel_, &InputsPanel::edited, this, &PreviewPane::noteInputs);
     connect(results_->outputChooser(), &QComboBox::textActivated, this, [this](const QString& name) {
         output_ = name.toStdString();
         refresh();
@@ -54,8 +54,11 @@ PreviewPane::PreviewPane(Workspace& workspace, std::unique_ptr<GpuQueue> queue, 
         }
         pick_.reset();
         output_.clear();
+        isOnlyRevised_ = false;
         inputs_.variation = {};
         inputs_.oneWorkgroup = false;
+        inputs_.sizeIsChosen = false;
+        offerSets({});
         probes_->hide();
         panel_->setGuesses({});
     });
@@ -87,6 +90,11 @@ void PreviewPane::createActions() {
     });
     pair_->setVisible(false);
     verify_ = add(tr("Verify on More Inputs"), "Ctrl+Shift+Y", &PreviewPane::verifyOnMoreInputs);
+    setMenu_ = new QMenu(tr("Set of Inputs"), this);
+    addAction(setMenu_->menuAction());
+    panel_->addButton(setMenu_->menuAction());
+    offerSets({});
+    createFileActions();
     meshMenu_ = createMeshMenu();
     addAction(meshMenu_->menuAction());
     addAction(deviceMenu_->menuAction());
@@ -104,7 +112,7 @@ QMenu* PreviewPane::createMeshMenu() {
     for (const auto& choice : choices) {
         QAction* action = group->addAction(menu->addAction(choice.first, this, [this, mesh = choice.second] {
             inputs_.mesh = mesh;
-            refresh();
+            noteInputs();
         }));
         action->setCheckable(true);
         action->setChecked(!choice.second);
@@ -176,22 +184,64 @@ void PreviewPane::setPick(std::optional<gpu::Pick> pick) {
 }
 
 gpu::Inputs PreviewPane::inputs() const {
-    gpu::Inputs chosen{.time = inputs_.time, .mesh = inputs_.mesh, .vertexShader = inputs_.vertexShader};
+    gpu::Inputs chosen = inputs_;
+    if (!chosen.sizeIsChosen) {
+        chosen.size = gpu::Inputs().size;
+    }
     panel_->applyTo(chosen);
     return chosen;
 }
 
 void PreviewPane::setInputs(const gpu::Inputs& inputs) {
     setPlaying(false);
-    inputs_ = {.size = inputs_.size, .time = inputs.time, .mesh = inputs.mesh, .vertexShader = inputs.vertexShader};
+    const gpu::Extent before = inputs_.size;
+    inputs_ = inputs;
+    if (!inputs.sizeIsChosen) {
+        inputs_.size = pick_ ? before : gpu::Extent{pictureSide(), pictureSide(), 1};
+    }
+    if (inputs_.size != before) {
+        pick_.reset();
+    }
     inputsFit_ = workspace().module();
     meshMenu_->actions()[inputs.mesh ? static_cast<int>(*inputs.mesh) + 1 : 0]->setChecked(true);
     panel_->takeEditsOf(inputs);
 }
 
 void PreviewPane::resetInputs() {
-    inputs_ = {.size = inputs_.size, .mesh = inputs_.mesh};
-    panel_->resetAll();
+    setInputs({.mesh = inputs_.mesh});
+}
+
+void PreviewPane::noteInputs() {
+    const std::uint32_t seed = inputs_.variation.seed;
+    setMenu_->menuAction()->setIconText(tr("Set %1").arg(seed + 1));
+    for (QAction* action : setMenu_->actions()) {
+        action->setChecked(action->data() == seed);
+    }
+    refresh();
+    Q_EMIT inputsChanged();
+}
+
+void PreviewPane::offerSets(const gpu::Verdict& verdict) {
+    setMenu_->clear();
+    for (const gpu::Verdict::Trial& trial : verdict.trials) {
+        const QString outcome =
+            QStringList{tr("same"), tr("differs"), tr("put aside")}.at(static_cast<int>(trial.result));
+        QAction* action = setMenu_->addAction(tr("Set %1: %2").arg(trial.variation.seed + 1).arg(outcome), this,
+                                              [this, variation = trial.variation] { chooseSet(variation); });
+        action->setData(trial.variation.seed);
+        action->setCheckable(true);
+        action->setChecked(trial.variation.seed == inputs_.variation.seed);
+    }
+    setMenu_->menuAction()->setIconText(tr("Set %1").arg(inputs_.variation.seed + 1));
+    setMenu_->menuAction()->setToolTip(tr("The sets of inputs that Verify on More Inputs has tried"));
+    setMenu_->menuAction()->setEnabled(!verdict.trials.empty());
+}
+
+void PreviewPane::chooseSet(const gpu::Variation& variation) {
+    gpu::Inputs given = inputs();
+    given.variation = {};
+    given.oneWorkgroup = false;
+    setInputs(gpu::inputSet(std::move(given), variation));
 }
 
 void PreviewPane::setShaderLoader(ShaderLoader loader) {
@@ -208,7 +258,7 @@ void PreviewPane::pairVertexShader(const QString& path) {
             }
             return [this, shader] {
                 inputs_.vertexShader = shader;
-                refresh();
+                noteInputs();
             };
         });
 }
@@ -218,12 +268,15 @@ void PreviewPane::verifyOnMoreInputs() {
         return;
     }
     setPlaying(false);
-    start([this, session = session_, request = makeRequest()](gpu::Driver& driver) -> GpuQueue::Delivery {
+    PreviewRequest request = makeRequest();
+    request.inputs.variation = {};
+    request.inputs.oneWorkgroup = false;
+    start([this, session = session_, request](gpu::Driver& driver) -> GpuQueue::Delivery {
         return [this, verdict = session->verify(driver, request)] {
             setStatus(asSentence(toQString(gpu::describe(verdict))), toleranceText());
+            offerSets(verdict);
             if (verdict.result == gpu::Verdict::Result::Differs) {
-                inputs_ = verdict.inputs;
-                panel_->resetAll();
+                setInputs(verdict.inputs);
             }
         };
     });
@@ -238,7 +291,7 @@ std::uint32_t PreviewPane::pictureSide() const {
 void PreviewPane::resizeEvent(QResizeEvent* event) {
     GpuPane::resizeEvent(event);
     // Another size would make a picked pixel another one.
-    if (pictureSide() != inputs_.size.width && !pick_) {
+    if (pictureSide() != inputs_.size.width && !pick_ && !inputs_.sizeIsChosen) {
         inputs_.size = {pictureSide(), pictureSide(), 1};
         refresh();
     }
@@ -258,7 +311,9 @@ GpuQueue::Task PreviewPane::makeCarryOverTask() {
         return
             [this, guesses = session->guesses(request, pair), unpair = pair && session->pairingFault(request, *pair)] {
                 inputsFit_ = subject().module;
-                if (unpair || !panel_->editsFit(guesses)) {
+                if (std::exchange(isOnlyRevised_, true)) {
+                    panel_->restMisfits(guesses);
+                } else if (unpair || !panel_->editsFit(guesses)) {
                     resetInputs();
                 }
                 refresh();
@@ -266,19 +321,36 @@ GpuQueue::Task PreviewPane::makeCarryOverTask() {
     };
 }
 
+// Before anything runs, so that a device which refuses the first shader, or hangs on it, can be left.
+GpuQueue::Task PreviewPane::makeDevicesTask() {
+    return [this](gpu::Driver& driver) -> GpuQueue::Delivery {
+        std::vector<gpu::DeviceInfo> devices;
+        try {
+            devices = driver.devices();
+        } catch (const gpu::CannotRun&) { // NOLINT(bugprone-empty-catch): the frame that follows tells why
+        }
+        return [this, devices] {
+            hasAskedForDevices_ = true;
+            if (!devices.empty()) {
+                setDevices(devices);
+            }
+            refresh();
+        };
+    };
+}
+
 GpuQueue::Task PreviewPane::makeTask() {
+    if (!hasAskedForDevices_ && subject().entry.stage) {
+        return makeDevicesTask();
+    }
     if (inputsFit_.lock() != subject().module && (inputs_.vertexShader || panel_->editCount() > 0)) {
         return makeCarryOverTask();
     }
     inputsFit_ = subject().module;
-    return [this, session = session_, request = makeRequest(), caption = probes_->caption(),
-            listDevices = deviceMenu_->isEmpty()](gpu::Driver& driver) -> GpuQueue::Delivery {
-        const auto frame = std::make_shared<const PreviewFrame>(session->render(driver, request));
-        const auto devices = listDevices && frame->failure.empty() ? driver.devices() : std::vector<gpu::DeviceInfo>();
-        return [this, frame, caption, devices] {
-            if (!devices.empty()) {
-                setDevices(devices);
-            }
+    isOnlyRevised_ = true;
+    return [this, session = session_, request = makeRequest(),
+            caption = probes_->caption()](gpu::Driver& driver) -> GpuQueue::Delivery {
+        return [this, caption, frame = std::make_shared<const DeviceRun>(session->render(driver, request))] {
             showFrame(frame, caption);
         };
     };
@@ -286,18 +358,25 @@ GpuQueue::Task PreviewPane::makeTask() {
 
 void PreviewPane::showOnly(const QString& message) {
     results_->showMessage(message.isEmpty() ? tr("Open a shader to see it run, beside its translation.") : message);
+    frame_.reset();
+    saveInputs_->setEnabled(false);
+    saveOutput_->setEnabled(false);
     Q_EMIT ran(nullptr);
     setPlaying(false);
     play_->setEnabled(false);
     verify_->setEnabled(false);
 }
 
-void PreviewPane::showFrame(const std::shared_ptr<const PreviewFrame>& frame, const QString& probeCaption) {
+void PreviewPane::showFrame(const std::shared_ptr<const DeviceRun>& frame, const QString& probeCaption) {
     showControls(*frame);
     if (!frame->failure.empty()) {
         showFailure(toQString(frame->failure));
         return;
     }
+    frame_ = frame;
+    saveInputs_->setEnabled(true);
+    saveOutput_->setEnabled(!frame->plan.outputs.empty());
+    hasAskedForDevices_ = !deviceMenu_->isEmpty();
     Q_EMIT deviceChanged(toQString(frame->original.device));
     showVerdict(*frame);
     if (frame->samples || !frame->probeFailure.empty()) {
@@ -313,7 +392,7 @@ void PreviewPane::showFrame(const std::shared_ptr<const PreviewFrame>& frame, co
     }
 }
 
-void PreviewPane::showControls(const PreviewFrame& frame) {
+void PreviewPane::showControls(const DeviceRun& frame) {
     panel_->setGuesses(frame.plan.guesses);
     const bool fragment = frame.shader->stage() == gpu::Stage::Fragment;
     probes_->setVisible(fragment);
@@ -324,7 +403,7 @@ void PreviewPane::showControls(const PreviewFrame& frame) {
     showInputs_->setIconText(panel_->editCount() > 0 ? tr("Inputs (%1)").arg(panel_->editCount()) : tr("Inputs"));
 }
 
-void PreviewPane::showProbe(const std::shared_ptr<const PreviewFrame>& frame, const QString& probeCaption) {
+void PreviewPane::showProbe(const std::shared_ptr<const DeviceRun>& frame, const QString& probeCaption) {
     results_->showBeside(
         frame, tr("Result"),
         {probeCaption, toImage(frame->valuePicture.picture), asSentence(toQString(frame->probeFailure)),
@@ -332,15 +411,19 @@ void PreviewPane::showProbe(const std::shared_ptr<const PreviewFrame>& frame, co
         {frame->valuePicture.range, frame->samples ? frame->samples->components : 1, frame->valuePicture.entries});
 }
 
-void PreviewPane::showVerdict(const PreviewFrame& frame) {
+void PreviewPane::showVerdict(const DeviceRun& frame) {
     if (!frame.refusal.empty()) {
         setStatus(tr("Only the translation ran: the original is not valid."), asSentence(toQString(frame.refusal)));
     } else if (!frame.translated) {
         setStatus(tr("Only the original ran."), asSentence(toQString(frame.untranslated)));
+    } else if (frame.differences.empty() && frame.flat) {
+        setStatus(tr("Inconclusive: both outputs are flat."),
+                  tr("They agree, but on one colour or on nothing. Try other inputs."));
+    } else if (frame.neededRelaxedPrecision) {
+        setStatus(tr("✓ Same, within RelaxedPrecision"),
+                  tr("They differ by no more than computing in 16 bits would explain."));
     } else if (frame.differences.empty()) {
-        setStatus(frame.flat ? tr("✓ Same, but the output is flat")
-                             : tr("✓ Same, within %1%").arg(100 * gpu::relativeTolerance),
-                  toleranceText());
+        setStatus(tr("✓ Same, within %1%").arg(100 * gpu::relativeTolerance), toleranceText());
     } else {
         const QString count = toQString(gpu::describe(frame.plan, frame.differences.front()));
         setStatus(tr("≠ %1 differ%2").arg(count, frame.cause.empty() ? QString() : "; " + toQString(frame.cause)),

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "core/gpu/replay/quad.h"
+#include "core/gpu/verdict/verify.h"
+#include "core/workbench/input_request.h"
 #include "views/common/gpu_pane.h"
 
 #include <QElapsedTimer>
@@ -15,7 +17,6 @@ class PreviewSession;
 class ProbeBar;
 class ResultView;
 struct DeviceRun;
-struct PreviewFrame;
 struct PreviewRequest;
 
 /// The original shader and its translation, run side by side on a Vulkan device.
@@ -28,9 +29,19 @@ public:
     /// A view of its own, for the window to place. The pane owns it until then.
     [[nodiscard]] QWidget* inputsPanel() const;
 
-    /// What the user has chosen, at the default size.
+    /// What the user has chosen, at the default size unless that was chosen too.
     [[nodiscard]] gpu::Inputs inputs() const;
     void setInputs(const gpu::Inputs& inputs);
+    /// Lists the sets of inputs that a verdict rests on, for the user to choose from.
+    void offerSets(const gpu::Verdict& verdict);
+
+    /// Until it has these, it loads no file of inputs.
+    void setInputFiles(workbench::InputFiles files);
+    /// What goes wrong with these is told in the inputs' panel.
+    void loadInputs(const QString& path);
+    void saveInputs(const QString& path);
+    /// The output that is shown, in the form that the extension names.
+    void saveOutput(const QString& path);
 
     void setShaderLoader(ShaderLoader loader);
     void pairVertexShader(const QString& path);
@@ -45,6 +56,8 @@ signals:
     void picked();
     void deviceChanged(const QString& name);
     void inputsRequested();
+    /// Whether or not the pane is visible. The running clock does not count.
+    void inputsChanged();
 
 protected:
     GpuQueue::Task makeTask() override;
@@ -55,25 +68,41 @@ private:
     void createActions();
     QMenu* createMeshMenu();
     void createLayout();
+    // In preview_files.cpp.
+    void createFileActions();
+    /// Lays over `base` what `read` adds to a request, off the window's thread.
+    void loadOver(gpu::Inputs base, std::function<void(const workbench::InputFiles&, workbench::InputRequest&)> read);
+    void writeFile(const QString& path, std::string_view bytes);
+    void showProblem(const QString& message);
+
+    void noteInputs();
+    void chooseSet(const gpu::Variation& variation);
     void setDevices(const std::vector<gpu::DeviceInfo>& devices);
     void setPlaying(bool playing);
     void resetInputs();
     void verifyOnMoreInputs();
     GpuQueue::Task makeCarryOverTask();
+    GpuQueue::Task makeDevicesTask();
     [[nodiscard]] PreviewRequest makeRequest() const;
     [[nodiscard]] std::uint32_t pictureSide() const;
 
-    void showFrame(const std::shared_ptr<const PreviewFrame>& frame, const QString& probeCaption);
-    void showControls(const PreviewFrame& frame);
-    void showProbe(const std::shared_ptr<const PreviewFrame>& frame, const QString& probeCaption);
-    void showVerdict(const PreviewFrame& frame);
+    void showFrame(const std::shared_ptr<const DeviceRun>& frame, const QString& probeCaption);
+    void showControls(const DeviceRun& frame);
+    void showProbe(const std::shared_ptr<const DeviceRun>& frame, const QString& probeCaption);
+    void showVerdict(const DeviceRun& frame);
 
     std::shared_ptr<PreviewSession> session_;
     ShaderLoader loader_;
+    workbench::InputFiles files_;
+    /// The last that ran.
+    std::shared_ptr<const DeviceRun> frame_;
     /// Less the edits, which the panel holds.
     gpu::Inputs inputs_;
     /// The module that the inputs were last seen to fit.
     std::weak_ptr<const spirv::Module> inputsFit_;
+    /// Every module since then has been a revision of it.
+    bool isOnlyRevised_ = false;
+    bool hasAskedForDevices_ = false;
     std::string device_;
     std::string output_;
     std::optional<gpu::Pick> pick_;
@@ -85,6 +114,10 @@ private:
     QPointer<InputsPanel> panel_;
     QMenu* deviceMenu_;
     QMenu* meshMenu_ = nullptr;
+    QMenu* setMenu_ = nullptr;
+    QAction* loadInputs_ = nullptr;
+    QAction* saveInputs_ = nullptr;
+    QAction* saveOutput_ = nullptr;
     QAction* play_ = nullptr;
     QAction* showInputs_ = nullptr;
     QAction* pair_ = nullptr;

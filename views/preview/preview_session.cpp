@@ -1,6 +1,5 @@
 #include "views/preview/preview_session.h"
 
-#include "core/ir/printer.h"
 #include "views/common/workspace.h"
 
 namespace phiscope::views {
@@ -26,83 +25,22 @@ void PreviewSession::turnTo(const PreviewRequest& request) {
     builds_.turnTo(request.subject, specValuesOf(request.inputs));
 }
 
-PreviewFrame PreviewSession::render(gpu::Driver& driver, const PreviewRequest& request) {
-    turnTo(request);
-    const gpu::Runner runner = driver.runner(request.device);
-    const gpu::Shader& original = builds_.original();
-    PreviewFrame frame{{.subject = request.subject,
-                        .inputs = request.inputs,
-                        .specValues = specValuesOf(request.inputs),
-                        .shader = original,
-                        .plan = gpu::makePlan(original, request.inputs),
-                        .refusal = builds_.refusal(),
-                        .pick = request.pick}};
-    try {
-        frame.original = runner(gpu::jobFor(frame.plan, original));
-        if (request.pick && original.stage() == gpu::Stage::Fragment) {
-            frame.quad = gpu::recordQuad(runner, frame.plan, original, *request.pick);
-        }
-    } catch (const gpu::CannotRun& reason) {
-        frame.failure = reason.what();
-        return frame;
-    }
-    frame.flat = gpu::isFlat(frame.plan, frame.original);
-    runTranslated(runner, request.subject, frame);
-    frame.chooseOutput(request.output);
-    if (request.probe) {
-        runProbe(runner, request, frame);
-    }
-    return frame;
+DeviceRun PreviewSession::render(gpu::Driver& driver, const PreviewRequest& request) {
+    const bool probes = request.probe && request.subject.translated;
+    const workbench::RenderRequest asked{.subject = request.subject,
+                                         .inputs = request.inputs,
+                                         .output = request.output,
+                                         .probe = request.probe,
+                                         .probePhase = probes ? phaseToProbe(request.subject, *request.probe) : nullptr,
+                                         .pick = request.pick};
+    return {workbench::render(driver.runner(request.device), builds_, asked), request.subject};
 }
 
-void PreviewSession::runTranslated(const gpu::Runner& runner, const GpuSubject& subject, PreviewFrame& frame) {
-    if (subject.phase == nullptr) {
-        frame.untranslated = subject.whyUntranslated();
-        return;
-    }
-    frame.phase = subject.phase->name;
-    if (!frame.refusal.empty()) {
-        frame.translated = frame.original;
-        return;
-    }
-    try {
-        frame.translated = runner(gpu::jobFor(frame.plan, builds_.at(*subject.phase).build.shader));
-    } catch (const gpu::CannotRun& reason) {
-        frame.untranslated = reason.what();
-        return;
-    }
-    frame.differences = gpu::compare(frame.plan, frame.original, *frame.translated);
-    if (frame.differences.empty()) {
-        return;
-    }
-    if (const auto excuse = gpu::findExcuse(runner, frame.plan, builds_.original(), frame.original, frame.translated)) {
-        frame.cause = "the original is itself unstable: " + *excuse;
-    } else if (const trace::Phase* first = gpu::firstDifferingPhase(
-                   runner, frame.plan, frame.original, subject.translated->translation.history,
-                   [&](const trace::Phase& phase) { return builds_.at(phase).build.shader; })) {
-        frame.cause = "first after " + first->name;
-    }
-}
-
-void PreviewSession::runProbe(const gpu::Runner& runner, const PreviewRequest& request, PreviewFrame& frame) {
-    const trace::Phase* phase = phaseToProbe(request.subject, *request.probe);
-    if (phase == nullptr) {
-        frame.probeFailure = "it does not last to the end of any pass";
-        return;
-    }
-    try {
-        const GpuBuilds::AtPhase& at = builds_.at(*phase);
-        frame.samples = gpu::runProbe(runner, frame.plan, at.ir, at.build, *request.probe);
-        if (request.probe->kind == gpu::Probe::Kind::Edge) {
-            for (std::size_t source = 0; source < frame.samples->categories.size(); ++source) {
-                frame.samples->categories[source] +=
-                    ": " + ir::valueName(at.ir, at.ir.operands(request.probe->value)[source]);
-            }
-        }
-        frame.valuePicture = gpu::paintSamples(*frame.samples);
-    } catch (const gpu::CannotRun& reason) {
-        frame.probeFailure = reason.what();
-    }
+gpu::Inputs PreviewSession::bind(const GpuSubject& subject, const workbench::InputRequest& inputs) {
+    return workbench::bindInputs(inputs, [&](const gpu::SpecValues& specValues) {
+        builds_.turnTo(subject, specValues);
+        return builds_.original();
+    });
 }
 
 std::vector<gpu::Guess> PreviewSession::guesses(const PreviewRequest& request,
@@ -122,7 +60,7 @@ std::optional<std::string> PreviewSession::pairingFault(const PreviewRequest& re
 gpu::Verdict PreviewSession::verify(gpu::Driver& driver, const PreviewRequest& request) {
     turnTo(request);
     return gpu::verify(driver.runner(request.device), builds_.original(),
-                       builds_.at(*request.subject.phase).build.shader);
+                       builds_.at(*request.subject.phase).build.shader, request.inputs);
 }
 
 } // namespace phiscope::views

@@ -11,33 +11,20 @@ const gpu::Output& outputOf(const DeviceRun& run) {
     return run.plan.outputs.at(run.output);
 }
 
-std::size_t rowsOf(const DeviceRun* run) {
-    return run != nullptr ? outputOf(*run).layout.fields.size() * outputOf(*run).rows : 0;
+std::span<const std::uint8_t> numberIn(const gpu::Bytes& bytes, const gpu::Field& field, std::uint32_t component) {
+    return std::span(bytes).subspan(field.offsetOf(component));
 }
 
-/// One field of one repeat of the layout.
-struct Cell {
-    Cell(const gpu::Output& output, std::size_t row)
-        : field(output.layout.fields[row % output.layout.fields.size()]), repeat(row / output.layout.fields.size()),
-          start(repeat * output.stride) {}
-
-    [[nodiscard]] std::span<const std::uint8_t> in(const gpu::Bytes& bytes, std::uint32_t component) const {
-        return std::span(bytes).subspan(start + field.offsetOf(component));
-    }
-
-    [[nodiscard]] QString text(const gpu::Bytes& bytes) const {
-        QString joined;
-        for (std::uint32_t component = 0; component < field.count(); ++component) {
-            joined += component == 0 ? "" : component % field.rows == 0 ? "; " : ", ";
-            joined += toQString(gpu::scalarText(field.scalar, in(bytes, component)));
+QString numbersText(const gpu::Bytes& bytes, const gpu::Field& field) {
+    QString joined;
+    for (std::uint32_t component = 0; component < field.count(); ++component) {
+        if (component > 0) {
+            joined += component % field.rows == 0 ? "; " : ", ";
         }
-        return joined;
+        joined += toQString(gpu::scalarText(field.scalar, numberIn(bytes, field, component)));
     }
-
-    const gpu::Field& field;
-    std::size_t repeat;
-    std::size_t start;
-};
+    return joined;
+}
 
 } // namespace
 
@@ -45,8 +32,10 @@ BufferModel::BufferModel(const Workspace& workspace, QObject* parent)
     : QAbstractTableModel(parent), workspace_(workspace) {}
 
 bool BufferModel::setRun(std::shared_ptr<const DeviceRun> run, const QString& first, const QString& second) {
-    if (first == first_ && second == second_ && rowCount() > 0 && rowsOf(run.get()) == rowsOf(run_.get()) &&
+    gpu::Contents contents = run ? gpu::contentsOf(run->plan, outputOf(*run)) : gpu::Contents();
+    if (first == first_ && second == second_ && rowCount() > 0 && contents.fieldCount() == contents_.fieldCount() &&
         outputOf(*run).name == outputOf(*run_).name) {
+        contents_ = std::move(contents);
         run_ = std::move(run);
         Q_EMIT dataChanged(index(0, 0), index(rowCount() - 1, ColumnCount - 1));
         return false;
@@ -54,19 +43,18 @@ bool BufferModel::setRun(std::shared_ptr<const DeviceRun> run, const QString& fi
     beginResetModel();
     first_ = first;
     second_ = second;
+    contents_ = std::move(contents);
     run_ = std::move(run);
     endResetModel();
     return true;
 }
 
 std::uint32_t BufferModel::elementAt(int row) const {
-    const gpu::Output& output = outputOf(*run_);
-    const Cell cell(output, row);
-    return output.rows > 1 ? static_cast<std::uint32_t>(cell.repeat) : cell.field.element.value_or(0);
+    return contents_.fieldAt(row).element.value_or(0);
 }
 
 int BufferModel::rowCount(const QModelIndex& parent) const {
-    return parent.isValid() ? 0 : static_cast<int>(rowsOf(run_.get()));
+    return parent.isValid() ? 0 : static_cast<int>(contents_.fieldCount());
 }
 
 int BufferModel::columnCount(const QModelIndex& parent) const {
@@ -90,28 +78,30 @@ QVariant BufferModel::data(const QModelIndex& index, int role) const {
 
 QString BufferModel::text(const QModelIndex& index) const {
     const gpu::Output& output = outputOf(*run_);
-    const Cell cell(output, index.row());
+    const gpu::Field field = contents_.fieldAt(index.row());
     switch (index.column()) {
     case NameColumn: {
-        const QString path = toQString(output.rows == 1 && cell.field.path.empty() ? output.name : cell.field.path);
-        return output.rows > 1 ? QString("[%1] %2").arg(cell.repeat).arg(path) : path;
+        QString path = toQString(field.path.empty() ? output.name : field.path);
+        // The rows of a table of vertices are no array that the source has.
+        return output.rows > 1 && path.contains("].") ? path.replace(path.indexOf("].") + 1, 1, ' ') : path;
     }
-    case TypeColumn: return toQString(cell.field.type());
-    case OriginalColumn: return run_->refusal.empty() ? cell.text(gpu::bytesOf(output, run_->original)) : QString();
+    case TypeColumn: return toQString(field.type());
+    case OriginalColumn:
+        return run_->refusal.empty() ? numbersText(gpu::bytesOf(output, run_->original), field) : QString();
     case TranslatedColumn:
         return run_->translated
-                   ? (differs(index.row()) ? "≠ " : "") + cell.text(gpu::bytesOf(output, *run_->translated))
+                   ? (differs(index.row()) ? "≠ " : "") + numbersText(gpu::bytesOf(output, *run_->translated), field)
                    : QString();
-    default: return cell.text(run_->plan.job.buffers.at(output.index).bytes);
+    default: return numbersText(run_->plan.job.buffers.at(output.index).bytes, field);
     }
 }
 
 bool BufferModel::differs(int row) const {
     const gpu::Output& output = outputOf(*run_);
-    const Cell cell(output, row);
-    for (std::uint32_t component = 0; run_->translated && component < cell.field.count(); ++component) {
-        if (!gpu::agree(cell.field.scalar, cell.in(gpu::bytesOf(output, run_->original), component),
-                        cell.in(gpu::bytesOf(output, *run_->translated), component))) {
+    const gpu::Field field = contents_.fieldAt(row);
+    for (std::uint32_t component = 0; run_->translated && component < field.count(); ++component) {
+        if (!gpu::agree(field.scalar, numberIn(gpu::bytesOf(output, run_->original), field, component),
+                        numberIn(gpu::bytesOf(output, *run_->translated), field, component))) {
             return true;
         }
     }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/gpu/reflect/contents.h"
+
 #include <QAbstractTableModel>
 
 #include <memory>
@@ -35,6 +37,7 @@ private:
 
     const Workspace& workspace_;
     std::shared_ptr<const DeviceRun> run_;
+    gpu::Contents contents_;
     QString first_;
     QString second_;
 };

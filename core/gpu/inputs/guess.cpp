@@ -1,6 +1,7 @@
 #include "core/gpu/inputs/guess.h"
 
 #include "core/gpu/inputs/guess_rules.h"
+#include "core/gpu/reflect/contents.h"
 #include "core/gpu/reflect/names.h"
 
 #include <algorithm>
@@ -77,7 +78,7 @@ bool applies(GuessRule::Applies applies, const Field& field) {
            (real && (applies == Real || applies == (field.rows == 1 ? RealScalar : RealVector)));
 }
 
-Texel ruleValue(const GuessRule& rule, const Field& field, const Inputs& inputs, Stage stage) {
+Texel ruleValue(const GuessRule& rule, const Field& field, const Inputs& inputs, std::uint32_t elementCount) {
     using enum GuessRule::Source;
     const double width = inputs.size.width;
     const double height = inputs.size.height;
@@ -93,7 +94,7 @@ Texel ruleValue(const GuessRule& rule, const Field& field, const Inputs& inputs,
     case Height: return all(height);
     case Aspect: return all(width / height);
     case Centre: return {width / 2, height / 2, 0, 0};
-    case ElementCount: return all(stage == Stage::Compute ? runtimeArrayLength : 4);
+    case ElementCount: return all(elementCount);
     case LightPosition: return point(scene::lightPosition(index), 1);
     case LightDirection: return point(scene::normalized(scene::lightPosition(index)), 0);
     case LightColour: return point(scene::lightColour(index), 1);
@@ -135,7 +136,9 @@ std::optional<Role> roleNamed(const Varying& varying) {
 
 } // namespace
 
-Guesser::Guesser(const Interface& interface, const Inputs& inputs) : inputs_(inputs), stage_(interface.stage) {
+Guesser::Guesser(const Interface& interface, const Inputs& inputs)
+    : inputs_(inputs), stage_(interface.stage),
+      elementCount_(stage_ == Stage::Compute ? longestGivenArray(interface, inputs).value_or(runtimeArrayLength) : 4) {
     const auto look = [&](const Layout& layout) {
         for (const Field& field : layout.fields) {
             const auto named = field.count() == 16 && !field.element ? transformNamed(Name(field.path)) : std::nullopt;
@@ -154,25 +157,25 @@ Guesser::Guesser(const Interface& interface, const Inputs& inputs) : inputs_(inp
     }
 }
 
-Guess Guesser::guess(const Field& field, InputKey key, const std::string& block) {
+Guess Guesser::guess(const Field& field, InputKey key, const std::string& block, std::span<const std::uint8_t> given) {
     Guess guess{.key = key,
                 .group = block,
                 .name = field.path.empty() ? block : field.path,
                 .type = field.type(),
                 .scalar = field.scalar,
                 .rows = field.rows,
-                .value = std::vector<double>(field.count())};
-    if (field.columns > 1) {
-        guessMatrix(field, guess);
+                .value = std::vector<double>(field.count()),
+                .isFromBuffer = !given.empty(),
+                .isTransposed = field.isTransposed};
+    if (guess.isFromBuffer) {
+        guess.meaning = "from the buffer";
+        for (std::uint32_t at = 0; at < field.count(); ++at) {
+            guess.value[at] = readScalar(field.scalar, given.subspan(field.offsetOf(at)));
+        }
+    } else if (inputs_.zeroesRest) {
+        guess.meaning = "zero";
     } else {
-        guessVector(field, guess);
-    }
-    for (std::size_t at = 0; at < guess.value.size() && inputs_.variation.seed != 0; ++at) {
-        const std::uint64_t seed = key.seed() * 16 + at;
-        // A matrix is only disturbed, so that the object stays in view.
-        guess.value[at] = field.columns > 1
-                              ? guess.value[at] + 0.1 * (scene::noise(seed + inputs_.variation.seed) - 0.5)
-                              : vary(guess.value[at], field.scalar, seed, inputs_.variation);
+        invent(field, guess);
     }
     if (const auto edit = inputs_.values.find(key); edit != inputs_.values.end()) {
         std::copy_n(edit->second.begin(), std::min(edit->second.size(), guess.value.size()), guess.value.begin());
@@ -180,6 +183,30 @@ Guess Guesser::guess(const Field& field, InputKey key, const std::string& block)
         guess.followsTime = false;
     }
     return guess;
+}
+
+void Guesser::invent(const Field& field, Guess& guess) {
+    const Variation& variation = inputs_.variation;
+    const std::uint64_t seed = guess.key.seed() * 16;
+    if (field.columns > 1) {
+        guessMatrix(field, guess);
+        // A matrix is only disturbed, so that the object stays in view. Depth lies in the small gap between the z and w
+        // of a projection, so those move together; else the front and the back of the object could fight for a pixel.
+        for (std::size_t at = 0; at < guess.value.size() && variation.seed != 0; ++at) {
+            const bool isW = at % field.rows == 3;
+            guess.value[at] += 0.1 * (scene::noise(seed + (isW ? at - 1 : at) + variation.seed) - 0.5);
+        }
+        return;
+    }
+    guessVector(field, guess);
+    for (std::size_t at = 0; at < guess.value.size(); ++at) {
+        guess.value[at] = withinChoices(vary(guess.value[at], field.scalar, seed + at, variation), field.choices);
+    }
+    if (field.choices != 0) {
+        guess.meaning = "the index of a descriptor";
+        guess.minimum = 0;
+        guess.maximum = std::max(field.choices - 1, 1U);
+    }
 }
 
 void Guesser::guessMatrix(const Field& field, Guess& guess) {
@@ -217,7 +244,7 @@ void Guesser::guessVector(const Field& field, Guess& guess) {
         guessUnnamed(field, guess);
         return;
     }
-    const Texel value = ruleValue(*rule, field, inputs_, stage_);
+    const Texel value = ruleValue(*rule, field, inputs_, elementCount_);
     for (std::size_t at = 0; at < guess.value.size(); ++at) {
         guess.value[at] = field.scalar.isReal() ? value[at % 4] : std::floor(value[at % 4]);
     }
@@ -282,6 +309,22 @@ std::vector<Role> guessRoles(Stage stage, std::span<const Varying> varyings) {
         roles.push_back(*named[at]);
     }
     return roles;
+}
+
+std::optional<std::uint32_t> longestGivenArray(const Interface& interface, const Inputs& inputs) {
+    std::optional<std::uint32_t> longest;
+    for (const Resource& resource : interface.resources) {
+        const auto given = inputs.buffers.find(resource.key.slot);
+        const Series* array = openArrayOf(resource.layout);
+        if (given != inputs.buffers.end() && array != nullptr) {
+            longest = std::max(longest.value_or(1), elementsWithin(*array, std::span(given->second).size_bytes()));
+        }
+    }
+    return longest;
+}
+
+double withinChoices(double value, std::uint32_t choices) {
+    return choices == 0 ? value : std::fmod(std::abs(value), choices);
 }
 
 double vary(double value, Scalar scalar, std::uint64_t seed, const Variation& variation) {

@@ -13,10 +13,11 @@ class Guesser {
 public:
     Guesser(const Interface& interface, const Inputs& inputs);
 
-    /// `block` is the name of what the field is in.
-    Guess guess(const Field& field, InputKey key, const std::string& block);
+    /// `block` is the name of what the field is in, and `given` the user's bytes for that, if there are any.
+    Guess guess(const Field& field, InputKey key, const std::string& block, std::span<const std::uint8_t> given = {});
 
 private:
+    void invent(const Field& field, Guess& guess);
     void guessMatrix(const Field& field, Guess& guess);
     void guessVector(const Field& field, Guess& guess);
     void guessUnnamed(const Field& field, Guess& guess) const;
@@ -24,6 +25,8 @@ private:
 
     const Inputs& inputs_;
     Stage stage_;
+    /// What a field that is named for a count gets.
+    std::uint32_t elementCount_;
     /// Which steps from object to clip space some matrix takes.
     bool hasModel_ = false;
     bool hasView_ = false;
@@ -34,6 +37,12 @@ private:
 
 /// What each input of a stage is taken for.
 std::vector<scene::Role> guessRoles(Stage stage, std::span<const Varying> varyings);
+
+/// The most elements that the user gave an array of no stated length, if any.
+std::optional<std::uint32_t> longestGivenArray(const Interface& interface, const Inputs& inputs);
+
+/// Brings a number that picks a descriptor into range. With no `choices`, it stays.
+double withinChoices(double value, std::uint32_t choices);
 
 /// Applies a variation to one number.
 double vary(double value, Scalar scalar, std::uint64_t seed, const Variation& variation);

@@ -9,7 +9,7 @@
 
 namespace phiscope::gpu {
 
-enum class InputKind : std::uint8_t { Field, PushConstant, Pointee, SpecConstant, Attribute, Texture };
+enum class InputKind : std::uint8_t { Field, PushConstant, Pointee, SpecConstant, Attribute, Texture, Groups };
 
 /// Names an input by where it lies and not by what it is called, so an edit carries over to another build.
 struct InputKey {
@@ -37,6 +37,8 @@ struct Variation {
 /// What the user chose. Everything else is guessed.
 struct Inputs {
     static constexpr std::uint32_t maxSide = 4096;
+    static constexpr std::uint32_t maxTextureSide = 2048;
+    static constexpr std::uint32_t maxGroups = 1U << 24U;
 
     Extent size{256, 256, 1};
     double time = 1;
@@ -46,11 +48,24 @@ struct Inputs {
     std::map<InputKey, std::shared_ptr<const Picture>> textures;
     /// Feeds a fragment shader in place of the generated stage.
     std::optional<Shader> vertexShader;
-    /// Whole buffers, in place of their fields.
+    /// Whole buffers, in place of guesses. `values` still apply on top of them.
     std::map<Slot, Words> buffers;
+    /// Whatever `groups` says.
     bool oneWorkgroup = false;
     Variation variation;
+    /// With none, there are enough to cover the first storage image or the longest array of no stated length.
+    std::optional<Extent> groups;
+    /// Numbers in blocks that are not given start as zero, and not as guesses.
+    bool zeroesRest = false;
+    /// The user asked for `size`, so it holds even where a smaller picture would be drawn for speed.
+    bool sizeIsChosen = false;
 };
+
+/// Texts by SpecId.
+using SpecValues = std::map<spirv::Word, std::string>;
+
+/// The specialization constants among the values.
+SpecValues specValuesOf(const Inputs& inputs);
 
 /// An input, with the value that it got and why.
 struct Guess {
@@ -69,6 +84,10 @@ struct Guess {
     double maximum = 1;
     bool followsTime = false;
     bool edited = false;
+    /// The value was read from one of the inputs' whole buffers.
+    bool isFromBuffer = false;
+    /// As in Field.
+    bool isTransposed = false;
 };
 
 } // namespace phiscope::gpu

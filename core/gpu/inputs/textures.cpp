@@ -100,18 +100,16 @@ Texel pictureAt(const Picture& picture, const Spot& spot) {
 }
 
 Extent extentFor(ImageShape shape, const Picture* picture, std::optional<Extent> frame) {
-    constexpr std::uint32_t largestSide = 512;
     switch (shape.dimension) {
     case Dimension::Line: return {runtimeArrayLength, 1, 1};
     case Dimension::Volume: return {16, 16, 16};
     case Dimension::Cube: return {64, 64, 1};
     case Dimension::Plane: break;
     }
-    if (frame) {
-        return *frame;
+    if (frame || picture == nullptr) {
+        return frame.value_or(Extent{128, 128, 1});
     }
-    return picture != nullptr ? Extent{std::min(picture->width, largestSide), std::min(picture->height, largestSide), 1}
-                              : Extent{128, 128, 1};
+    return {std::min(picture->width, Inputs::maxTextureSide), std::min(picture->height, Inputs::maxTextureSide), 1};
 }
 
 Format formatFor(const Resource& resource, Pattern pattern) {

@@ -7,9 +7,11 @@
 namespace phiscope::gpu {
 
 struct DeviceInfo {
+    /// No two devices share one: the second of a kind ends in ` #2`.
     std::string name;
     std::string driver;
     bool reportsMachineCode = false;
+    bool isCpu = false;
 };
 
 /// Something that machine code can be made for: a device, or an AMD chip that RADV compiles for with no card.
@@ -40,12 +42,16 @@ struct Executable {
 };
 
 struct DeviceOptions {
-    /// A part of the device's name. Empty picks the best.
+    /// The device's name, or else a part of it. Empty picks the best.
     std::string name;
     /// Makes `name` an AMD chip for RADV to stand in for. Such a device compiles and cannot run.
     bool offline = false;
     /// Loads the Khronos validation layer; see `takeValidationMessages`.
     bool validationLayer = false;
+    /// Gives a CPU the guards that every other device has: see `Guards::All`.
+    bool alwaysGuards = false;
+    /// Leaves robust access off, as most programs do, so that the machine code is what they get. It must not run then.
+    bool onlyCompiles = false;
 
     bool operator==(const DeviceOptions&) const = default;
 };

@@ -151,6 +151,8 @@ struct Outcome {
     std::vector<Bytes> buffers;
     std::vector<Bytes> images;
     std::string device;
+    /// The device's own, or zero where nothing says.
+    std::uint32_t subgroupSize = 0;
 };
 
 /// Runs a job somewhere, or throws. A RunFault says that these inputs may be to blame; anything else is final.

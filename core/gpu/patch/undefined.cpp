@@ -95,10 +95,11 @@ bool roundsFreely(const spirv::Module& module, const spirv::Instruction& instruc
             (number >= GLSLstd450Length && number <= GLSLstd450Refract && number != GLSLstd450FaceForward));
 }
 
-/// A value of 32-bit floats times factors close to one, under the id `result` or a new one.
-spirv::Id nudged(Patch& patch, spirv::Id value, spirv::Id type, std::mt19937& random, spirv::Id result = 0) {
+/// A value of 32-bit floats times factors within two steps of one, under the id `result` or a new one.
+spirv::Id nudged(Patch& patch, spirv::Id value, spirv::Id type, std::mt19937& random, float step,
+                 spirv::Id result = 0) {
     const auto factor = [&] {
-        const float number = 1 + static_cast<float>(static_cast<int>(random() % 5) - 2) * 0x1p-23F;
+        const float number = 1 + static_cast<float>(static_cast<int>(random() % 5) - 2) * step;
         return patch.constant(OpConstant, patch.floatType(), {std::bit_cast<spirv::Word>(number)});
     };
     const auto vector = vectorType(patch.module(), type);
@@ -118,32 +119,50 @@ bool holdsFloats(const spirv::Module& module, spirv::Id type) {
     return vector && vector->scalar == Scalar();
 }
 
-} // namespace
+bool hasRelaxedPrecision(const spirv::Module& module, const spirv::Instruction& instruction) {
+    // No code may follow these, and they compute nothing.
+    const spv::Op opcode = instruction.opcode();
+    return opcode != OpPhi && opcode != OpFunction && opcode != OpFunctionParameter && opcode != OpUndef &&
+           module.findDecoration(instruction.result(), spv::Decoration::RelaxedPrecision) != nullptr;
+}
 
-bool nudgeRounding(Patch& patch, std::uint32_t seed) {
+bool nudgeWhere(bool (*isLoose)(const spirv::Module&, const spirv::Instruction&), Patch& patch, std::uint32_t seed,
+                float step) {
     const spirv::Module& module = patch.module();
     std::mt19937 random(seed);
     bool found = false;
-    forEachInstruction(module, calledFunctions(module, patch.entry()),
-                       [&](spirv::InstructionId id, const spirv::Instruction& instruction) {
-                           if (!roundsFreely(module, instruction) || !holdsFloats(module, instruction.type())) {
-                               return;
-                           }
-                           found = true;
-                           patch.moveBefore(id);
-                           for (const spirv::Word& operand :
-                                instruction.operands().subspan(instruction.opcode() == OpExtInst ? 2 : 0)) {
-                               if (const spirv::Id type = definitionOf(module, operand).type();
-                                   holdsFloats(module, type)) {
-                                   patch.rewrite(operand, nudged(patch, operand, type, random));
-                               }
-                           }
-                           const spirv::Id raw = patch.newId();
-                           patch.rewrite(instruction.words()[2], raw);
-                           patch.moveBefore(spirv::InstructionId(id.index + 1));
-                           nudged(patch, raw, instruction.type(), random, instruction.result());
-                       });
+    const auto nudge = [&](spirv::InstructionId id, const spirv::Instruction& instruction) {
+        if (instruction.type() == 0 || !isLoose(module, instruction) || !holdsFloats(module, instruction.type())) {
+            return;
+        }
+        found = true;
+        patch.moveBefore(id);
+        for (std::size_t at = 0; at < instruction.operands().size(); ++at) {
+            const spirv::Word& operand = instruction.operands()[at];
+            const spirv::Instruction* used =
+                instruction.operandKinds()[at] == spirv::WordKind::Id ? module.find(operand) : nullptr;
+            if (used != nullptr && used->type() != 0 && used->opcode() != OpFunction &&
+                holdsFloats(module, used->type())) {
+                patch.rewrite(operand, nudged(patch, operand, used->type(), random, step));
+            }
+        }
+        const spirv::Id raw = patch.newId();
+        patch.rewrite(instruction.words()[2], raw);
+        patch.moveBefore(spirv::InstructionId(id.index + 1));
+        nudged(patch, raw, instruction.type(), random, step, instruction.result());
+    };
+    forEachInstruction(module, calledFunctions(module, patch.entry()), nudge);
     return found;
+}
+
+} // namespace
+
+bool nudgeRounding(Patch& patch, std::uint32_t seed) {
+    return nudgeWhere(roundsFreely, patch, seed, 0x1p-23F);
+}
+
+bool nudgeRelaxedPrecision(Patch& patch, std::uint32_t seed) {
+    return nudgeWhere(hasRelaxedPrecision, patch, seed, 0x1p-11F);
 }
 
 void pinUndefinedValues(Patch& patch, double value) {
@@ -186,7 +205,7 @@ void pinIndices(Patch& patch, bool toLast) {
                        [&](spirv::InstructionId id, const spirv::Instruction& instruction) {
                            const spv::Op opcode = instruction.opcode();
                            patch.moveBefore(id);
-                           if (opcode == OpAccessChain || opcode == OpInBoundsAccessChain) {
+                           if (isAccessChain(opcode)) {
                                pinChain(patch, instruction, toLast);
                            } else if (opcode == OpVectorExtractDynamic || opcode == OpVectorInsertDynamic) {
                                const auto count =

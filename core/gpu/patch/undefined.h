@@ -18,4 +18,7 @@ void pinIndices(Patch& patch, bool toLast);
 /// none.
 bool nudgeRounding(Patch& patch, std::uint32_t seed);
 
+/// The same for what is decorated RelaxedPrecision, which a driver may compute in 16 bits: by up to a part in 2^10.
+bool nudgeRelaxedPrecision(Patch& patch, std::uint32_t seed);
+
 } // namespace phiscope::gpu

@@ -1,5 +1,6 @@
 #include "core/gpu/plan/plan.h"
 
+#include "core/gpu/inputs/guess.h"
 #include "core/gpu/patch/recorder.h"
 #include "core/gpu/plan/plan_parts.h"
 #include "core/gpu/reflect/types.h"
@@ -13,15 +14,33 @@ using enum spv::Op;
 
 /// Enough workgroups to cover the first storage image, or else an array of no stated length.
 Extent countGroups(const Interface& interface, const Inputs& inputs, const Plan& plan) {
+    if (inputs.groups && !inputs.oneWorkgroup) {
+        return *inputs.groups;
+    }
     if (inputs.oneWorkgroup || !interface.knowsItsWorkgroup) {
         return {};
     }
+    const std::uint32_t elements = longestGivenArray(interface, inputs).value_or(runtimeArrayLength);
     const auto picture = std::ranges::find_if(plan.outputs, &Output::isImage);
-    const Extent work =
-        picture != plan.outputs.end() ? plan.job.images[picture->index].extent : Extent{runtimeArrayLength};
+    const Extent work = picture != plan.outputs.end() ? plan.job.images[picture->index].extent : Extent{elements};
     const auto cover = [](std::uint32_t items, std::uint32_t size) { return (items - 1) / std::max(size, 1U) + 1; };
     return {cover(work.width, interface.workgroup.width), cover(work.height, interface.workgroup.height),
             cover(work.depth, interface.workgroup.depth)};
+}
+
+Guess groupsGuess(Extent groups, bool isChosen) {
+    return {.key = {InputKind::Groups},
+            .group = "dispatch",
+            .name = "workgroups",
+            .type = "uvec3",
+            .meaning = "enough for the data",
+            .scalar = {Numeric::Uint, 32},
+            .rows = 3,
+            .value = {static_cast<double>(groups.width), static_cast<double>(groups.height),
+                      static_cast<double>(groups.depth)},
+            .minimum = 1,
+            .maximum = 64,
+            .edited = isChosen};
 }
 
 /// Records each vertex's outputs, since a picture shows only those that land on it.
@@ -78,15 +97,28 @@ Plan makePlan(const Shader& shader, const Inputs& inputs) {
     if (std::min(width, height) < 1 || std::max(width, height) > Inputs::maxSide) {
         throw CannotRun(fmt::format("a picture's sides must be from 1 to {} pixels", Inputs::maxSide));
     }
+    if (inputs.groups &&
+        static_cast<double>(inputs.groups->width) * inputs.groups->height * inputs.groups->depth > Inputs::maxGroups) {
+        throw CannotRun(fmt::format("a dispatch may have {} workgroups", Inputs::maxGroups));
+    }
     Plan plan;
     planResources(shader, inputs, plan);
     if (shader.stage() == Stage::Compute) {
         plan.job.workgroup = shader.interface().workgroup;
         plan.job.groups = countGroups(shader.interface(), inputs, plan);
+        plan.guesses.push_back(groupsGuess(plan.job.groups, inputs.groups && !inputs.oneWorkgroup));
     } else {
         planDraw(shader, inputs, plan);
     }
     return plan;
+}
+
+Contents contentsOf(const Plan& plan, const Output& output) {
+    if (output.rows > 1) {
+        return Contents(
+            Series{.stride = output.stride, .count = output.rows, .element = output.layout.fields, .isArray = true});
+    }
+    return {output.layout, plan.job.buffers.at(output.index).bytes.size()};
 }
 
 void rebind(const Plan& plan, const Shader& shader, Patch& patch) {
@@ -123,11 +155,7 @@ std::map<Slot, Words> runWorkgroup(const Runner& runner, const Shader& shader, s
     if (shader.stage() != Stage::Compute) {
         throw CannotRun("only a compute shader has workgroups");
     }
-    Inputs inputs{.buffers = buffers, .oneWorkgroup = true};
-    for (const Resource& resource : shader.interface().resources) {
-        inputs.buffers.try_emplace(resource.key.slot, resource.layout.size / 4);
-    }
-    const Plan plan = makePlan(shader, inputs);
+    const Plan plan = makePlan(shader, {.buffers = buffers, .oneWorkgroup = true, .zeroesRest = true});
     const Outcome outcome = runner(jobFor(plan, shader));
     for (const auto& [key, slot] : plan.boundAt) {
         const auto given = buffers.find(key.slot);

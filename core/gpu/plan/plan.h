@@ -2,6 +2,7 @@
 
 #include "core/gpu/inputs/inputs.h"
 #include "core/gpu/patch/patch.h"
+#include "core/gpu/reflect/contents.h"
 
 namespace phiscope::gpu {
 
@@ -10,6 +11,9 @@ enum class Tone : std::uint8_t { Colour, Signed, Ranged };
 
 /// Every channel of an attachment starts as these bits, so what still holds them was not drawn.
 constexpr std::uint32_t unwrittenBits = 0xF1F1F1F1;
+
+/// The elements of a longer array of descriptors repeat these, but for textures that the user gives.
+constexpr std::uint32_t distinctDescriptors = 4;
 
 /// Something that a run leaves behind.
 struct Output {
@@ -26,6 +30,11 @@ struct Output {
     Layout layout;
     std::uint32_t rows = 1;
     std::uint32_t stride = 0;
+
+    /// Where two shaders declare an image with different formats, this is the narrower, and the wider is its twin.
+    std::optional<std::uint32_t> twin;
+    /// Where the shader declares it, for a buffer or an image that has a descriptor.
+    std::optional<Slot> slot;
 };
 
 /// A pipeline built around a shader, with data for all its inputs. It serves every build of that shader.
@@ -45,6 +54,9 @@ struct Plan {
 
 /// Throws CannotRun.
 Plan makePlan(const Shader& shader, const Inputs& inputs);
+
+/// The fields of an output that is a buffer.
+Contents contentsOf(const Plan& plan, const Output& output);
 
 /// Why the one cannot feed the other, if it cannot.
 std::optional<std::string> pairingFault(const Shader& vertexShader, const Shader& fragmentShader);

@@ -116,6 +116,7 @@ private:
             // A real stays a gradient, centred on the constant, so that both sides of a comparison are drawn.
             value[at] = varying.scalar.isInteger() ? moved : moved + 2 * value[at] - 1;
         }
+        std::ranges::transform(value, value.begin(), [&](double part) { return withinChoices(part, varying.choices); });
         return value;
     }
 
@@ -136,7 +137,7 @@ private:
         for (std::size_t at = 0; at < varyings.size(); ++at) {
             // A stage can have more inputs than a device has attributes, so the later ones share by role.
             std::uint32_t& attribute = attributeOfRole[{roles[at], varyings[at].scalar.numeric}];
-            if (attribute == 0 || draw_.attributes.size() < unsharedAttributes) {
+            if (attribute == 0 || draw_.attributes.size() < unsharedAttributes || varyings[at].choices != 0) {
                 attribute = static_cast<std::uint32_t>(draw_.attributes.size());
                 addAttribute(attribute, {recorded(varyings[at].scalar), 4},
                              [&](const scene::Vertex& vertex) { return valueOf(varyings[at], roles[at], vertex); });
@@ -178,6 +179,7 @@ private:
         feed(vertexShader);
         Patch patch(vertexShader.module(), vertexShader.entry());
         rebind(plan_, vertexShader, patch);
+        relocateOutputs(vertexShader, fragmentShader, patch);
         job_.programs.push_back({Stage::Vertex, patch.finish(), vertexShader.entry().name});
     }
 
@@ -240,18 +242,6 @@ private:
 };
 
 } // namespace
-
-std::optional<std::string> pairingFault(const Shader& vertexShader, const Shader& fragmentShader) {
-    for (const Varying& input : withoutBuiltIns(fragmentShader.interface().inputs)) {
-        if (std::ranges::none_of(vertexShader.interface().outputs, [&](const Varying& output) {
-                return keyOf(output) == keyOf(input) && output.scalar == input.scalar && output.count >= input.count;
-            })) {
-            return fmt::format("the paired vertex shader has no {} at location {}, for {}",
-                               typeName(input.scalar, input.count), input.location, input.name);
-        }
-    }
-    return std::nullopt;
-}
 
 void planDraw(const Shader& shader, const Inputs& inputs, Plan& plan) {
     DrawPlanner planner(inputs, plan);

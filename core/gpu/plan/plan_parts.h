@@ -15,6 +15,9 @@ void planDraw(const Shader& shader, const Inputs& inputs, Plan& plan);
 /// Moves the shader's variables to the plan's slots.
 void rebind(const Plan& plan, const Shader& shader, Patch& patch);
 
+/// Where the two are matched by name, moves the vertex shader's outputs to the locations of their namesakes.
+void relocateOutputs(const Shader& vertexShader, const Shader& fragmentShader, Patch& patch);
+
 template <class Item>
 std::uint32_t add(std::vector<Item>& items, Item item) {
     items.push_back(std::move(item));

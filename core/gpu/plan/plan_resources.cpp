@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <set>
 
 namespace phiscope::gpu {
@@ -16,8 +17,8 @@ using enum DescriptorKind;
 // Every device has this many sets. Resources beyond them, and those that share a slot, are moved.
 constexpr std::uint32_t portableSets = 4;
 constexpr std::uint32_t portableBindings = 512;
-// The elements of a longer array of descriptors repeat these.
-constexpr std::uint32_t distinctElements = 4;
+// Addresses of one type point at this many objects in turn, as two of them are seldom meant to be the same.
+constexpr std::uint32_t distinctObjects = 4;
 constexpr std::uint32_t longestDescriptorArray = 1U << 16U;
 constexpr std::size_t mostBytes = std::size_t{512} << 20U;
 
@@ -56,6 +57,11 @@ public:
         for (const Interface& stage : stages_) {
             pointees_.insert(pointees_.end(), stage.pointees.begin(), stage.pointees.end());
         }
+        // The last of the distinct objects needs as much room behind it as a lone one would.
+        for (Pointee& pointee : pointees_) {
+            pointee.count += distinctObjects - 1;
+        }
+        addressesTo_.resize(pointees_.size());
     }
 
     void run() {
@@ -90,20 +96,26 @@ private:
 
     /// Fills the object that starts at `start.offset`. Its addresses point `next` objects into their pointees.
     void fill(Buffer& buffer, const Layout& layout, InputKey start, const std::string& name, bool shown,
-              std::optional<std::uint32_t> next = {}) {
+              std::optional<std::uint32_t> next = {}, bool isGiven = false) {
         for (const Field& field : layout.fields) {
+            if (start.offset + endOf(field) > buffer.bytes.size()) {
+                continue;
+            }
             const InputKey key{start.kind, start.slot, start.offset + field.offset};
             if (field.scalar.numeric == Numeric::Address) {
                 const Pointee& target = pointees_.at(field.pointee);
                 // The last node of a list keeps a null address, so that walking it ends.
                 const bool links = next && field.pointee == start.slot.binding;
-                if (!links || *next < target.count) {
-                    buffer.addresses.push_back({key.offset, field.pointee, links ? *next * target.stride : 0});
+                const std::uint32_t object = links ? *next : addressesTo_[field.pointee]++ % distinctObjects;
+                if (object < target.count) {
+                    buffer.addresses.push_back({key.offset, field.pointee, object * target.stride});
                 }
                 continue;
             }
-            Guess guess = guesser_.guess(field, key, name);
-            for (std::uint32_t at = 0; at < field.count(); ++at) {
+            Guess guess =
+                guesser_.guess(field, key, name, isGiven ? std::span(buffer.bytes) : std::span<std::uint8_t>());
+            // A double would not give back every 64-bit integer or NaN that was given.
+            for (std::uint32_t at = 0; at < field.count() && (guess.edited || !isGiven); ++at) {
                 writeScalar(field.scalar, guess.value[at],
                             std::span(buffer.bytes).subspan(start.offset + field.offsetOf(at)));
             }
@@ -117,8 +129,9 @@ private:
         const Pointee& pointee = pointees_[index];
         Buffer buffer{.bytes = Bytes(spend(std::size_t{pointee.count} * pointee.stride)), .readBack = true};
         for (std::uint32_t object = 0; object < pointee.count; ++object) {
-            fill(buffer, pointee.layout, {InputKind::Pointee, {0, index}, object * pointee.stride}, pointee.name,
-                 object == 0, object + 1);
+            const bool isAddressed = object < std::clamp(addressesTo_[index], 1U, distinctObjects);
+            const std::string name = object > 0 && isAddressed ? fmt::format("{}[{}]", pointee.name, object) : pointee.name;
+            fill(buffer, pointee.layout, {InputKind::Pointee, {0, index}, object * pointee.stride}, name, isAddressed, object + 1);
         }
         job_.buffers[index] = std::move(buffer);
         plan_.outputs.push_back({.name = "*" + pointee.name,
@@ -138,9 +151,10 @@ private:
                         .sampling = {filters(resource), resource.compared},
                         .attachmentIndex = resource.attachmentIndex};
         for (std::uint32_t element = 0; element < resource.count; ++element) {
-            const bool fresh = element < distinctElements || resource.key.kind == InputAttachment;
+            const bool fresh = element < distinctDescriptors || resource.key.kind == InputAttachment ||
+                               inputs_.textures.contains({InputKind::Texture, resource.key.slot, element});
             binding.resources.push_back(fresh ? addElement(resource, element)
-                                              : binding.resources[element % distinctElements]);
+                                              : binding.resources[element % distinctDescriptors]);
         }
         job_.bindings.push_back(std::move(binding));
     }
@@ -169,34 +183,68 @@ private:
 
     std::uint32_t addBlock(const Resource& resource, std::uint32_t element, const std::string& name) {
         Buffer buffer{.readBack = resource.writable};
+        // The elements of an array take keys in sets that no device has.
+        const InputKey start{
+            InputKind::Field, {resource.key.slot.set + (element << 16U), resource.key.slot.binding}, 0};
         if (const auto given = inputs_.buffers.find(resource.key.slot); given != inputs_.buffers.end()) {
-            const auto* first = reinterpret_cast<const std::uint8_t*>(given->second.data());
-            buffer.bytes.assign(first, first + given->second.size() * 4);
+            buffer.bytes = copyOf(given->second);
+            fill(buffer, resource.layout, start, name, true, {}, true);
         } else {
             buffer.bytes.resize(spend(resource.layout.size));
-            // The elements of an array take keys in sets that no device has.
-            const Slot slot{resource.key.slot.set + (element << 16U), resource.key.slot.binding};
-            fill(buffer, resource.layout, {InputKind::Field, slot, 0}, name, true);
+            fill(buffer, resource.layout, start, name, true);
+            if (const Series* array = openArrayOf(resource.layout)) {
+                lengthen(buffer.bytes, *array);
+            }
         }
         const std::uint32_t index = add(job_.buffers, std::move(buffer));
         if (resource.writable) {
-            plan_.outputs.push_back({.name = name, .index = index, .layout = resource.layout});
+            plan_.outputs.push_back(
+                {.name = name, .index = index, .layout = resource.layout, .slot = resource.key.slot});
         }
         return index;
+    }
+
+    Bytes copyOf(const Words& words) {
+        const auto* first = reinterpret_cast<const std::uint8_t*>(words.data());
+        return {first, first + spend(std::span(words).size_bytes())};
+    }
+
+    /// Makes an array as long as the user's data or dispatch, by repeating its guesses.
+    void lengthen(Bytes& bytes, const Series& array) {
+        const double invocations = inputs_.groups ? static_cast<double>(inputs_.groups->count()) *
+                                                        static_cast<double>(stages_[0].workgroup.count())
+                                                  : 0;
+        const std::uint32_t fitting = maxBlockBytes / std::max(array.stride, 1U);
+        const std::size_t length = longestGivenArray(stages_[0], inputs_)
+                                       .value_or(static_cast<std::uint32_t>(std::min<double>(invocations, fitting)));
+        const std::size_t guessed = bytes.size();
+        const std::size_t size = (array.offset + length * array.stride + 3) / 4 * 4;
+        if (size > guessed) {
+            bytes.resize(guessed + spend(size - guessed));
+            const std::size_t period = std::size_t{array.count} * array.stride;
+            for (std::size_t at = array.offset + period; at < size; ++at) {
+                bytes[at] = bytes[at - period];
+            }
+        }
     }
 
     std::uint32_t addTexelBuffer(const Resource& resource, std::uint32_t element, const std::string& name) {
         const Format format = resource.key.format;
         const Image line = makeImage(resource, Pattern::Chart, nullptr, {}, element + inputs_.variation.seed);
-        const std::uint32_t index = add(job_.buffers, Buffer{line.texels, {}, format, resource.writable});
+        const auto given = inputs_.buffers.find(resource.key.slot);
+        const std::uint32_t index = add(
+            job_.buffers,
+            Buffer{
+                given != inputs_.buffers.end() ? copyOf(given->second) : line.texels, {}, format, resource.writable});
         if (resource.writable) {
             const auto size = static_cast<std::uint32_t>(format.size());
-            const Field texel =
-                format.isPacked()
-                    ? Field{.scalar = {Numeric::Uint, 32}}
-                    : Field{.scalar = format.scalar, .rows = format.channels, .rowStride = size / format.channels};
-            plan_.outputs.push_back(
-                {.name = name, .index = index, .layout = {{texel}, size}, .rows = line.extent.width, .stride = size});
+            const auto rows = static_cast<std::uint32_t>(job_.buffers[index].bytes.size() / size);
+            plan_.outputs.push_back({.name = name,
+                                     .index = index,
+                                     .layout = {{texelField(format)}, size},
+                                     .rows = rows,
+                                     .stride = size,
+                                     .slot = resource.key.slot});
         }
         return index;
     }
@@ -217,20 +265,19 @@ private:
             return other.layout.fields.empty() && guessPattern(other, false) == Pattern::Positions;
         });
         std::pair look(guessPattern(resource, inGBuffer), static_cast<std::uint32_t>(job_.images.size()));
-        if (resource.key.kind == SampledImage || resource.key.kind == CombinedImageSampler) {
+        if (resource.key.kind != InputAttachment) {
             look = textureLooks_.try_emplace(key, look).first->second;
         }
         const auto [pattern, seed] = look;
-        const bool byPixel =
-            resource.key.kind == StorageImage || resource.key.kind == InputAttachment || stages_[0].fetchesTexels;
+        // The user's own picture keeps its size, wherever the pipeline allows it.
+        const bool byPixel = resource.key.kind == InputAttachment ||
+                             (picture == nullptr && (resource.key.kind == StorageImage || stages_[0].fetchesTexels));
         Image image = makeImage(resource, pattern, picture, byPixel ? std::optional(inputs_.size) : std::nullopt,
                                 seed + inputs_.variation.seed);
         spend(image.texels.size());
         image.readBack = resource.writable && !image.shape.multisampled;
         if (image.readBack) {
-            plan_.outputs.push_back({name, true, static_cast<std::uint32_t>(job_.images.size()),
-                                     image.format.scalar.isInteger() ? Tone::Ranged : Tone::Colour,
-                                     (1U << image.format.channels) - 1});
+            addImageOutput(key, name, image);
         }
         plan_.guesses.push_back({.key = key,
                                  .group = "textures",
@@ -239,6 +286,29 @@ private:
                                  .meaning = std::string(patternName(pattern)),
                                  .edited = picture != nullptr});
         return add(job_.images, std::move(image));
+    }
+
+    /// The image is the next that the job gets.
+    void addImageOutput(InputKey key, const std::string& name, const Image& image) {
+        Output output{.name = name,
+                      .isImage = true,
+                      .index = static_cast<std::uint32_t>(job_.images.size()),
+                      .tone = image.format.scalar.isInteger() ? Tone::Ranged : Tone::Colour,
+                      .channels = (1U << image.format.channels) - 1,
+                      .slot = key.slot};
+        const auto [earlier, isFirst] = imageOutputs_.try_emplace(key, plan_.outputs.size());
+        if (!isFirst && stages_[0].servesTwo) {
+            Output& other = plan_.outputs[earlier->second];
+            const Image& otherImage = job_.images[other.index];
+            if (otherImage.shape == image.shape && other.tone == output.tone && other.channels == output.channels) {
+                if (image.format.size() < otherImage.format.size()) {
+                    std::swap(other, output);
+                }
+                other.twin = output.index;
+                return;
+            }
+        }
+        plan_.outputs.push_back(std::move(output));
     }
 
     void addSpecConstant(const SpecConstant& constant) {
@@ -291,8 +361,12 @@ private:
     std::vector<Interface> stages_;
     std::vector<Resource> resources_;
     std::vector<Pointee> pointees_;
-    /// A texture looks the same to a build that combines it with its sampler and to one that does not.
+    /// By pointee, how many addresses of it have been given out.
+    std::vector<std::uint32_t> addressesTo_;
+    /// A texture looks the same to every build, whether it combines it with its sampler or gives it another format.
     std::map<InputKey, std::pair<Pattern, std::uint32_t>> textureLooks_;
+    /// Indices into the plan's outputs.
+    std::map<InputKey, std::size_t> imageOutputs_;
     std::size_t spent_ = 0;
 };
 

@@ -22,6 +22,10 @@ struct Field {
     std::optional<std::uint32_t> element;
     /// For an address: an index into the interface's pointees.
     std::uint32_t pointee = 0;
+    /// For an integer that picks a descriptor: how many choices it has. Otherwise zero.
+    std::uint32_t choices = 0;
+    /// Its rows are the columns of its type.
+    bool isTransposed = false;
 
     [[nodiscard]] std::uint32_t count() const { return rows * columns; }
     /// Components are counted column by column.
@@ -31,12 +35,27 @@ struct Field {
     [[nodiscard]] std::string type() const { return typeName(scalar, rows, columns); }
 };
 
+/// An array of a block that is in no other array, or a field that is in none.
+struct Series {
+    std::string path;
+    std::uint32_t offset = 0;
+    std::uint32_t stride = 0;
+    std::uint32_t count = 1;
+    /// With paths and offsets from the start of an element.
+    std::vector<Field> element;
+    bool isArray = false;
+    /// It is as long as its buffer has room for.
+    bool isOpen = false;
+};
+
 struct Layout {
-    /// Past `maxFields`, a block's bytes are not described and start as zero.
+    /// Elements of arrays past this many fields get no guess, and start as zero.
     static constexpr std::size_t maxFields = 16384;
 
     std::vector<Field> fields;
     std::uint32_t size = 0;
+    /// The outermost arrays in full, however long they are.
+    std::vector<Series> arrays;
 };
 
 /// Tells resources apart in every build of a shader. A slot is not enough: DXC puts several kinds in one.
@@ -83,6 +102,8 @@ struct Varying {
     /// The access chain from the variable, and the type that it reaches.
     std::vector<std::uint32_t> indices;
     spirv::Id type = 0;
+    /// As in Field.
+    std::uint32_t choices = 0;
 
     static constexpr std::uint32_t firstBuiltIn = 1U << 16U;
     [[nodiscard]] bool isBuiltIn() const { return location >= firstBuiltIn; }
@@ -100,6 +121,7 @@ struct Interface {
     Stage stage{};
     std::vector<Resource> resources;
     std::optional<Layout> pushConstants;
+    spirv::Id pushConstantVariable = 0;
     std::vector<Pointee> pointees;
     std::vector<SpecConstant> specConstants;
     std::vector<Varying> inputs;
@@ -108,9 +130,11 @@ struct Interface {
     bool knowsItsWorkgroup = false;
     bool fetchesTexels = false;
     bool writesDepth = false;
+    /// It is that of two shaders together.
+    bool servesTwo = false;
 };
 
-/// How many elements an array of no stated length gets.
+/// How many elements an array of no stated length gets at least, unless the user gives it.
 constexpr std::uint32_t runtimeArrayLength = 256;
 
 } // namespace phiscope::gpu

@@ -1,5 +1,6 @@
 #include "core/gpu/reflect/layout.h"
 
+#include "core/gpu/reflect/contents.h"
 #include "core/gpu/reflect/names.h"
 #include "core/gpu/reflect/types.h"
 
@@ -86,6 +87,7 @@ std::uint64_t LayoutReader::addStruct(const spirv::Instruction& type, const Plac
             if ((typeName.find("ColMajor") != std::string_view::npos) != usage_.rowVectors) {
                 std::swap(field.rows, field.columns);
                 std::swap(field.rowStride, field.columnStride);
+                field.isTransposed = true;
             }
             return addField(field, place, layout);
         }
@@ -102,7 +104,8 @@ std::uint64_t LayoutReader::addStruct(const spirv::Instruction& type, const Plac
                           place.offset + decorationValue(module_, id, spv::Decoration::Offset, member).value_or(0),
                           place.element,
                           decorationValue(module_, id, spv::Decoration::MatrixStride, member).value_or(0),
-                          module_.findDecoration(id, spv::Decoration::RowMajor, member) != nullptr};
+                          module_.findDecoration(id, spv::Decoration::RowMajor, member) != nullptr,
+                          usage_.choicesOf(id, member)};
         end = std::max(end, add(type.operand(member), inner, layout));
     }
     return end;
@@ -115,6 +118,12 @@ std::uint64_t LayoutReader::addArray(const spirv::Instruction& type, Place place
         elementCount(module_, type.result()).value_or(std::clamp(fitting, 1U, runtimeArrayLength));
     const std::string path = place.path;
     const std::uint64_t start = place.offset;
+    if (!place.element && start <= maxBlockBytes) {
+        Layout element;
+        add(type.operand(0), {{}, 0, 0, place.matrixStride, place.rowMajor}, element);
+        layout.arrays.push_back({path, static_cast<std::uint32_t>(start), static_cast<std::uint32_t>(stride), count,
+                                 std::move(element.fields), true, type.opcode() == OpTypeRuntimeArray});
+    }
     std::uint64_t elementSize = 0;
     for (std::uint32_t index = 0; index < count; ++index) {
         const std::size_t before = layout.fields.size();
@@ -146,6 +155,7 @@ std::uint64_t LayoutReader::addMatrix(spirv::Id columnType, std::uint32_t column
     if (usage_.rowVectors) {
         std::swap(field.rows, field.columns);
         std::swap(field.rowStride, field.columnStride);
+        field.isTransposed = true;
     }
     return addField(field, place, layout);
 }
@@ -153,7 +163,10 @@ std::uint64_t LayoutReader::addMatrix(spirv::Id columnType, std::uint32_t column
 std::uint64_t LayoutReader::addField(Field field, const Place& place, Layout& layout) {
     const std::uint64_t end = place.offset + std::uint64_t{field.rows - 1} * field.rowStride +
                               std::uint64_t{field.columns - 1} * field.columnStride + field.scalar.size();
-    if (layout.fields.size() < Layout::maxFields && end <= maxBlockBytes) {
+    // What follows a long array must not be crowded out by it.
+    const std::size_t mostFields = Layout::maxFields * (place.element ? 1 : 2);
+    if (layout.fields.size() < mostFields && end <= maxBlockBytes) {
+        field.choices = field.scalar.isInteger() ? place.choices : 0;
         field.path = place.path;
         field.offset = static_cast<std::uint32_t>(place.offset);
         field.element = place.element;
@@ -208,7 +221,6 @@ void shiftPointees(Interface& interface, std::uint32_t by) {
 }
 
 void mergeLayout(Layout& into, const Layout& other) {
-    const auto endOf = [](const Field& field) { return field.offsetOf(field.count() - 1) + field.scalar.size(); };
     std::map<std::size_t, std::size_t> startByEnd;
     for (const Field& field : into.fields) {
         startByEnd[endOf(field)] = field.offset;
@@ -219,6 +231,7 @@ void mergeLayout(Layout& into, const Layout& other) {
             into.fields.push_back(field);
         }
     }
+    into.arrays.insert(into.arrays.end(), other.arrays.begin(), other.arrays.end());
     into.size = std::max(into.size, other.size);
 }
 

@@ -25,6 +25,7 @@ private:
         std::optional<std::uint32_t> element;
         std::uint32_t matrixStride = 0;
         bool rowMajor = false;
+        std::uint32_t choices = 0;
     };
 
     /// These return the offset at which the object ends.

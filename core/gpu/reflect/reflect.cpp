@@ -12,8 +12,6 @@ namespace {
 
 using enum spv::Op;
 
-constexpr std::uint32_t runtimeDescriptorCount = 16;
-
 Format declaredFormat(spv::ImageFormat format, Numeric sampled) {
     constexpr auto f = Numeric::Float;
     constexpr auto un = Numeric::Unorm;
@@ -80,6 +78,9 @@ public:
             }
         }
         interface_.pointees = layouts_.readPointees();
+        for (Varying& input : interface_.inputs) {
+            input.choices = input.scalar.isInteger() ? choicesOf(input) : 0;
+        }
         for (std::vector<Varying>* varyings : {&interface_.inputs, &interface_.outputs}) {
             std::ranges::stable_sort(*varyings, {},
                                      [](const Varying& v) { return std::pair(v.location, v.component); });
@@ -88,6 +89,12 @@ public:
     }
 
 private:
+    [[nodiscard]] std::uint32_t choicesOf(const Varying& input) const {
+        const std::uint32_t ofMember =
+            input.indices.empty() ? 0 : usage_.choicesOf(pointeeType(module_, input.variable), input.indices.front());
+        return ofMember != 0 ? ofMember : usage_.choicesOf(input.variable);
+    }
+
     void addMode(const spirv::Instruction& mode) {
         const auto kind = static_cast<spv::ExecutionMode>(mode.operand(1));
         if (kind == spv::ExecutionMode::LocalSize) {
@@ -137,6 +144,7 @@ private:
         } else if (!usage_.variables.contains(variable)) {
             return;
         } else if (storage == PushConstant) {
+            interface_.pushConstantVariable = variable;
             interface_.pushConstants = layouts_.read(pointeeType(module_, variable));
         } else if (storage == Uniform || storage == UniformConstant || storage == StorageBuffer) {
             interface_.resources.push_back(describeResource(variable, storage));
@@ -156,7 +164,8 @@ private:
 
         const spirv::Instruction* type = &definitionOf(module_, pointeeType(module_, variable));
         if (type->opcode() == OpTypeArray || type->opcode() == OpTypeRuntimeArray) {
-            resource.count = elementCount(module_, type->result()).value_or(runtimeDescriptorCount);
+            const std::uint32_t needed = std::max(usage_.descriptorsNeeded[variable], runtimeDescriptorCount);
+            resource.count = elementCount(module_, type->result()).value_or(needed);
             type = &definitionOf(module_, type->operand(0));
         }
         describeType(*type, storage, resource);
@@ -219,8 +228,22 @@ std::optional<Stage> stageOf(spv::ExecutionModel model) {
     }
 }
 
+const spirv::EntryPoint& entryPointOf(const spirv::Module& module, const Program& program) {
+    for (const spirv::EntryPoint& entry : module.entryPoints()) {
+        if (entry.name == program.entry && stageOf(entry.model) == program.stage) {
+            return entry;
+        }
+    }
+    throw CannotRun(fmt::format("it has no {} entry point named {}", stageName(program.stage), program.entry));
+}
+
 std::string_view stageName(Stage stage) {
-    return stage == Stage::Vertex ? "vertex" : stage == Stage::Fragment ? "fragment" : "compute";
+    switch (stage) {
+    case Stage::Vertex: return "vertex";
+    case Stage::Fragment: return "fragment";
+    case Stage::Compute: break;
+    }
+    return "compute";
 }
 
 Interface reflect(const spirv::Module& module, const spirv::EntryPoint& entry) {

@@ -8,6 +8,9 @@ namespace phiscope::gpu {
 /// The stage, if it is one that can be previewed.
 std::optional<Stage> stageOf(spv::ExecutionModel model);
 
+/// `module` holds the program's words. Throws CannotRun.
+const spirv::EntryPoint& entryPointOf(const spirv::Module& module, const Program& program);
+
 /// `fragment`.
 std::string_view stageName(Stage stage);
 

@@ -38,9 +38,11 @@ void addVaryings(std::vector<Varying>& into, const std::vector<Varying>& others)
 
 } // namespace
 
-Shader::Shader(std::span<const spirv::Word> words, const EntryChoice& choice)
+Shader::Shader(std::span<const spirv::Word> words, const EntryChoice& choice, Origin origin)
     : module_(std::make_shared<spirv::Module>(Words(words.begin(), words.end()))), entry_(&choose(*module_, choice)) {
-    requireVulkanValid(*module_);
+    if (origin == Origin::Unknown) {
+        requireVulkanValid(*module_);
+    }
     interface_ = std::make_shared<Interface>(reflect(*module_, *entry_));
 }
 
@@ -64,6 +66,7 @@ Shader Shader::alsoFeeding(const Shader& other) const {
     both.knowsItsWorkgroup |= added.knowsItsWorkgroup;
     both.fetchesTexels |= added.fetchesTexels;
     both.writesDepth |= added.writesDepth;
+    both.servesTwo = true;
     Shader widened = *this;
     widened.interface_ = std::make_shared<Interface>(std::move(both));
     return widened;

@@ -19,8 +19,13 @@ struct EntryChoice {
 /// An entry point of a module that is valid for Vulkan, with its interface. Cheap to copy, and never changed.
 class Shader {
 public:
+    /// What the emitter wrote is well formed even where Vulkan would refuse it, which is all that planning and the
+    /// interpreter need. A device still validates whatever it is given.
+    enum class Origin : std::uint8_t { Unknown, Emitter };
+
     /// Takes the first entry point that fits and can be previewed. Throws CannotRun.
-    explicit Shader(std::span<const spirv::Word> words, const EntryChoice& choice = {});
+    explicit Shader(std::span<const spirv::Word> words, const EntryChoice& choice = {},
+                    Origin origin = Origin::Unknown);
 
     [[nodiscard]] const spirv::Module& module() const { return *module_; }
     [[nodiscard]] const spirv::EntryPoint& entry() const { return *entry_; }

@@ -129,6 +129,11 @@ std::optional<std::uint32_t> elementCount(const spirv::Module& module, spirv::Id
     return static_cast<std::uint32_t>(*length);
 }
 
+bool isArray(const spirv::Module& module, spirv::Id type) {
+    const spv::Op opcode = definitionOf(module, type).opcode();
+    return opcode == OpTypeArray || opcode == OpTypeRuntimeArray;
+}
+
 std::optional<spirv::Word> decorationValue(const spirv::Module& module, spirv::Id id, spv::Decoration kind,
                                            spirv::Word member) {
     const spirv::Decoration* decoration = module.findDecoration(id, kind, member);

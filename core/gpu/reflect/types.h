@@ -30,6 +30,13 @@ std::optional<double> constantValue(const spirv::Module& module, spirv::Id id);
 /// The number of elements of an array, columns of a matrix or components of a vector, where it is known.
 std::optional<std::uint32_t> elementCount(const spirv::Module& module, spirv::Id type);
 
+/// Of a stated length or not.
+bool isArray(const spirv::Module& module, spirv::Id type);
+
+inline bool isAccessChain(spv::Op opcode) {
+    return opcode == spv::Op::OpAccessChain || opcode == spv::Op::OpInBoundsAccessChain;
+}
+
 /// The first operand of a decoration.
 std::optional<spirv::Word> decorationValue(const spirv::Module& module, spirv::Id id, spv::Decoration kind,
                                            spirv::Word member = spirv::Decoration::noMember);

@@ -2,6 +2,7 @@
 
 #include "core/spirv/module.h"
 
+#include <map>
 #include <set>
 #include <unordered_set>
 
@@ -18,7 +19,20 @@ struct Usage {
     /// By the number of components of an integer, a pointer type that such an integer is cast to.
     std::map<std::uint32_t, spirv::Id> addressCasts;
     bool fetchesTexels = false;
+    /// By variable, how many descriptors an array of no stated length needs for the constants in its indices.
+    std::map<spirv::Id, std::uint32_t> descriptorsNeeded;
+    /// The struct members and the inputs that pick a descriptor, with how many values are in range for each.
+    std::map<std::pair<spirv::Id, spirv::Word>, std::uint32_t> descriptorChoices;
+
+    /// Zero if it picks no descriptor.
+    [[nodiscard]] std::uint32_t choicesOf(spirv::Id holder, spirv::Word member = spirv::Decoration::noMember) const {
+        const auto found = descriptorChoices.find({holder, member});
+        return found != descriptorChoices.end() ? found->second : 0;
+    }
 };
+
+/// How many descriptors an array of no stated length gets at least.
+constexpr std::uint32_t runtimeDescriptorCount = 16;
 
 Usage findUsage(const spirv::Module& module, const spirv::EntryPoint& entry);
 

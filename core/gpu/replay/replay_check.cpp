@@ -152,23 +152,30 @@ bool isOnlyWorkgroup(const ReplayRequest& request) {
 void checkBuffer(const ReplayRequest& request, const Output& output, ByteView before, ByteView after, Replay& replay) {
     const ByteView initial = request.plan.job.buffers[output.index].bytes;
     const ByteView device = bytesOf(output, request.outcome);
-    for (std::size_t row = 0; row < output.rows; ++row) {
-        for (const Field& field : output.layout.fields) {
-            Components components(field.scalar);
-            bool changed = false;
-            for (std::uint32_t component = 0; component < field.count() && field.scalar.numeric != Numeric::Address;
-                 ++component) {
-                const auto number = [&](ByteView bytes) {
-                    return bytes.subspan(row * output.stride + field.offsetOf(component), field.scalar.size());
+    const bool isAlone = isOnlyWorkgroup(request);
+    const Contents contents = contentsOf(request.plan, output);
+    std::size_t index = 0;
+    for (const Series& series : contents.series()) {
+        for (std::size_t element = 0; element < series.count; ++element) {
+            for (const Field& field : series.element) {
+                const auto number = [&](ByteView bytes, std::uint32_t component) {
+                    return bytes.subspan(series.offset + element * series.stride + field.offsetOf(component),
+                                         field.scalar.size());
                 };
-                components.add(number(after), number(device));
-                changed = changed || !std::ranges::equal(number(before), number(after)) ||
-                          (isOnlyWorkgroup(request) && !std::ranges::equal(number(initial), number(device)));
-            }
-            if (changed) {
-                addCheck(replay,
-                         components.finish(output.rows > 1 ? fmt::format("{}[{}].{}", output.name, row, field.path)
-                                                           : field.path));
+                bool changed = false;
+                for (std::uint32_t at = 0; at < field.count() && !changed; ++at) {
+                    changed = !std::ranges::equal(number(before, at), number(after, at)) ||
+                              (isAlone && !std::ranges::equal(number(initial, at), number(device, at)));
+                }
+                if (changed && field.scalar.numeric != Numeric::Address) {
+                    Components components(field.scalar);
+                    for (std::uint32_t at = 0; at < field.count(); ++at) {
+                        components.add(number(after, at), number(device, at));
+                    }
+                    addCheck(replay,
+                             components.finish((output.rows > 1 ? output.name : "") + contents.fieldAt(index).path));
+                }
+                ++index;
             }
         }
     }

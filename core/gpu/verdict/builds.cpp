@@ -20,20 +20,20 @@ std::vector<const trace::Phase*> runnablePhases(const trace::History& history) {
     return phases;
 }
 
-Build buildFrom(const ir::Module& module, const EntryChoice& entry,
-                const std::map<spirv::Word, std::string>& specValues) {
+Build buildFrom(const ir::Module& module, const EntryChoice& entry, const SpecValues& specValues,
+                Shader::Origin origin) {
     try {
         emitter::Emitted emitted = emitter::toSpirv(module);
-        return {specValues.empty() ? Shader(emitted.words, entry)
-                                   : specialized(spirv::Module(emitted.words), entry, specValues),
+        return {specValues.empty() ? Shader(emitted.words, entry, origin)
+                                   : specialized(spirv::Module(emitted.words), entry, specValues, origin),
                 std::move(emitted.idOfValue), std::move(emitted.labelOfBlock)};
     } catch (const Error& error) {
         throw CannotRun(error.what());
     }
 }
 
-Shader specialized(const spirv::Module& module, const EntryChoice& entry,
-                   std::map<spirv::Word, std::string> specValues) {
+Shader specialized(const spirv::Module& module, const EntryChoice& entry, SpecValues specValues,
+                   Shader::Origin origin) {
     std::set<spirv::Word> ids;
     for (spirv::Id id = 1; id < module.idBound() && !specValues.empty(); ++id) {
         if (const auto specId = decorationValue(module, id, spv::Decoration::SpecId)) {
@@ -41,29 +41,36 @@ Shader specialized(const spirv::Module& module, const EntryChoice& entry,
         }
     }
     std::erase_if(specValues, [&](const auto& value) { return !ids.contains(value.first); });
-    return specValues.empty() ? Shader(module.words(), entry)
-                              : Shader(spirv::specialize(module, specValues).words(), entry);
+    return specValues.empty() ? Shader(module.words(), entry, origin)
+                              : Shader(spirv::specialize(module, specValues).words(), entry, origin);
 }
 
 bool isWhole(const Translation& translation) {
     return !hasError(translation.diagnostics) && !hasError(translation.spirv->problems());
 }
 
-Shader originalOrEmitted(const Translation& translation, const EntryChoice& entry,
-                         const std::map<spirv::Word, std::string>& specValues) {
+Original originalOrStandIn(const spirv::Module& module, const EntryChoice& entry, const SpecValues& specValues,
+                           const std::function<std::optional<Shader>()>& standIn) {
+    std::string refusal;
     try {
-        return specialized(*translation.spirv, entry, specValues);
+        return {specialized(module, entry, specValues)};
     } catch (const InvalidModule& fault) {
-        if (!isWhole(translation)) {
-            throw;
-        }
-        try {
-            return buildFrom(translation.ir, entry, specValues).shader;
-        } catch (const InvalidModule&) {
-            // The fault in the user's own module is the one to tell of.
-            throw fault;
-        }
+        refusal = fault.what();
     }
+    try {
+        if (std::optional<Shader> shader = standIn()) {
+            return {std::move(*shader), refusal};
+        }
+    } catch (const InvalidModule&) { // NOLINT(bugprone-empty-catch): the fault in the user's own module is told below
+    }
+    throw InvalidModule(refusal);
+}
+
+Shader originalOrEmitted(const Translation& translation, const EntryChoice& entry, const SpecValues& specValues) {
+    const auto emitted = [&] {
+        return isWhole(translation) ? std::optional(buildFrom(translation.ir, entry, specValues).shader) : std::nullopt;
+    };
+    return originalOrStandIn(*translation.spirv, entry, specValues, emitted).shader;
 }
 
 const trace::Phase* lastRunnablePhase(const trace::History& history, trace::StepId step) {

@@ -14,20 +14,31 @@ struct Build {
     std::vector<spirv::Id> labelOfBlock;
 };
 
-/// `specValues` are texts by SpecId. Throws CannotRun.
-Build buildFrom(const ir::Module& module, const EntryChoice& entry,
-                const std::map<spirv::Word, std::string>& specValues = {});
+/// Throws CannotRun.
+Build buildFrom(const ir::Module& module, const EntryChoice& entry, const SpecValues& specValues = {},
+                Shader::Origin origin = Shader::Origin::Unknown);
 
 /// The input as it came, specialized likewise. Values for constants that it lacks are ignored.
-Shader specialized(const spirv::Module& module, const EntryChoice& entry,
-                   std::map<spirv::Word, std::string> specValues);
+Shader specialized(const spirv::Module& module, const EntryChoice& entry, SpecValues specValues,
+                   Shader::Origin origin = Shader::Origin::Unknown);
 
 /// Whether all of the module was read and translated, so that the IR can stand for it.
 bool isWhole(const Translation& translation);
 
-/// The input if it is valid for Vulkan, and else what is emitted from its translation, if that is. Throws CannotRun.
-Shader originalOrEmitted(const Translation& translation, const EntryChoice& entry,
-                         const std::map<spirv::Word, std::string>& specValues = {});
+/// What runs as the original.
+struct Original {
+    Shader shader;
+    /// Why the input itself was kept from the driver, if it was.
+    std::string refusal;
+};
+
+/// The input if it is valid for Vulkan, and else the build of its translation that `standIn` gives, if that gives one
+/// and it is valid. Throws CannotRun.
+Original originalOrStandIn(const spirv::Module& module, const EntryChoice& entry, const SpecValues& specValues,
+                           const std::function<std::optional<Shader>()>& standIn);
+
+/// The same with the finished IR standing in.
+Shader originalOrEmitted(const Translation& translation, const EntryChoice& entry, const SpecValues& specValues = {});
 
 /// The first phase that leaves the IR whole, and each later one that changes it.
 std::vector<const trace::Phase*> runnablePhases(const trace::History& history);

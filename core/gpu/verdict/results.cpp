@@ -4,7 +4,6 @@
 
 #include <cmath>
 #include <cstring>
-#include <set>
 
 namespace phiscope::gpu {
 namespace {
@@ -21,11 +20,29 @@ bool realsAgree(Scalar scalar, double a, double b) {
     return std::abs(a - b) <= std::max({absoluteTolerance, step, relative * std::max(std::abs(a), std::abs(b))});
 }
 
+double distanceBetween(double a, double b) {
+    if (a == b || (std::isnan(a) && std::isnan(b))) {
+        return 0;
+    }
+    return std::isfinite(a) && std::isfinite(b) ? std::abs(a - b) : HUGE_VAL;
+}
+
 /// An image output's texels.
 class Texels {
 public:
     Texels(const Plan& plan, const Output& output, const Outcome& outcome)
-        : image_(plan.job.images.at(output.index)), output_(output), bytes_(bytesOf(output, outcome)) {}
+        : image_(plan.job.images.at(output.index)), output_(output), bytes_(bytesOf(output, outcome)) {
+        if (output.twin && outcome.images.at(*output.twin) != plan.job.images[*output.twin].texels) {
+            const Format wider = plan.job.images[*output.twin].format;
+            const View written = outcome.images[*output.twin];
+            for (std::size_t at = 0; at < written.size(); at += wider.size()) {
+                appendTexel(format(), readTexel(wider, written.subspan(at)), narrowed_);
+            }
+            bytes_ = narrowed_;
+        }
+    }
+    Texels(const Texels&) = delete;
+    Texels& operator=(const Texels&) = delete;
 
     [[nodiscard]] Format format() const { return image_.format; }
     [[nodiscard]] std::size_t count() const { return bytes_.size() / format().size(); }
@@ -60,10 +77,22 @@ public:
         return true;
     }
 
+    [[nodiscard]] double distanceTo(const Texels& other, std::size_t at) const {
+        const Texel a = (*this)[at];
+        const Texel b = other[at];
+        double largest = 0;
+        for (std::size_t channel = 0; channel < a.size(); ++channel) {
+            largest = has(channel) ? std::max(largest, distanceBetween(a[channel], b[channel])) : largest;
+        }
+        return largest;
+    }
+
 private:
     const Image& image_;
     const Output& output_;
     View bytes_;
+    /// The twin's texels, if that is the one that was written.
+    Bytes narrowed_;
 };
 
 std::pair<double, double> rangeFor(Tone tone, const Texels& texels, std::size_t count) {
@@ -88,27 +117,30 @@ std::pair<double, double> rangeFor(Tone tone, const Texels& texels, std::size_t 
     return low < high ? std::pair(low, high) : std::pair(high - 0.5, high + 0.5);
 }
 
-/// These call `note(place)` for each number or pixel that differs, and return how many there are in all.
+/// These call `note(place, agrees, distance)` for each number or pixel whose bits differ, and return how many there
+/// are in all.
 template <typename Note>
-std::size_t compareBuffers(const Output& output, View a, View b, Note note) {
-    std::size_t total = 0;
-    const bool equal = std::ranges::equal(a, b);
-    std::vector<bool> described(equal ? 0 : a.size());
-    for (std::size_t row = 0; row < output.rows && !equal; ++row) {
-        for (const Field& field : output.layout.fields) {
-            for (std::uint32_t component = 0; component < field.count(); ++component, ++total) {
-                const std::size_t at = row * output.stride + field.offsetOf(component);
-                if (!agree(field.scalar, a.subspan(at), b.subspan(at))) {
-                    note(at);
-                }
-                std::fill_n(described.begin() + static_cast<std::ptrdiff_t>(at), field.scalar.size(), true);
-            }
-        }
+std::size_t compareBuffers(const Plan& plan, const Output& output, View a, View b, Note note) {
+    if (std::ranges::equal(a, b)) {
+        return 0;
     }
+    std::size_t total = 0;
+    std::vector<bool> described(a.size());
+    contentsOf(plan, output).forEachNumber([&](Scalar scalar, std::size_t at) {
+        ++total;
+        const View first = a.subspan(at);
+        const View second = b.subspan(at);
+        if (readBits(scalar, first) != readBits(scalar, second)) {
+            note(at, agree(scalar, first, second),
+                 distanceBetween(readScalar(scalar, first), readScalar(scalar, second)));
+        }
+        std::fill_n(described.begin() + static_cast<std::ptrdiff_t>(at), scalar.size(), true);
+    });
     for (std::size_t at = 0; at < described.size(); ++at) {
         if (!described[at] && a[at] != b[at]) {
             ++total;
-            note(at |= 3U);
+            at |= 3U;
+            note(at, false, HUGE_VAL);
         }
     }
     return total;
@@ -117,13 +149,13 @@ std::size_t compareBuffers(const Output& output, View a, View b, Note note) {
 template <typename Note>
 std::size_t compareOutput(const Plan& plan, const Output& output, const Outcome& a, const Outcome& b, Note note) {
     if (!output.isImage) {
-        return compareBuffers(output, bytesOf(output, a), bytesOf(output, b), note);
+        return compareBuffers(plan, output, bytesOf(output, a), bytesOf(output, b), note);
     }
     const Texels first(plan, output, a);
     const Texels second(plan, output, b);
     for (std::size_t at = 0; at < first.count(); ++at) {
-        if (!first.agreesWith(second, at)) {
-            note(at);
+        if (!std::ranges::equal(first.raw(at), second.raw(at))) {
+            note(at, first.agreesWith(second, at), first.distanceTo(second, at));
         }
     }
     return first.count();
@@ -150,13 +182,12 @@ bool isFlatBuffer(const Output& output, const Buffer& before, Bytes after) {
     for (const Address& address : before.addresses) {
         std::fill_n(after.begin() + address.offset, 8, 0);
     }
-    std::set<std::uint64_t> written;
-    for (std::size_t at = 0; at + 4 <= after.size() && written.size() < 2; at += 4) {
-        if (std::memcmp(&after[at], &before.bytes[at], 4) != 0) {
-            written.insert(readBits({}, View(after).subspan(at)));
+    for (std::size_t at = 0; at + 4 <= after.size(); at += 4) {
+        if (std::memcmp(&after[at], &before.bytes[at], 4) != 0 && readBits({}, View(after).subspan(at)) != 0) {
+            return false;
         }
     }
-    return written.size() < 2;
+    return true;
 }
 
 } // namespace
@@ -208,7 +239,8 @@ std::vector<Difference> compare(const Plan& plan, const Outcome& a, const Outcom
     std::vector<Difference> differences;
     for (std::size_t index = 0; index < plan.outputs.size(); ++index) {
         std::size_t count = 0;
-        const std::size_t total = compareOutput(plan, plan.outputs[index], a, b, [&](std::size_t) { ++count; });
+        const std::size_t total = compareOutput(plan, plan.outputs[index], a, b,
+                                                [&](std::size_t, bool agrees, double) { count += agrees ? 0 : 1; });
         if (count > 0) {
             differences.push_back({index, count, total});
         }
@@ -220,10 +252,22 @@ std::vector<std::pair<std::size_t, std::size_t>> placesThatDiffer(const Plan& pl
                                                                   const Outcome& b) {
     std::vector<std::pair<std::size_t, std::size_t>> places;
     for (std::size_t index = 0; index < plan.outputs.size(); ++index) {
-        compareOutput(plan, plan.outputs[index], a, b, [&](std::size_t place) { places.emplace_back(index, place); });
+        compareOutput(plan, plan.outputs[index], a, b, [&](std::size_t place, bool agrees, double) {
+            if (!agrees) {
+                places.emplace_back(index, place);
+            }
+        });
     }
     std::ranges::sort(places);
     return places;
+}
+
+void forEachDistance(const Plan& plan, const Outcome& a, const Outcome& b,
+                     const std::function<void(std::size_t, std::size_t, double)>& visit) {
+    for (std::size_t index = 0; index < plan.outputs.size(); ++index) {
+        compareOutput(plan, plan.outputs[index], a, b,
+                      [&](std::size_t place, bool, double distance) { visit(index, place, distance); });
+    }
 }
 
 std::string describe(const Plan& plan, const Difference& difference) {

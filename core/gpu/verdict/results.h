@@ -36,14 +36,19 @@ std::vector<Difference> compare(const Plan& plan, const Outcome& a, const Outcom
 /// Each pixel and number that differs, as its output's index and its place in that. They are sorted.
 std::vector<std::pair<std::size_t, std::size_t>> placesThatDiffer(const Plan& plan, const Outcome& a, const Outcome& b);
 
+/// Calls `visit(output, place, distance)` for each pixel and number that is not the very same in both, with places
+/// as in `placesThatDiffer`. The distance is infinite where there is no measuring it.
+void forEachDistance(const Plan& plan, const Outcome& a, const Outcome& b,
+                     const std::function<void(std::size_t, std::size_t, double)>& visit);
+
 /// `37 of 4096 pixels of 'colour'`.
 std::string describe(const Plan& plan, const Difference& difference);
 
 /// The first picture faint and grey, with the pixels that differ bright.
 Picture differencePicture(const Plan& plan, const Output& output, const Outcome& a, const Outcome& b);
 
-/// Whether agreeing on it would prove next to nothing: each image is one colour or untouched, and each buffer
-/// received at most one value.
+/// Whether agreeing on it would prove next to nothing: each image is one colour or untouched, every vertex is alike,
+/// and no buffer received anything but zero. One sum in a buffer is a result.
 bool isFlat(const Plan& plan, const Outcome& outcome);
 
 } // namespace phiscope::gpu

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <map>
 #include <ranges>
 
 namespace phiscope::gpu {
@@ -20,6 +21,9 @@ constexpr std::size_t mostConstantSets = 16;
 constexpr std::size_t mixedSets = 6;
 constexpr int repeats = 3;
 constexpr std::uint32_t roundingTrials = 32;
+constexpr std::uint32_t precisionTrials = 12;
+// Trials move each number at random, and real rounding errors can line up.
+constexpr double precisionMargin = 2;
 
 /// Smallest first, since a large one may become a loop's bound.
 std::vector<double> bySize(const std::set<double>& constants) {
@@ -38,29 +42,6 @@ std::vector<double> around(const std::vector<double>& constants, double step) {
     return values;
 }
 
-std::vector<Variation> variationsFor(const Shader& first, const Shader& second) {
-    BranchConstants found = findBranchConstants(first.module(), first.entry());
-    BranchConstants more = findBranchConstants(second.module(), second.entry());
-    found.integers.merge(more.integers);
-    found.reals.merge(more.reals);
-    const std::vector<double> integers = bySize(found.integers);
-    const std::vector<double> reals = bySize(found.reals);
-    std::vector<Variation> variations(plainSets);
-    for (const double constant : integers) {
-        variations.push_back({.integers = {constant}});
-    }
-    for (const double constant : reals) {
-        variations.push_back({.reals = {constant}});
-    }
-    for (std::size_t set = 0; set < mixedSets && integers.size() + reals.size() > 0; ++set) {
-        variations.push_back({.integers = around(integers, 1), .reals = around(reals, 0.25)});
-    }
-    for (std::uint32_t index = 0; index < variations.size(); ++index) {
-        variations[index].seed = index;
-    }
-    return variations;
-}
-
 /// How the second shader is related to the first.
 enum class Kinship : std::uint8_t { Translation, Stranger };
 
@@ -70,16 +51,16 @@ public:
         : runner_(runner), original_(original), translated_(translated), strangers_(kinship == Kinship::Stranger),
           planned_(strangers_ ? original.alsoFeeding(translated) : original), coverage_(original) {}
 
-    Verdict run() {
+    Verdict run(const Inputs& given) {
+        verdict_.isOfPair = strangers_;
         for (const Variation& variation : variationsFor(original_, strangers_ ? translated_ : original_)) {
             // A stranger may have branches that the first lacks.
             if (!strangers_ && variation.seed >= plainSets && verdict_.sets >= plainSets && coverage_.isComplete()) {
                 break;
             }
-            // Workgroups run in any order, so all sets but the first keep to one.
-            const Inputs inputs{.size = pictureSize, .oneWorkgroup = variation.seed != 0, .variation = variation};
+            verdict_.trials.push_back({variation, Verdict::Result::NotRun});
             try {
-                if (!tryInputs(inputs)) {
+                if (!tryInputs(inputSet(given, variation))) {
                     return verdict_;
                 }
             } catch (const RunFault& fault) {
@@ -105,23 +86,32 @@ private:
         if (!difference) {
             coverage_.add(runner_, plan);
             ++verdict_.sets;
+            verdict_.trials.back().result = Verdict::Result::Same;
             verdict_.trivial = verdict_.trivial && isFlat(plan, expected);
         } else if (const auto excuse = findExcuse(runner_, plan, original_, expected, other)) {
             setAside(*excuse);
         } else {
             verdict_.result = Verdict::Result::Differs;
-            verdict_.reason = fmt::format("{}, with set {} of inputs", *difference, inputs.variation.seed + 1);
+            verdict_.reason = fmt::format("{}, with set {} of inputs", *difference, verdict_.trials.size());
+            verdict_.trials.back().result = Verdict::Result::Differs;
             verdict_.inputs = inputs;
         }
         return verdict_.result != Verdict::Result::Differs;
     }
 
-    [[nodiscard]] std::optional<std::string> differenceFrom(const Plan& plan, const Outcome& expected,
-                                                            std::optional<Outcome>& other) const {
+    std::optional<std::string> differenceFrom(const Plan& plan, const Outcome& expected,
+                                              std::optional<Outcome>& other) {
         try {
             other = runner_(jobFor(plan, translated_));
             const std::vector<Difference> differences = compare(plan, expected, *other);
-            return differences.empty() ? std::nullopt : std::optional(describe(plan, differences.front()));
+            if (differences.empty()) {
+                return std::nullopt;
+            }
+            if (relaxedPrecisionExplains(runner_, plan, original_, expected, *other)) {
+                verdict_.neededRelaxedPrecision = true;
+                return std::nullopt;
+            }
+            return describe(plan, differences.front());
         } catch (const CannotRun& failure) {
             return fmt::format("only the {} fails: {}", strangers_ ? "second" : "translation", failure.what());
         }
@@ -168,9 +158,10 @@ bool roundingExplains(const Runner& runner, const Plan& plan, const Shader& orig
     return unexplained.empty();
 }
 
-Verdict verifyAs(Kinship kinship, const Runner& runner, const Shader& first, const Shader& second) {
+Verdict verifyAs(Kinship kinship, const Runner& runner, const Shader& first, const Shader& second,
+                 const Inputs& given) {
     try {
-        return Verifier(runner, first, second, kinship).run();
+        return Verifier(runner, first, second, kinship).run(given);
     } catch (const CannotRun& reason) {
         return {.reason = reason.what()};
     }
@@ -178,22 +169,102 @@ Verdict verifyAs(Kinship kinship, const Runner& runner, const Shader& first, con
 
 } // namespace
 
-Verdict verify(const Runner& runner, const Shader& original, const Shader& translated) {
-    return verifyAs(Kinship::Translation, runner, original, translated);
+std::vector<Variation> variationsFor(const Shader& first, const Shader& second) {
+    BranchConstants found = findBranchConstants(first.module(), first.entry());
+    BranchConstants more = findBranchConstants(second.module(), second.entry());
+    found.integers.merge(more.integers);
+    found.reals.merge(more.reals);
+    const std::vector<double> integers = bySize(found.integers);
+    const std::vector<double> reals = bySize(found.reals);
+    std::vector<Variation> variations(plainSets);
+    for (const double constant : integers) {
+        variations.push_back({.integers = {constant}});
+    }
+    for (const double constant : reals) {
+        variations.push_back({.reals = {constant}});
+    }
+    for (std::size_t set = 0; set < mixedSets && integers.size() + reals.size() > 0; ++set) {
+        variations.push_back({.integers = around(integers, 1), .reals = around(reals, 0.25)});
+    }
+    for (std::uint32_t index = 0; index < variations.size(); ++index) {
+        variations[index].seed = index;
+    }
+    return variations;
 }
 
-Verdict verifyPair(const Runner& runner, const Shader& first, const Shader& second) {
-    return verifyAs(Kinship::Stranger, runner, first, second);
+Inputs inputSet(Inputs given, const Variation& variation) {
+    if (!given.sizeIsChosen) {
+        given.size = pictureSize;
+        given.sizeIsChosen = true;
+    }
+    if (variation.seed != 0) {
+        // Workgroups run in any order, so all sets but the first keep to one.
+        given.oneWorkgroup = true;
+        given.variation = variation;
+    }
+    return given;
+}
+
+Verdict verify(const Runner& runner, const Shader& original, const Shader& translated, const Inputs& given) {
+    return verifyAs(Kinship::Translation, runner, original, translated, given);
+}
+
+Verdict verifyPair(const Runner& runner, const Shader& first, const Shader& second, const Inputs& given) {
+    return verifyAs(Kinship::Stranger, runner, first, second, given);
 }
 
 std::string describe(const Verdict& verdict) {
     if (verdict.result != Verdict::Result::Same) {
         return (verdict.result == Verdict::Result::Differs ? "differs: " : "not run: ") + verdict.reason;
     }
-    return fmt::format(
-        "same{}, {} {} of inputs, {} of {} blocks reached{}", verdict.trivial ? " (trivial)" : "", verdict.sets,
-        verdict.sets == 1 ? "set" : "sets", verdict.blocksReached, verdict.blocks,
-        verdict.setsAside == 0 ? "" : fmt::format("; {} more not run: {}", verdict.setsAside, verdict.reason));
+    std::string evidence = fmt::format("{} {} of inputs, {} of {} blocks reached", verdict.sets,
+                                       verdict.sets == 1 ? "set" : "sets", verdict.blocksReached, verdict.blocks);
+    if (verdict.neededRelaxedPrecision) {
+        evidence += ", within RelaxedPrecision";
+    }
+    if (verdict.setsAside > 0) {
+        evidence += fmt::format("; {} more not run: {}", verdict.setsAside, verdict.reason);
+    }
+    if (!verdict.trivial) {
+        return "same, " + evidence;
+    }
+    return verdict.isOfPair ? "inconclusive: both outputs are flat, " + evidence
+                            : fmt::format("same (trivial), {}; inconclusive, as the output is flat", evidence);
+}
+
+bool relaxedPrecisionExplains(const Runner& runner, const Plan& plan, const Shader& original, const Outcome& outcome,
+                              const Outcome& other) {
+    std::map<std::pair<std::size_t, std::size_t>, double> unexplained;
+    try {
+        for (std::uint32_t trial = 0; trial < precisionTrials; ++trial) {
+            bool isRelaxed = false;
+            const Job job =
+                jobFor(plan, original, [&](Patch& patch, Job&) { isRelaxed = nudgeRelaxedPrecision(patch, trial); });
+            if (!isRelaxed) {
+                return false;
+            }
+            if (trial == 0) {
+                const auto places = placesThatDiffer(plan, outcome, other);
+                forEachDistance(plan, outcome, other, [&](std::size_t output, std::size_t place, double distance) {
+                    if (std::ranges::binary_search(places, std::pair(output, place))) {
+                        unexplained[{output, place}] = distance;
+                    }
+                });
+            }
+            forEachDistance(plan, outcome, runner(job), [&](std::size_t output, std::size_t place, double moved) {
+                const auto gap = unexplained.find({output, place});
+                if (gap != unexplained.end() && gap->second <= precisionMargin * moved) {
+                    unexplained.erase(gap);
+                }
+            });
+            if (unexplained.empty()) {
+                return true;
+            }
+        }
+    } catch (const CannotRun&) {
+        return false;
+    }
+    return false;
 }
 
 std::optional<std::string> findExcuse(const Runner& runner, const Plan& plan, const Shader& original,

@@ -20,16 +20,43 @@ struct Verdict {
     std::size_t blocks = 0;
     /// The inputs that show the difference.
     Inputs inputs;
+
+    /// A set of inputs that ran; see `inputSet`.
+    struct Trial {
+        Variation variation;
+        /// NotRun for one that was set aside.
+        Result result{};
+    };
+    std::vector<Trial> trials;
+    /// Neither shader was made from the other.
+    bool isOfPair = false;
+    /// Some set agreed only as closely as the first's RelaxedPrecision asks.
+    bool neededRelaxedPrecision = false;
+
+    /// They agreed, but on nothing that proves anything.
+    [[nodiscard]] bool isInconclusive() const { return result == Result::Same && trivial; }
 };
 
-/// Runs two builds of a shader on the default inputs, on variations, and on the constants that its branches test.
-Verdict verify(const Runner& runner, const Shader& original, const Shader& translated);
+/// The defaults, two plain variations, and then those that aim at the constants that either shader's branches test.
+/// Each has its index as its seed, and users count them from 1.
+std::vector<Variation> variationsFor(const Shader& first, const Shader& second);
+
+/// The user's inputs, with all that they leave open varied. The variation of seed 0 changes nothing but the size.
+Inputs inputSet(Inputs given, const Variation& variation);
+
+/// Runs two builds of a shader on the user's inputs and on their variations, until every block has been reached.
+Verdict verify(const Runner& runner, const Shader& original, const Shader& translated, const Inputs& given = {});
 
 /// The same for two shaders of which neither was made from the other, so that each may have inputs of its own.
-Verdict verifyPair(const Runner& runner, const Shader& first, const Shader& second);
+Verdict verifyPair(const Runner& runner, const Shader& first, const Shader& second, const Inputs& given = {});
 
-/// `same (trivial), 3 sets of inputs, 4 of 4 blocks reached`.
+/// `same, 3 sets of inputs, 4 of 4 blocks reached`.
 std::string describe(const Verdict& verdict);
+
+/// Whether the two outcomes are as close as the original's RelaxedPrecision asks: wherever they differ, it is by little
+/// more than the original moves when what is so decorated is rounded to about 16 bits.
+bool relaxedPrecisionExplains(const Runner& runner, const Plan& plan, const Shader& original, const Outcome& outcome,
+                              const Outcome& other);
 
 /// Why the original has no one result for this plan, if that can be shown. It gave `outcome` once, and the other
 /// build gave `other` if it ran.

@@ -63,13 +63,29 @@ std::optional<std::uint32_t> findQueueFamily(const vk::raii::PhysicalDevice& dev
     return std::nullopt;
 }
 
-const vk::raii::PhysicalDevice& choose(const Instance& instance, const DeviceOptions& options) {
-    for (const vk::raii::PhysicalDevice& device : instance.devices) {
-        if (options.offline ? isStandIn(device) : describe(device).name.find(options.name) != std::string::npos) {
-            return device;
-        }
+DeviceInfo describeDevice(const vk::raii::PhysicalDevice& device) {
+    const auto chain = device.getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceDriverProperties>();
+    const vk::PhysicalDeviceProperties& properties = chain.get<vk::PhysicalDeviceProperties2>().properties;
+    const auto& driver = chain.get<vk::PhysicalDeviceDriverProperties>();
+    return {properties.deviceName.data(), fmt::format("{} {}", driver.driverName.data(), driver.driverInfo.data()),
+            Features(device, false).hasExtension(VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME),
+            properties.deviceType == vk::PhysicalDeviceType::eCpu};
+}
+
+std::size_t choose(const Instance& instance, const DeviceOptions& options) {
+    const std::vector<DeviceInfo> devices = describeDevices(instance);
+    if (const auto named = std::ranges::find(devices, options.name, &DeviceInfo::name); named != devices.end()) {
+        return static_cast<std::size_t>(named - devices.begin());
     }
-    throw CannotRun(fmt::format("no Vulkan device answers to \"{}\"", options.name));
+    std::string known;
+    for (std::size_t index = 0; index < devices.size(); ++index) {
+        const std::string& name = devices[index].name;
+        if (options.offline ? isStandIn(instance.devices[index]) : name.find(options.name) != std::string::npos) {
+            return index;
+        }
+        known += fmt::format("{}\"{}\"", known.empty() ? "" : ", ", name);
+    }
+    throw CannotRun(fmt::format("no Vulkan device answers to \"{}\"; here are {}", options.name, known));
 }
 
 vk::raii::Device open(const vk::raii::PhysicalDevice& physical, const Features& features, std::uint32_t queueFamily) {
@@ -108,20 +124,27 @@ Instance::Instance(const DeviceOptions& options) {
 }
 
 bool isStandIn(const vk::raii::PhysicalDevice& device) {
-    return describe(device).name.find("Null hardware") != std::string::npos;
+    return describeDevice(device).name.find("Null hardware") != std::string::npos;
 }
 
-DeviceInfo describe(const vk::raii::PhysicalDevice& device) {
-    const auto chain = device.getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceDriverProperties>();
-    const auto& driver = chain.get<vk::PhysicalDeviceDriverProperties>();
-    return {chain.get<vk::PhysicalDeviceProperties2>().properties.deviceName.data(),
-            fmt::format("{} {}", driver.driverName.data(), driver.driverInfo.data()),
-            Features(device).hasExtension(VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME)};
+std::vector<DeviceInfo> describeDevices(const Instance& instance) {
+    std::vector<DeviceInfo> devices;
+    std::map<std::string, int> seen;
+    for (const vk::raii::PhysicalDevice& device : instance.devices) {
+        DeviceInfo& info = devices.emplace_back(describeDevice(device));
+        if (const int number = ++seen[info.name]; number > 1) {
+            info.name += fmt::format(" #{}", number);
+        }
+    }
+    return devices;
 }
 
 Context::Context(const DeviceOptions& options)
-    : instance(options), physical(choose(instance, options)), info(describe(physical)), features(physical),
-      queueFamily(findQueueFamily(physical).value()), device(open(physical, features, queueFamily)) {}
+    : instance(options), index(choose(instance, options)), physical(instance.devices[index]),
+      info(describeDevices(instance)[index]), features(physical, !options.onlyCompiles),
+      queueFamily(findQueueFamily(physical).value()), device(open(physical, features, queueFamily)) {
+    features.readMatrixShapes(instance.handle, physical);
+}
 
 vk::Format toVulkan(Format format) {
     using enum vk::Format;

@@ -19,7 +19,8 @@ struct Instance {
     std::vector<vk::raii::PhysicalDevice> devices;
 };
 
-DeviceInfo describe(const vk::raii::PhysicalDevice& device);
+/// In the order of the instance's devices.
+std::vector<DeviceInfo> describeDevices(const Instance& instance);
 
 /// Whether this is the chip that RADV pretends to have.
 bool isStandIn(const vk::raii::PhysicalDevice& device);
@@ -29,6 +30,8 @@ struct Context {
     explicit Context(const DeviceOptions& options);
 
     Instance instance;
+    /// Among the instance's devices.
+    std::size_t index = 0;
     const vk::raii::PhysicalDevice& physical;
     DeviceInfo info;
     Features features;

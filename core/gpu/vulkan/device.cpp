@@ -103,12 +103,7 @@ std::vector<Executable> readExecutables(const vk::raii::Device& device, vk::Pipe
 } // namespace
 
 std::vector<DeviceInfo> listDevices() {
-    return startVulkan([] {
-        const vulkan::Instance instance({});
-        std::vector<DeviceInfo> devices;
-        std::ranges::transform(instance.devices, std::back_inserter(devices), vulkan::describe);
-        return devices;
-    });
+    return startVulkan([] { return vulkan::describeDevices(vulkan::Instance({})); });
 }
 
 std::vector<CompileTarget> listCompileTargets() {
@@ -133,7 +128,27 @@ std::vector<CompileTarget> listCompileTargets() {
 }
 
 struct Device::State {
-    explicit State(const DeviceOptions& options) : context(options) {}
+    explicit State(const DeviceOptions& options)
+        : context(options), guards(options.alwaysGuards || !context.info.isCpu ? Guards::All : Guards::Descriptors) {}
+
+    Outcome execute(const Job& job) {
+        vulkan::requireRoomFor(context.features.limits(), job);
+        return vulkan::execute(context, pipelineFor(job), job);
+    }
+
+    Outcome executeOnBudget(Job job) {
+        const std::uint32_t trips = addTripBudget(job);
+        Outcome outcome = execute(job);
+        if (ranOutOfTrips(outcome)) {
+            throw RunFault(
+                fmt::format("its loops did not end within the {} trips that an invocation may make on this "
+                            "device; a smaller run has more, and a CPU device such as lavapipe has no budget",
+                            trips),
+                true);
+        }
+        outcome.buffers.pop_back();
+        return outcome;
+    }
 
     const vulkan::Pipeline& pipelineFor(const Job& job) {
         std::string key = vulkan::Pipeline::key(job);
@@ -141,7 +156,7 @@ struct Device::State {
         if (found != recent.end()) {
             recent.splice(recent.begin(), recent, found);
         } else {
-            recent.emplace_front(std::move(key), vulkan::Pipeline(context, job));
+            recent.emplace_front(std::move(key), vulkan::Pipeline(context, job, guards));
             if (recent.size() > pipelinesKept) {
                 recent.pop_back();
             }
@@ -151,6 +166,7 @@ struct Device::State {
 
     using Entry = std::pair<std::string, vulkan::Pipeline>;
     vulkan::Context context;
+    Guards guards;
     std::list<Entry> recent;
 };
 
@@ -159,7 +175,8 @@ Device::Device(const DeviceOptions& options) : state_(startVulkan([&] { return s
 Device::~Device() = default;
 
 Outcome Device::run(const Job& job) {
-    return askDriver([&] { return vulkan::execute(state_->context, state_->pipelineFor(job), job); });
+    return askDriver(
+        [&] { return state_->guards == Guards::All ? state_->executeOnBudget(job) : state_->execute(job); });
 }
 
 std::vector<Executable> Device::compile(const Job& job) {
@@ -168,7 +185,7 @@ std::vector<Executable> Device::compile(const Job& job) {
         throw CannotRun(fmt::format("{} does not report machine code", context.info.name));
     }
     return askDriver([&] {
-        const vulkan::Pipeline pipeline(context, job,
+        const vulkan::Pipeline pipeline(context, job, std::nullopt,
                                         vk::PipelineCreateFlagBits::eCaptureStatisticsKHR |
                                             vk::PipelineCreateFlagBits::eCaptureInternalRepresentationsKHR);
         return readExecutables(context.device, *pipeline.handle);

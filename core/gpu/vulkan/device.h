@@ -22,7 +22,8 @@ public:
     Device(const Device&) = delete;
     Device& operator=(const Device&) = delete;
 
-    /// Recent pipelines are kept, so the same shaders run again at once on other inputs.
+    /// Recent pipelines are kept, so the same shaders run again at once on other inputs. A shader that uses up its
+    /// budget of trips gives a RunFault that says it hung, after which the device still works.
     Outcome run(const Job& job);
 
     /// What the driver makes of the job's shaders.

@@ -205,7 +205,7 @@ private:
     }
 
     [[nodiscard]] Outcome readBack() const {
-        Outcome outcome{{}, {}, context_.info.name};
+        Outcome outcome{{}, {}, context_.info.name, context_.features.subgroupSize()};
         for (std::size_t index = 0; index < buffers_.size(); ++index) {
             const std::span<std::uint8_t> bytes = buffers_[index].bytes();
             outcome.buffers.push_back(job_.buffers[index].readBack ? Bytes(bytes.begin(), bytes.end()) : Bytes());

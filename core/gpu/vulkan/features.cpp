@@ -1,17 +1,21 @@
 #include "core/gpu/vulkan/features.h"
 
 #include "core/gpu/job/admission.h"
+#include "core/gpu/reflect/reflect.h"
 #include "core/spirv/listing.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 namespace phiscope::gpu::vulkan {
 namespace {
 
 using Capability = spv::Capability;
 using Type = vk::StructureType;
+
+constexpr const char* robustness = "VK_EXT_robustness2";
 
 struct Extension {
     const char* name;
@@ -29,8 +33,7 @@ Extension newer(const char* name, std::int32_t features, std::optional<unsigned>
 const std::vector<Extension>& knownExtensions() {
     using enum spv::Capability;
     static const std::vector<Extension> extensions{
-        // Makes an access past the end of a buffer or an image give the same answer in every build of a shader.
-        {"VK_EXT_robustness2", Type::ePhysicalDeviceRobustness2FeaturesEXT, {}},
+        {robustness, Type::ePhysicalDeviceRobustness2FeaturesEXT, {}},
         {"VK_KHR_pipeline_executable_properties", Type::ePhysicalDevicePipelineExecutablePropertiesFeaturesKHR, {}},
         {"VK_KHR_deferred_host_operations", {}, {}},
         {"VK_KHR_acceleration_structure", Type::ePhysicalDeviceAccelerationStructureFeaturesKHR, {}},
@@ -40,10 +43,13 @@ const std::vector<Extension>& knownExtensions() {
          {RayTracingKHR, Max, Max, Max, RayTraversalPrimitiveCullingKHR}},
         {"VK_EXT_shader_atomic_float",
          Type::ePhysicalDeviceShaderAtomicFloatFeaturesEXT,
-         {Max, AtomicFloat32AddEXT, Max, AtomicFloat64AddEXT}},
+         {Max, AtomicFloat32AddEXT, Max, AtomicFloat64AddEXT, Max, AtomicFloat32AddEXT, Max, AtomicFloat64AddEXT, Max,
+          AtomicFloat32AddEXT}},
         {"VK_EXT_shader_atomic_float2",
          Type::ePhysicalDeviceShaderAtomicFloat2FeaturesEXT,
-         {Max, AtomicFloat16AddEXT, AtomicFloat16MinMaxEXT, AtomicFloat32MinMaxEXT, AtomicFloat64MinMaxEXT}},
+         {Max, AtomicFloat16AddEXT, AtomicFloat16MinMaxEXT, AtomicFloat32MinMaxEXT, AtomicFloat64MinMaxEXT, Max,
+          AtomicFloat16AddEXT, AtomicFloat16MinMaxEXT, AtomicFloat32MinMaxEXT, AtomicFloat64MinMaxEXT,
+          AtomicFloat32MinMaxEXT}},
         {"VK_EXT_shader_image_atomic_int64", Type::ePhysicalDeviceShaderImageAtomicInt64FeaturesEXT, {Int64ImageEXT}},
         {"VK_EXT_fragment_shader_interlock",
          Type::ePhysicalDeviceFragmentShaderInterlockFeaturesEXT,
@@ -57,6 +63,9 @@ const std::vector<Extension>& knownExtensions() {
          Type::ePhysicalDeviceFragmentShaderBarycentricFeaturesKHR,
          {FragmentBarycentricKHR}},
         {"VK_KHR_fragment_shading_rate", Type::ePhysicalDeviceFragmentShadingRateFeaturesKHR, {FragmentShadingRateKHR}},
+        {"VK_KHR_compute_shader_derivatives",
+         static_cast<Type>(1000201000),
+         {ComputeDerivativeGroupQuadsNV, ComputeDerivativeGroupLinearNV}},
         {"VK_NV_compute_shader_derivatives",
          static_cast<Type>(1000201000),
          {ComputeDerivativeGroupQuadsNV, ComputeDerivativeGroupLinearNV}},
@@ -88,9 +97,14 @@ const std::vector<Extension>& knownExtensions() {
     return extensions;
 }
 
+/// Whether no capability stands for a SPIR-V extension alone, so that the Vulkan extension of its name must be there.
+bool needsItsNamesake(std::string_view extension) {
+    return extension.starts_with("SPV_AMD") || extension.ends_with("_compute_shader_derivatives");
+}
+
 } // namespace
 
-Features::Features(const vk::raii::PhysicalDevice& device) {
+Features::Features(const vk::raii::PhysicalDevice& device, bool robustAccess) {
     properties_.pNext = &properties11_;
     properties11_.pNext = &properties12_;
     device.getDispatcher()->vkGetPhysicalDeviceProperties2(*device,
@@ -104,11 +118,16 @@ Features::Features(const vk::raii::PhysicalDevice& device) {
         tail = &v13_.pNext;
     }
     const std::vector<vk::ExtensionProperties> offered = device.enumerateDeviceExtensionProperties();
+    // An extension and its promoted form share a struct, which a chain may hold only once.
+    std::set<Type> chained;
     for (const Extension& extension : knownExtensions()) {
         const std::string_view name = extension.name;
+        if (!robustAccess && name == robustness) {
+            continue;
+        }
         if (std::ranges::any_of(offered, [&](const auto& entry) { return name == entry.extensionName.data(); })) {
             FeatureRow& row = extensions_[name];
-            if (extension.features) {
+            if (extension.features && chained.insert(*extension.features).second) {
                 row.type = static_cast<std::int32_t>(*extension.features);
                 *tail = &row;
                 tail = &row.next;
@@ -116,6 +135,15 @@ Features::Features(const vk::raii::PhysicalDevice& device) {
         }
     }
     device.getDispatcher()->vkGetPhysicalDeviceFeatures2(*device, &static_cast<VkPhysicalDeviceFeatures2&>(head_));
+    if (!robustAccess) {
+        head_.features.robustBufferAccess = VK_FALSE;
+        v13_.robustImageAccess = VK_FALSE;
+    }
+}
+
+bool Features::hasFeature(std::string_view extension, std::size_t flag) const {
+    const auto row = extensions_.find(extension);
+    return row != extensions_.end() && row->second.flags.at(flag) != 0;
 }
 
 std::vector<const char*> Features::extensionNames() const {
@@ -126,9 +154,15 @@ std::vector<const char*> Features::extensionNames() const {
     return names;
 }
 
-void Features::admit(const Program& program) const {
+void Features::admit(const Program& program, Extent workgroup) const {
     const spirv::Module module(program.words);
     requireVulkanValid(module);
+    admitDeclarations(module);
+    admitLayouts(module);
+    admitDemands(demandsOf(module, entryPointOf(module, program)), program.stage, workgroup);
+}
+
+void Features::admitDeclarations(const spirv::Module& module) const {
     if (module.version().minor > 5 && properties_.properties.apiVersion < VK_API_VERSION_1_3) {
         throw CannotRun("the device lacks SPIR-V 1.6");
     }
@@ -145,8 +179,7 @@ void Features::admit(const Program& program) const {
             }
         } else if (instruction.opcode() == spv::Op::OpExecutionModeId && v13_.maintenance4 == 0) {
             throw CannotRun("the device lacks LocalSizeId");
-        } else if (instruction.opcode() == spv::Op::OpExtension && instruction.string(0).starts_with("SPV_AMD")) {
-            // These have no capability to stand for them.
+        } else if (instruction.opcode() == spv::Op::OpExtension && needsItsNamesake(instruction.string(0))) {
             const std::string name = "VK" + instruction.string(0).substr(3);
             const auto& known = knownExtensions();
             if (std::ranges::any_of(known, [&](const Extension& entry) { return name == entry.name; }) &&
@@ -158,15 +191,17 @@ void Features::admit(const Program& program) const {
 }
 
 std::optional<bool> Features::extensionSupports(Capability capability) const {
+    std::optional<bool> supported;
     for (const Extension& extension : knownExtensions()) {
-        const auto found = std::ranges::find(extension.capabilities, capability);
-        if (found != extension.capabilities.end()) {
-            const auto row = extensions_.find(extension.name);
-            return row != extensions_.end() &&
-                   (!extension.features || row->second.flags.at(found - extension.capabilities.begin()) != 0);
+        for (std::size_t flag = 0; flag < extension.capabilities.size(); ++flag) {
+            if (extension.capabilities[flag] == capability) {
+                const bool grants =
+                    extension.features ? hasFeature(extension.name, flag) : hasExtension(extension.name);
+                supported = supported.value_or(false) || grants;
+            }
         }
     }
-    return std::nullopt;
+    return supported;
 }
 
 std::optional<bool> Features::coreSupports(Capability capability) const {
@@ -232,7 +267,9 @@ std::optional<bool> Features::coreSupports(Capability capability) const {
     case GroupNonUniformQuad: return subgroup(Subgroup::eQuad);
     case Float16: return v12_.shaderFloat16;
     case Int8: return v12_.shaderInt8;
-    case Int64Atomics: return v12_.shaderBufferInt64Atomics;
+    case Int64Atomics:
+        return v12_.shaderBufferInt64Atomics != 0 || v12_.shaderSharedInt64Atomics != 0 ||
+               hasFeature("VK_EXT_shader_image_atomic_int64", 0);
     case StorageBuffer8BitAccess: return v12_.storageBuffer8BitAccess;
     case UniformAndStorageBuffer8BitAccess: return v12_.uniformAndStorageBuffer8BitAccess;
     case StoragePushConstant8: return v12_.storagePushConstant8;
@@ -253,15 +290,12 @@ std::optional<bool> Features::coreSupports(Capability capability) const {
     case VulkanMemoryModel: return v12_.vulkanMemoryModel;
     case VulkanMemoryModelDeviceScope: return v12_.vulkanMemoryModelDeviceScope;
     case PhysicalStorageBufferAddresses: return v12_.bufferDeviceAddress;
+    // These depend on the width, which the execution mode gives.
     case DenormPreserve:
-        return properties12_.shaderDenormPreserveFloat16 | properties12_.shaderDenormPreserveFloat32 |
-               properties12_.shaderDenormPreserveFloat64;
     case DenormFlushToZero:
-        return properties12_.shaderDenormFlushToZeroFloat16 | properties12_.shaderDenormFlushToZeroFloat32 |
-               properties12_.shaderDenormFlushToZeroFloat64;
-    case SignedZeroInfNanPreserve: return properties12_.shaderSignedZeroInfNanPreserveFloat32;
-    case RoundingModeRTE: return properties12_.shaderRoundingModeRTEFloat32;
-    case RoundingModeRTZ: return properties12_.shaderRoundingModeRTZFloat32;
+    case SignedZeroInfNanPreserve:
+    case RoundingModeRTE:
+    case RoundingModeRTZ: return true;
     case DemoteToHelperInvocation: return v13_.shaderDemoteToHelperInvocation;
     case DotProduct:
     case DotProductInputAll:

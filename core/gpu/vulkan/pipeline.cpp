@@ -1,5 +1,7 @@
 #include "core/gpu/vulkan/pipeline.h"
 
+#include "core/gpu/job/admission.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -40,6 +42,9 @@ void checkLimits(const vk::PhysicalDeviceLimits& limits, const Job& job) {
                       "bytes of push constants");
     }
     requireWithin(job.workgroup.count(), limits.maxComputeWorkGroupInvocations, "invocations in a workgroup");
+    requireWithin(job.workgroup.width, limits.maxComputeWorkGroupSize[0], "invocations along a workgroup's x");
+    requireWithin(job.workgroup.height, limits.maxComputeWorkGroupSize[1], "invocations along a workgroup's y");
+    requireWithin(job.workgroup.depth, limits.maxComputeWorkGroupSize[2], "invocations along a workgroup's z");
     if (job.draw) {
         requireWithin(job.draw->locationCount, limits.maxFragmentInputComponents / 4, "locations between its stages");
         for (const Attribute& attribute : job.draw->attributes) {
@@ -137,7 +142,37 @@ vk::raii::Pipeline makeGraphics(const Context& context, const Draw& draw, vk::Gr
     return {context.device, nullptr, info};
 }
 
+Words wordsToCompile(const Program& program, const Job& job, std::optional<Guards> guards) {
+    std::optional<Program> safe = guards ? guarded(program, job, *guards) : std::nullopt;
+    if (!safe) {
+        return program.words;
+    }
+    try {
+        requireVulkanValid(spirv::Module(safe->words));
+    } catch (const InvalidModule& fault) {
+        throw CannotRun(fmt::format("it cannot be made safe for this device, as when a loop lies in another's continue "
+                                    "construct; choose a CPU device such as lavapipe. With guards it is {}",
+                                    fault.what()));
+    }
+    return std::move(safe->words);
+}
+
 } // namespace
+
+void requireRoomFor(const vk::PhysicalDeviceLimits& limits, const Job& job) {
+    requireWithin(job.groups.width, limits.maxComputeWorkGroupCount[0], "workgroups along x");
+    requireWithin(job.groups.height, limits.maxComputeWorkGroupCount[1], "workgroups along y");
+    requireWithin(job.groups.depth, limits.maxComputeWorkGroupCount[2], "workgroups along z");
+    for (const Binding& binding : job.bindings) {
+        if (binding.kind != DescriptorKind::StorageBuffer) {
+            continue;
+        }
+        for (const std::uint32_t buffer : binding.resources) {
+            requireWithin(job.buffers.at(buffer).bytes.size(), limits.maxStorageBufferRange,
+                          "bytes in a storage buffer");
+        }
+    }
+}
 
 std::vector<std::uint32_t> attachedImages(const Job& job) {
     std::vector<std::uint32_t> images;
@@ -164,9 +199,10 @@ vk::ShaderStageFlags stagesOf(const Job& job) {
     return stages;
 }
 
-Pipeline::Pipeline(const Context& context, const Job& job, vk::PipelineCreateFlags flags) {
+Pipeline::Pipeline(const Context& context, const Job& job, std::optional<Guards> guards,
+                   vk::PipelineCreateFlags flags) {
     for (const Program& program : job.programs) {
-        context.features.admit(program);
+        context.features.admit(program, job.workgroup);
     }
     checkLimits(context.features.limits(), job);
 
@@ -184,7 +220,8 @@ Pipeline::Pipeline(const Context& context, const Job& job, vk::PipelineCreateFla
     std::vector<vk::raii::ShaderModule> modules;
     std::vector<vk::PipelineShaderStageCreateInfo> stages;
     for (const Program& program : job.programs) {
-        modules.emplace_back(context.device, vk::ShaderModuleCreateInfo({}, program.words));
+        const Words words = wordsToCompile(program, job, guards);
+        modules.emplace_back(context.device, vk::ShaderModuleCreateInfo({}, words));
         stages.push_back({{}, toVulkan(program.stage), *modules.back(), program.entry.c_str()});
     }
     if (job.draw) {
