@@ -119,7 +119,7 @@ void Breakpoints::gather() {
     }
     steps_.erase(std::unique(steps_.begin(), steps_.end()), steps_.end());
     std::sort(marks_.begin(), marks_.end());
-    emit changed();
+    workspace_.announce([this] { emit changed(); });
 }
 
 } // namespace phiscope::views

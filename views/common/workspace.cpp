@@ -30,66 +30,96 @@ ir::Module Translated::irAt(trace::StepId step) const {
 Workspace::Workspace(QObject* parent)
     : QObject(parent), breakpoints_(new Breakpoints(*this)), notes_(new Notes(*this)) {}
 
-void Workspace::setModule(std::shared_ptr<const spirv::Module> module, std::shared_ptr<const spirv::Listing> listing) {
+void Workspace::change(const std::function<void()>& replace, bool isOfModule) {
     // What the views still point into must outlive the signals.
     const auto previous = std::tuple(module_, listing_, translated_);
-    module_ = std::move(module);
-    listing_ = listing || !module_ ? std::move(listing) : std::make_shared<spirv::Listing>(*module_);
-    translated_.reset();
-    diagnostics_.clear();
-    faults_.clear();
-    selected_.clear();
-    function_ = module_ ? spirv::mainFunctionOf(*module_) : spirv::FunctionId();
+    isChanging_ = true;
+    emit aboutToChange();
+    replace();
+    runPath_.clear();
     findRelatives();
-    emit moduleChanged();
+    if (isOfModule) {
+        emit moduleChanged();
+    }
     emit translationChanged();
-    emit diagnosticsChanged();
+    isChanging_ = false;
+    if (isOfModule) {
+        emit diagnosticsChanged();
+    }
+    for (const std::function<void()>& send : std::exchange(heldBack_, {})) {
+        send();
+    }
+}
+
+void Workspace::announce(const std::function<void()>& send) {
+    if (isChanging_) {
+        heldBack_.push_back(send);
+    } else {
+        send();
+    }
+}
+
+void Workspace::tell(void (Workspace::*signal)()) {
+    announce([this, signal] { (this->*signal)(); });
+}
+
+void Workspace::setModule(std::shared_ptr<const spirv::Module> module, std::shared_ptr<const spirv::Listing> listing) {
+    const auto replace = [&] {
+        module_ = std::move(module);
+        listing_ = listing || !module_ ? std::move(listing) : std::make_shared<spirv::Listing>(*module_);
+        translated_.reset();
+        diagnostics_.clear();
+        faults_.clear();
+        selected_.clear();
+        function_ = module_ ? spirv::mainFunctionOf(*module_) : spirv::FunctionId();
+    };
+    change(replace, true);
 }
 
 void Workspace::revise(std::shared_ptr<const spirv::Module> module, std::shared_ptr<const spirv::Listing> listing,
                        std::shared_ptr<Translated> translated, const Place& place) {
-    const auto previous =
-        std::tuple(std::exchange(module_, std::move(module)), std::exchange(listing_, std::move(listing)),
-                   std::exchange(translated_, std::move(translated)));
-    if (translated_ && place.step) {
-        translated_->translation.seek(place.step);
-    }
-    diagnostics_.clear();
-    selected_.assign(place.selection == text::Ref() ? 0 : 1, place.selection);
-    function_ = place.function ? place.function : spirv::mainFunctionOf(*module_);
-    findRelatives();
+    const auto replace = [&] {
+        module_ = std::move(module);
+        listing_ = std::move(listing);
+        translated_ = std::move(translated);
+        if (translated_ && place.step) {
+            translated_->translation.seek(place.step);
+        }
+        diagnostics_.clear();
+        faults_.clear();
+        selected_.assign(place.selection == text::Ref() ? 0 : 1, place.selection);
+        function_ = place.function ? place.function : spirv::mainFunctionOf(*module_);
+    };
     isRevision_ = true;
-    emit moduleChanged();
-    emit translationChanged();
-    emit diagnosticsChanged();
+    change(replace, true);
     isRevision_ = false;
 }
 
 void Workspace::setStale(bool isStale) {
     if (std::exchange(isStale_, isStale) != isStale) {
-        emit staleChanged();
+        tell(&Workspace::staleChanged);
     }
 }
 
 void Workspace::setTranslated(std::shared_ptr<Translated> translated) {
-    const auto previous = std::exchange(translated_, std::move(translated));
-    // Only an instruction means the same in another translation.
-    if (!std::holds_alternative<spirv::InstructionId>(selection_)) {
-        selected_.clear();
-    }
-    findRelatives();
-    emit translationChanged();
+    const auto replace = [&] {
+        translated_ = std::move(translated);
+        // Only an instruction means the same in another translation.
+        std::erase_if(selected_,
+                      [](const text::Ref& ref) { return !std::holds_alternative<spirv::InstructionId>(ref); });
+    };
+    change(replace, false);
 }
 
 void Workspace::setDiagnostics(std::vector<Diagnostic> diagnostics, std::vector<cf::Fault> faults) {
     faults_ = std::move(faults);
     diagnostics_ = std::move(diagnostics);
-    emit diagnosticsChanged();
+    tell(&Workspace::diagnosticsChanged);
 }
 
 void Workspace::setScheme(report::Scheme scheme) {
     scheme_ = scheme;
-    emit paletteChanged();
+    tell(&Workspace::paletteChanged);
 }
 
 void Workspace::seek(trace::StepId step) {
@@ -99,14 +129,16 @@ void Workspace::seek(trace::StepId step) {
     translated_->translation.seek(step);
     findRelatives();
     if (enter(history().functionOf(step))) {
-        emit functionChanged();
+        tell(&Workspace::functionChanged);
     }
-    emit stepChanged();
+    tell(&Workspace::stepChanged);
 }
 
 void Workspace::jumpTo(trace::StepId step) {
     if (translated_ && step && step != this->step()) {
-        emit aboutToJump();
+        if (!isChanging_) {
+            emit aboutToJump();
+        }
         seek(step);
     }
 }
@@ -118,7 +150,7 @@ ir::NodeId Workspace::functionNode() const {
 
 void Workspace::setFunction(spirv::FunctionId function) {
     if (enter(function)) {
-        emit functionChanged();
+        tell(&Workspace::functionChanged);
     }
 }
 
@@ -130,20 +162,22 @@ void Workspace::selectTogether(std::vector<text::Ref> refs) {
     if (refs == selected_) {
         return;
     }
-    emit aboutToJump();
+    if (!isChanging_) {
+        emit aboutToJump();
+    }
     selected_ = std::move(refs);
     findRelatives();
     const auto* instruction = std::get_if<spirv::InstructionId>(&selection_);
     if (instruction ? enter(module_->functionOf(*instruction))
                     : translated_ && enter(report::functionOf(translation(), selection_))) {
-        emit functionChanged();
+        tell(&Workspace::functionChanged);
     }
-    emit selectionChanged();
+    tell(&Workspace::selectionChanged);
 }
 
 void Workspace::setRunPath(std::vector<RunEdge> path) {
     runPath_ = std::move(path);
-    emit runPathChanged();
+    tell(&Workspace::runPathChanged);
 }
 
 void Workspace::findRelatives() {

@@ -10,6 +10,8 @@
 
 #include <QObject>
 
+#include <functional>
+
 namespace phiscope::views {
 
 class Breakpoints;
@@ -44,7 +46,10 @@ struct RunEdge {
 };
 
 /// All that the views share: one shader, one current step, one current function and one selection.
-/// Everything is consistent before the first signal about a change is sent.
+///
+/// No view can see one module's state with another's. A new module or translation comes in one change: `aboutToChange`
+/// has the views let go while the old one is still whole, and until the last of them has heard `translationChanged`,
+/// every other signal is held back, whatever the first ones do.
 class Workspace : public QObject {
     Q_OBJECT
 
@@ -74,6 +79,8 @@ public:
     void setStale(bool isStale);
 
     void setScheme(report::Scheme scheme);
+    /// Calls `send` now, or during a change once all the views have heard of it. For signals that many views hear.
+    void announce(const std::function<void()>& send);
 
     /// Null if nothing is open. A large module is here well before its translation.
     const std::shared_ptr<const spirv::Module>& module() const { return module_; }
@@ -120,10 +127,13 @@ public:
     /// The first becomes the selection, and the others count among its relatives.
     void selectTogether(std::vector<text::Ref> refs);
 
+    /// It lapses with the translation.
     std::span<const RunEdge> runPath() const { return runPath_; }
     void setRunPath(std::vector<RunEdge> path);
 
 signals:
+    /// The module or the translation is still the old one. `translationChanged` follows.
+    void aboutToChange();
     /// `translationChanged` follows.
     void moduleChanged();
     /// Every handle into the tree, the IR and the history is void, and the step, function and selection may be new.
@@ -143,6 +153,9 @@ signals:
     void staleChanged();
 
 private:
+    /// `replace` puts the new state in place.
+    void change(const std::function<void()>& replace, bool isOfModule);
+    void tell(void (Workspace::*signal)());
     void findRelatives();
     bool enter(spirv::FunctionId function);
 
@@ -154,6 +167,8 @@ private:
     report::Scheme scheme_ = report::Scheme::Light;
     bool isRevision_ = false;
     bool isStale_ = false;
+    bool isChanging_ = false;
+    std::vector<std::function<void()>> heldBack_;
     spirv::FunctionId function_;
     text::Ref selection_;
     std::vector<text::Ref> selected_;

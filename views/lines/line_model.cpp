@@ -16,6 +16,12 @@ Line messageLine(const Diagnostic& diagnostic) {
 }
 
 LineModel::LineModel(Workspace& workspace) : workspace_(workspace) {
+    // Whoever asks before the rebuild finds no lines, and not those of the module before.
+    connect(&workspace, &Workspace::aboutToChange, this, [this] {
+        lineCount_ = 0;
+        hidden_.clear();
+        isStale_ = false;
+    });
     // A module comes with a translationChanged too. The fold that stands for nothing, a preamble, starts closed.
     connect(&workspace, &Workspace::moduleChanged, this, [this] { closed_ = {text::Ref()}; });
     connect(&workspace, &Workspace::translationChanged, this, [this] {
