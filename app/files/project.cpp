@@ -3,16 +3,14 @@
 #include "app/files/png.h"
 #include "core/passes/passes.h"
 #include "core/spirv/validate.h"
+#include "app/files/json_field.h"
 
 #include <QtEndian>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <nlohmann/json.hpp>
 
 namespace phiscope::app {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 constexpr std::array anchorKinds = {"instruction", "tree node", "branch", "value", "IR node", "step"};
 constexpr std::array inputKinds = {"field",     "push constant", "pointee", "specialization constant",
@@ -26,10 +24,10 @@ Json nameAmong(std::span<const char* const> names, std::optional<Enum> value) {
 }
 
 template <typename Enum>
-Enum valueAmong(std::span<const char* const> names, const Json& name) {
-    const auto found = std::ranges::find(names, name.get<std::string>());
+Enum valueAmong(std::span<const char* const> names, const JsonField& name) {
+    const auto found = std::ranges::find(names, name.text());
     if (found == names.end()) {
-        throw Error(fmt::format("{} is none of: {}", name.dump(), fmt::join(names, ", ")));
+        throw name.fault(fmt::format("should be one of: {}", fmt::join(names, ", ")));
     }
     return static_cast<Enum>(found - names.begin());
 }
@@ -41,15 +39,15 @@ Json numberOf(Handle<Tag> id) {
 }
 
 template <typename Id>
-Id idOf(const Json& number) {
-    return number.is_null() ? Id() : Id(number.get<std::uint32_t>() - 1);
+Id idOf(const JsonField& number) {
+    return number.isNull() ? Id() : Id(number.count() - 1);
 }
 
-QByteArray bytesOf(const Json& base64) {
-    const auto decoded = QByteArray::fromBase64Encoding(QByteArray::fromStdString(base64.get<std::string>()),
+QByteArray bytesOf(const JsonField& base64) {
+    const auto decoded = QByteArray::fromBase64Encoding(QByteArray::fromStdString(base64.text()),
                                                         QByteArray::AbortOnBase64DecodingErrors);
     if (!decoded) {
-        throw Error("some of its bytes are not base64");
+        throw base64.fault("should be base64");
     }
     return *decoded;
 }
@@ -60,7 +58,7 @@ Json write(std::span<const spirv::Word> words) {
     return bytes.toBase64().toStdString();
 }
 
-std::vector<spirv::Word> readWords(const Json& base64) {
+std::vector<spirv::Word> readWords(const JsonField& base64) {
     const QByteArray bytes = bytesOf(base64);
     std::vector<spirv::Word> words(static_cast<std::size_t>(bytes.size()) / sizeof(spirv::Word));
     qFromLittleEndian<spirv::Word>(bytes.data(), std::ssize(words), words.data());
@@ -76,13 +74,13 @@ Json write(const report::Anchor& anchor) {
             {"repeat", anchor.repeat}};
 }
 
-report::Anchor readAnchor(const Json& json) {
-    return {valueAmong<report::Anchor::Kind>(anchorKinds, json.at("kind")),
-            json.at("what"),
-            json.at("phase"),
-            idOf<spirv::InstructionId>(json.at("instruction")),
-            idOf<spirv::InstructionId>(json.at("place")),
-            json.at("repeat")};
+report::Anchor readAnchor(const JsonField& json) {
+    return {valueAmong<report::Anchor::Kind>(anchorKinds, json["kind"]),
+            json["what"].text(),
+            json["phase"].text(),
+            idOf<spirv::InstructionId>(json["instruction"]),
+            idOf<spirv::InstructionId>(json["place"]),
+            json["repeat"].count()};
 }
 
 Json write(const gpu::InputKey& key) {
@@ -92,10 +90,10 @@ Json write(const gpu::InputKey& key) {
             {"offset", key.offset}};
 }
 
-gpu::InputKey readKey(const Json& json) {
-    return {valueAmong<gpu::InputKind>(inputKinds, json.at("kind")),
-            {json.at("set"), json.at("binding")},
-            json.at("offset")};
+gpu::InputKey readKey(const JsonField& json) {
+    return {valueAmong<gpu::InputKind>(inputKinds, json["kind"]),
+            {json["set"].count(), json["binding"].count()},
+            json["offset"].count()};
 }
 
 Json write(const gpu::Inputs& inputs) {
@@ -112,20 +110,23 @@ Json write(const gpu::Inputs& inputs) {
             {"vertexShader", inputs.vertexShader ? write(inputs.vertexShader->module().words()) : Json()}};
 }
 
-gpu::Inputs readInputs(const Json& json) {
-    gpu::Inputs inputs{.time = json.at("time")};
-    if (!json.at("mesh").is_null()) {
-        inputs.mesh = valueAmong<gpu::scene::Mesh>(meshes, json.at("mesh"));
+gpu::Inputs readInputs(const JsonField& json) {
+    gpu::Inputs inputs{.time = json["time"].number()};
+    if (!json["mesh"].isNull()) {
+        inputs.mesh = valueAmong<gpu::scene::Mesh>(meshes, json["mesh"]);
     }
-    for (const Json& edit : json.at("edits")) {
-        if (edit.contains("png")) {
-            inputs.textures[readKey(edit)] = std::make_shared<gpu::Picture>(decodePng(bytesOf(edit.at("png"))));
+    for (const JsonField& edit : json["edits"].items()) {
+        if (edit.has("png")) {
+            const QByteArray png = bytesOf(edit["png"]);
+            inputs.textures[readKey(edit)] =
+                edit["png"].blaming([&] { return std::make_shared<gpu::Picture>(decodePng(png)); });
         } else {
-            edit.at("numbers").get_to(inputs.values[readKey(edit)]);
+            inputs.values[readKey(edit)] = edit["numbers"].each(&JsonField::number);
         }
     }
-    if (!json.at("vertexShader").is_null()) {
-        inputs.vertexShader = gpu::Shader(readWords(json.at("vertexShader")), {{}, gpu::Stage::Vertex});
+    if (const JsonField shader = json["vertexShader"]; !shader.isNull()) {
+        const std::vector<spirv::Word> words = readWords(shader);
+        inputs.vertexShader = shader.blaming([&] { return gpu::Shader(words, {{}, gpu::Stage::Vertex}); });
     }
     return inputs;
 }
@@ -139,12 +140,20 @@ Json writeModule(const Project& project) {
             {"names", std::map(text.names.begin(), text.names.end())}};
 }
 
-void readModule(const Json& json, Project& project) {
-    project.name = json.at("name");
-    project.source = json.at("source");
-    const auto names = json.at("names").get<std::map<spirv::Id, std::string>>();
-    project.module = std::make_shared<spirv::Module>(
-        readWords(json.at("words")), spirv::AssemblyText{json.at("lines"), {names.begin(), names.end()}});
+void readModule(const JsonField& json, Project& project) {
+    project.name = json["name"].text();
+    project.source = json["source"].text();
+    spirv::AssemblyText text{.lineOfInstruction = json["lines"].each(&JsonField::count)};
+    for (const JsonField& named : json["names"].items()) {
+        const std::vector<JsonField> pair = named.items();
+        if (pair.size() != 2) {
+            throw named.fault("should be an id and its name");
+        }
+        text.names[pair[0].count()] = pair[1].text();
+    }
+    std::vector<spirv::Word> words = readWords(json["words"]);
+    project.module =
+        json["words"].blaming([&] { return std::make_shared<spirv::Module>(std::move(words), std::move(text)); });
 }
 
 Json writePlace(const Project& project) {
@@ -159,45 +168,43 @@ Json writePlace(const Project& project) {
             {"liveness", overlays.liveness}};
 }
 
-void readPlace(const Json& json, Project& project) {
+void readPlace(const JsonField& json, Project& project) {
     const auto anchorAt = [&](const char* key) {
-        return json.at(key).is_null() ? std::nullopt : std::optional(readAnchor(json.at(key)));
+        return json[key].isNull() ? std::nullopt : std::optional(readAnchor(json[key]));
     };
-    project.function = idOf<spirv::FunctionId>(json.at("function"));
+    project.function = idOf<spirv::FunctionId>(json["function"]);
     project.step = anchorAt("step");
     project.selection = anchorAt("selection");
-    project.graph = {.variable = idOf<spirv::InstructionId>(json.at("variable")),
-                     .overlays = {json.at("dominators"), json.at("frontiers"), json.at("liveness")}};
-    if (!json.at("graph").is_null()) {
-        project.graph.mode = valueAmong<graph::Mode>(modes, json.at("graph"));
+    project.graph = {.variable = idOf<spirv::InstructionId>(json["variable"]),
+                     .overlays = {json["dominators"].flag(), json["frontiers"].flag(), json["liveness"].flag()}};
+    if (!json["graph"].isNull()) {
+        project.graph.mode = valueAmong<graph::Mode>(modes, json["graph"]);
     }
-    if ((project.function && project.function.index >= project.module->functions().size()) ||
-        (project.graph.variable && project.graph.variable.index >= project.module->instructions().size())) {
-        throw Error("its place is not in its module");
+    if (project.function && project.function.index >= project.module->functions().size()) {
+        throw json["function"].fault("is not in the module");
+    }
+    if (project.graph.variable && project.graph.variable.index >= project.module->instructions().size()) {
+        throw json["variable"].fault("is not in the module");
     }
 }
 
-Project readFields(const Json& json) {
+Project readFields(const JsonField& json) {
     Project project;
-    readModule(json.at("module"), project);
-    const auto passNames = json.at("passes").get<std::vector<std::string>>();
-    project.passes = passes::parsePassList(passNames.empty() ? "none" : fmt::to_string(fmt::join(passNames, ",")));
-    project.environment = json.at("environment");
-    project.inputs = readInputs(json.at("inputs"));
-    for (const Json& note : json.at("notes")) {
-        project.notes.push_back({readAnchor(note.at("anchor")), note.at("label"), note.at("text"), note.at("orphan")});
+    readModule(json["module"], project);
+    const std::vector<std::string> passNames = json["passes"].each(&JsonField::text);
+    project.passes = json["passes"].blaming(
+        [&] { return passes::parsePassList(passNames.empty() ? "none" : fmt::to_string(fmt::join(passNames, ","))); });
+    project.environment = json["environment"].text();
+    project.inputs = readInputs(json["inputs"]);
+    for (const JsonField& note : json["notes"].items()) {
+        project.notes.push_back(
+            {readAnchor(note["anchor"]), note["label"].text(), note["text"].text(), note["orphan"].flag()});
     }
-    for (const Json& breakpoint : json.at("breakpoints")) {
-        project.breakpoints.push_back({breakpoint.at("text"), breakpoint.at("on")});
+    for (const JsonField& breakpoint : json["breakpoints"].items()) {
+        project.breakpoints.push_back({breakpoint["text"].text(), breakpoint["on"].flag()});
     }
-    readPlace(json.at("place"), project);
+    readPlace(json["place"], project);
     return project;
-}
-
-/// Without the library's own number for it.
-std::string_view reasonOf(const Json::exception& error) {
-    const std::string_view text = error.what();
-    return text.substr(text.find(' ') + 1);
 }
 
 } // namespace
@@ -225,31 +232,24 @@ QByteArray writeProject(const Project& project) {
 }
 
 Project readProject(std::string_view text) {
+    std::uint32_t version = 0;
     try {
-        const Json json = Json::parse(text);
-        if (!json.is_object() || json.value("format", "") != "phiscope-project") {
-            throw Error("it does not have \"format\": \"phiscope-project\"");
+        const Json parsed = parseJson(text);
+        const JsonField json(parsed, text);
+        if (json["format"].text() != "phiscope-project") {
+            throw json["format"].fault("should be \"phiscope-project\"");
         }
-        const int version = json.at("version");
-        if (version <= Project::formatVersion) {
+        version = json["version"].count();
+        if (std::cmp_less_equal(version, Project::formatVersion)) {
             return readFields(json);
         }
-        throw Error(fmt::format("this project has format version {}, and phiscope " PHISCOPE_VERSION
-                                " reads up to version {}: open it with a newer phiscope",
-                                version, Project::formatVersion),
-                    1);
-    } catch (const Json::parse_error& error) {
-        const std::string_view read = text.substr(0, error.byte);
-        throw Error(fmt::format("the project file is damaged: {}", reasonOf(error)),
-                    static_cast<std::uint32_t>(std::ranges::count(read, '\n') + 1));
-    } catch (const Json::exception& error) {
-        throw Error(fmt::format("the project file is damaged: {}", reasonOf(error)), 1);
     } catch (const Error& error) {
-        throw error.diagnostic().line > 0 ? error
-                                          : Error(fmt::format("the project file cannot be used: {}", error.what()), 1);
-    } catch (const gpu::CannotRun& reason) {
-        throw Error(fmt::format("the project's vertex shader cannot be used: {}", reason.what()), 1);
+        throw Error(fmt::format("the project file is damaged: {}", error.what()), error.diagnostic().line);
     }
+    throw Error(fmt::format("this project has format version {}, and phiscope " PHISCOPE_VERSION
+                            " reads up to version {}: open it with a newer phiscope",
+                            version, Project::formatVersion),
+                1);
 }
 
 } // namespace phiscope::app

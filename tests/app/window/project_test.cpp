@@ -138,8 +138,19 @@ private slots:
         QVERIFY(messageFor(QByteArray(clean).replace("\"version\": 1", "\"version\": 2"))
                     .contains("format version 2, and phiscope"));
         QVERIFY(messageFor(clean.left(clean.indexOf("\"environment\"")))
-                    .startsWith("a.phiscope:9: error: the project file is damaged"));
-        QVERIFY(messageFor(QByteArray(clean).replace("\"notes\"", "\"motes\"")).contains("key 'notes' not found"));
+                    .startsWith("a.phiscope:8: error: the project file is damaged: it breaks off"));
+        QVERIFY(messageFor(clean.chopped(200)).size() < 200);
+        const qsizetype words = clean.indexOf("\"words\"");
+        for (const QByteArray& broken : {clean.left(words + 2000), QByteArray(clean).insert(words + 2000, '\n')}) {
+            QVERIFY2(messageFor(broken).size() < 200, qPrintable(messageFor(broken)));
+        }
+        const qsizetype orphan = clean.lastIndexOf("\"orphan\": false");
+        QCOMPARE(messageFor(QByteArray(clean).replace(orphan, 15, "\"orphan\": 0")),
+                 QString("a.phiscope:%1: error: the project file is damaged: 'notes[2].orphan' should be true or false")
+                     .arg(clean.left(orphan).count('\n') + 1));
+        QVERIFY(messageFor(QByteArray(clean).insert(words + 20, '!')).contains("'module.words' should be base64"));
+        QVERIFY(messageFor("{\"format\":" + QByteArray(100'000, '[')).contains("nests deeper"));
+        QVERIFY(messageFor(QByteArray(clean).replace("\"notes\"", "\"motes\"")).contains("'notes' is missing"));
         QVERIFY(messageFor(QByteArray(clean).replace("\"fold\"", "\"mould\"")).contains("mould"));
         QCOMPARE(messageFor("\xEF\xBB\xBF" + QByteArray(clean).replace("\n", "\r\n")), "");
     }
