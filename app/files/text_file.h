@@ -11,7 +11,8 @@ namespace phiscope::app {
 QString decodeText(const QByteArray& bytes);
 bool decodesWithoutLoss(const QByteArray& bytes);
 
-/// In the encoding and with the line ends of `original`, so that saving changes only what was edited.
-QByteArray encodeTextLike(QString text, const QByteArray& original);
+/// In the encoding of `original`, and each line with the end that it had there, so that saving changes only what was
+/// edited. A new line ends as the one that it follows or replaces.
+QByteArray encodeTextLike(const QString& text, const QByteArray& original);
 
 } // namespace phiscope::app

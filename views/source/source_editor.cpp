@@ -19,6 +19,14 @@ constexpr int indentWidth = 4;
 constexpr std::size_t mostNotes = 100;
 constexpr qsizetype longestNote = 400;
 
+/// Qt's documents end a line at U+2029, and shader compilers do not. In the document, a code point that Unicode
+/// reserves for such uses stands in for it.
+constexpr QChar separatorStandIn(0xFDE9);
+
+QString withStandIns(QString text) {
+    return text.replace(QChar::ParagraphSeparator, separatorStandIn);
+}
+
 /// Leaves room under some blocks.
 class RoomyLayout : public QPlainTextDocumentLayout {
 public:
@@ -102,7 +110,7 @@ void SourceEditor::load() {
         return;
     }
     const QScopedValueRollback loading(isLoading_, true);
-    setPlainText(*std::exchange(waiting_, std::nullopt));
+    setPlainText(withStandIns(*std::exchange(waiting_, std::nullopt)));
     setReadOnly(!isEditable_);
     setTextInteractionFlags(textInteractionFlags() | Qt::TextSelectableByKeyboard);
     fitGutter();
@@ -128,7 +136,7 @@ void SourceEditor::replaceText(const QString& text) {
     stretch.setPosition(static_cast<int>(before.size() - change.commonEnd()), QTextCursor::KeepAnchor);
     stretch.beginEditBlock();
     stretch.removeSelectedText();
-    stretch.insertText(text.sliced(change.commonStart()).chopped(change.commonEnd()));
+    stretch.insertText(withStandIns(text.sliced(change.commonStart()).chopped(change.commonEnd())));
     stretch.endEditBlock();
     // A cursor inside the stretch would end up behind it.
     if (position >= change.commonStart() && position < before.size() - change.commonEnd()) {
@@ -141,8 +149,14 @@ void SourceEditor::replaceText(const QString& text) {
 }
 
 QString SourceEditor::text() const {
+    if (waiting_) {
+        return *waiting_;
+    }
     // Plain text would turn the user's non-breaking spaces into ordinary ones.
-    return waiting_ ? *waiting_ : document()->toRawText().replace(QChar::ParagraphSeparator, u'\n');
+    return document()
+        ->toRawText()
+        .replace(QChar::ParagraphSeparator, u'\n')
+        .replace(separatorStandIn, QChar::ParagraphSeparator);
 }
 
 void SourceEditor::setMessages(std::span<const Diagnostic> messages) {
