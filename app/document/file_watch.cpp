@@ -2,6 +2,7 @@
 
 #include <QDateTime>
 #include <QFileInfo>
+#include <QDir>
 
 namespace phiscope::app {
 
@@ -10,8 +11,9 @@ FileWatch::FileWatch() {
     rest_.setSingleShot(true);
     rest_.setInterval(restMilliseconds);
     connect(&watcher_, &QFileSystemWatcher::fileChanged, &rest_, qOverload<>(&QTimer::start));
-    // A watch ends with its file, so only the folder sees the next one come.
+    // A watch ends with its file or folder, so only the folder above sees the next one come.
     connect(&watcher_, &QFileSystemWatcher::directoryChanged, this, [this] {
+        watchFolders();
         if (stamps() != stamps_ && !rest_.isActive()) {
             rest_.start();
         }
@@ -30,23 +32,38 @@ void FileWatch::setPaths(const QStringList& paths) {
 }
 
 void FileWatch::watch() {
-    if (const QStringList watched = watcher_.files() + watcher_.directories(); !watched.isEmpty()) {
-        watcher_.removePaths(watched);
+    watchFolders();
+    if (!watcher_.files().isEmpty()) {
+        watcher_.removePaths(watcher_.files());
     }
-    QStringList wanted;
     for (const QString& path : std::as_const(paths_)) {
-        const QFileInfo file(path);
-        wanted << file.absoluteFilePath() << file.absolutePath();
-        if (file.isSymLink()) {
-            wanted << QFileInfo(file.symLinkTarget()).absolutePath();
+        if (const QFileInfo file(path); file.isReadable() && !watcher_.files().contains(file.absoluteFilePath())) {
+            watcher_.addPath(file.absoluteFilePath());
         }
     }
-    wanted.removeDuplicates();
-    wanted.removeIf([](const QString& path) { return !QFileInfo::exists(path); });
-    if (!wanted.isEmpty()) {
-        watcher_.addPaths(wanted);
-    }
     stamps_ = stamps();
+}
+
+void FileWatch::watchFolders() {
+    if (!watcher_.directories().isEmpty()) {
+        watcher_.removePaths(watcher_.directories());
+    }
+    QStringList folders;
+    for (const QString& path : std::as_const(paths_)) {
+        const QFileInfo file(path);
+        for (const QString& name : {file.absoluteFilePath(), file.symLinkTarget()}) {
+            for (qsizetype end = name.indexOf(u'/'); end >= 0; end = name.indexOf(u'/', end + 1)) {
+                folders << (end == 0 ? QDir::rootPath() : name.left(end));
+            }
+        }
+    }
+    folders.removeDuplicates();
+    // From the top down, so that a folder which is made meanwhile is either found or told of.
+    for (const QString& folder : std::as_const(folders)) {
+        if (QFileInfo(folder).isReadable()) {
+            watcher_.addPath(folder);
+        }
+    }
 }
 
 QStringList FileWatch::stamps() const {

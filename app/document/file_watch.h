@@ -6,6 +6,7 @@
 namespace phiscope::app {
 
 /// Tells when files are written, replaced by a rename, removed or made again, once they have come to rest.
+/// The same may happen to any folder above them.
 class FileWatch : public QObject {
     Q_OBJECT
 
@@ -19,6 +20,7 @@ signals:
 
 private:
     void watch();
+    void watchFolders();
     QStringList stamps() const;
 
     QStringList paths_;
