@@ -6,6 +6,7 @@
 #include <QFileInfo>
 
 #include "app/files/project.h"
+#include "app/worker_link/worker_validation.h"
 #include <algorithm>
 
 namespace phiscope::app {
@@ -76,6 +77,8 @@ Verdict judge(const spirv::Module& module, const std::string& environment) {
         return verdict;
     } catch (const Error& error) {
         return {{error.diagnostic()}};
+    } catch (const worker::Failure& failure) {
+        return {{{.message = failure.what()}}};
     }
 }
 
@@ -103,6 +106,7 @@ void Document::openContent(const QString& path, const QByteArray& bytes, const s
 }
 
 void Document::revise(const QByteArray& bytes) {
+    isAsOpened_ = false;
     const auto work = [bytes, path = file_.path, compile = file_.options, options = options_](const Ticket& ticket) {
         Read read = withListing(loadShader(bytes, path, compile));
         JobObserver observer(ticket, [](const QString& /*phase*/, int /*number*/) {});
@@ -142,6 +146,11 @@ void Document::setCompileOptions(const source::CompileOptions& options) {
     emit compileOptionsChanged();
 }
 
+void Document::expectRevision() {
+    isAsOpened_ = false;
+    dropRevision();
+}
+
 void Document::dropRevision() {
     revising_.cancel();
     patience_.stop();
@@ -155,25 +164,35 @@ void Document::open(const QString& path, const source::CompileOptions& options) 
         emit lessonWanted(path);
         return;
     }
+    startReading(path, options, [this](Read result) { show(std::move(result)); });
+}
+
+void Document::openForLesson(const QString& path, const std::vector<std::string>& passes) {
+    startReading(path, {}, [this, passes](Read result) { show(std::move(result), passes); });
+}
+
+void Document::startReading(const QString& path, const source::CompileOptions& options,
+                            std::function<void(Read)> done) {
     const auto read = [path, options](const Ticket& /*ticket*/) { return withListing(loadShaderFile(path, options)); };
-    reading_.start(read, [this](Read result) { show(std::move(result)); });
+    reading_.start(read, std::move(done));
     emit progressed(tr("Reading %1").arg(QFileInfo(path).fileName()), 0, 0);
 }
 
-void Document::show(Read read) {
+void Document::show(Read read, const std::optional<std::vector<std::string>>& lessonsPasses) {
     if (!read.file.module && read.file.text.empty()) {
         emit progressed(translating_.isRunning() ? tr("Translating") : QString(), 0, 0);
         emit refused(QString::fromStdString(read.file.describe(read.file.diagnostics.front())));
         return;
     }
+    emit aboutToOpen();
     dropRevision();
     workspace_.setStale(false);
     file_ = std::move(read.file);
-    if (file_.project) {
-        options_.passes = file_.project->passes;
-        environment_ = file_.project->environment;
-        emit passesChanged();
-    }
+    isForLesson_ = lessonsPasses.has_value();
+    isAsOpened_ = true;
+    options_.passes = lessonsPasses.value_or(file_.project ? file_.project->passes : chosenPasses_);
+    environment_ = file_.project ? file_.project->environment : chosenEnvironment_;
+    emit passesChanged();
     fromTranslation_.clear();
     workspace_.setModule(file_.module, std::move(read.listing));
     emit opened();
@@ -225,7 +244,9 @@ void Document::validate() {
     if (validity_ != Validity::Checking) {
         return;
     }
-    const auto work = [module = file_.module, environment = environment_](const Ticket& /*ticket*/) {
+    const auto work = [module = file_.module, environment = environment_](const Ticket& ticket) {
+        worker::Process process([&] { return ticket.isCancelled(); });
+        const worker::ValidationIn interruptible(process);
         return judge(*module, environment);
     };
     validating_.start(work, [this](Verdict verdict) {
@@ -255,6 +276,9 @@ void Document::publishDiagnostics() {
 }
 
 void Document::setPasses(std::vector<std::string> passes) {
+    if (!hasBorrowedSettings()) {
+        chosenPasses_ = passes;
+    }
     if (passes != options_.passes) {
         options_.passes = std::move(passes);
         emit passesChanged();
@@ -268,6 +292,9 @@ void Document::setValidatesIr(bool validates) {
 }
 
 void Document::setEnvironment(std::string environment) {
+    if (!hasBorrowedSettings()) {
+        chosenEnvironment_ = environment;
+    }
     environment_ = std::move(environment);
     validate();
 }

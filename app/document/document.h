@@ -22,16 +22,23 @@ public:
     const ShaderFile& file() const { return file_; }
     /// A file of which nothing can be shown is `refused`, and the open one stays.
     void open(const QString& path, const source::CompileOptions& options = {});
-    /// The same with bytes that stand in for the file's own.
+    /// The same with a lesson's passes, and without the edits that are kept for the file.
+    void openForLesson(const QString& path, const std::vector<std::string>& passes);
+    bool isForLesson() const { return isForLesson_; }
+    /// Whether nothing was typed or reloaded since the file was opened.
+    bool isAsOpened() const { return isAsOpened_; }
+    /// `open` with bytes that stand in for the file's own.
     void openContent(const QString& path, const QByteArray& bytes, const source::CompileOptions& options = {});
     /// Takes new content for the open file and keeps the user's place. Until it gives a module, the last one stays.
     void revise(const QByteArray& bytes);
     /// Gives up the revision that is under way, since a newer one is coming.
-    void dropRevision();
+    void expectRevision();
     void setPath(const QString& path);
     /// For the open file, from its next revision on.
     void setCompileOptions(const source::CompileOptions& options);
 
+    /// Whether the passes and the environment are a project's or a lesson's. The next file has the user's own again.
+    bool hasBorrowedSettings() const { return isForLesson_ || file_.project != nullptr; }
     const std::vector<std::string>& passes() const { return options_.passes; }
     void setPasses(std::vector<std::string> passes);
     bool validatesIr() const { return options_.validateIr; }
@@ -46,6 +53,8 @@ public:
     void cancel();
 
 signals:
+    /// The workspace still has the file before. `opened` follows.
+    void aboutToOpen();
     /// The workspace has the file's module, if it has one.
     void opened();
     /// A translation of the open file, other than of a revision, has ended and the workspace has what came of it.
@@ -70,7 +79,9 @@ private:
 
     static Read withListing(ShaderFile file);
 
-    void show(Read read);
+    void startReading(const QString& path, const source::CompileOptions& options, std::function<void(Read)> done);
+    void show(Read read, const std::optional<std::vector<std::string>>& lessonsPasses = {});
+    void dropRevision();
     void translateAgain();
     void validate();
     void publishDiagnostics();
@@ -79,6 +90,10 @@ private:
     ShaderFile file_;
     Options options_{.keepHistory = true};
     std::string environment_;
+    std::vector<std::string> chosenPasses_ = options_.passes;
+    std::string chosenEnvironment_;
+    bool isForLesson_ = false;
+    bool isAsOpened_ = true;
     Validity validity_ = Validity::NoModule;
     std::vector<Diagnostic> fromTranslation_;
     std::vector<Diagnostic> fromValidation_;

@@ -84,8 +84,9 @@ bool Editing::hasFile() const {
 }
 
 void Editing::onOpened() {
+    const Draft before{path_, text_, savedText_};
     if (!keepEdits().isEmpty()) {
-        emit draftStranded({path_, text_, savedText_});
+        emit draftStranded(before);
     }
     kept_.reset();
     keepingError_.clear();
@@ -99,7 +100,12 @@ void Editing::onOpened() {
     link();
     watch(document_.file());
     setSavedText(text_);
-    if (auto claimed = isText_ ? KeptDraft::claim(path_) : std::nullopt) {
+    // A lesson's pages name values of the shader as it was written.
+    if (document_.isForLesson()) {
+        if (before.path == path_ && before.text != before.savedText) {
+            pane_.notify(tr("The lesson goes on without your edits. They are under File > Open unsaved edits."));
+        }
+    } else if (auto claimed = isText_ ? KeptDraft::claim(path_) : std::nullopt) {
         kept_ = std::move(claimed->first);
         restore(claimed->second);
     }
@@ -160,7 +166,7 @@ void Editing::onEdited() {
     text_ = text;
     isReloading_ = false;
     setSavedText(savedText_);
-    document_.dropRevision();
+    document_.expectRevision();
     typing_.start(typingMilliseconds);
     if (!keeping_.isActive()) {
         keeping_.start(keepingMilliseconds);

@@ -87,7 +87,8 @@ void LessonPane::drive(Document& document, Panes& panes) {
     connect(&document, &Document::lessonWanted, this, &LessonPane::open);
     connect(&document, &Document::opened, this, [this] {
         // Its words would be about another shader.
-        if (!isWaiting_) {
+        if (!document_->isForLesson()) {
+            isWaiting_ = false;
             panes_->around(this).close();
         }
     });
@@ -123,12 +124,18 @@ void LessonPane::turn(int pages) {
         return;
     }
     isWaiting_ = true;
+    if (!hasShaderOf(scene) || document_->isBusy()) {
+        document_->openForLesson(scene.shader.text, scene.passes);
+        return;
+    }
     document_->setPasses(scene.passes);
-    if (document_->file().path != scene.shader.text) {
-        document_->open(scene.shader.text);
-    } else if (!document_->isBusy()) {
+    if (!document_->isBusy()) {
         setScene();
     }
+}
+
+bool LessonPane::hasShaderOf(const Scene& scene) const {
+    return document_->isForLesson() && document_->isAsOpened() && document_->file().path == scene.shader.text;
 }
 
 QString LessonPane::sequel() const {
@@ -159,7 +166,7 @@ void LessonPane::setScene() {
     isWaiting_ = false;
     const Scene& scene = lesson_.pages[page_].scene;
     try {
-        if (document_->file().path == scene.shader.text && document_->workspace().hasTranslation()) {
+        if (hasShaderOf(scene) && document_->workspace().hasTranslation()) {
             follow(scene);
         }
     } catch (const Error& error) {

@@ -38,6 +38,7 @@ signals:
 private:
     /// The lesson of the course that follows this one, if any does.
     QString sequel() const;
+    bool hasShaderOf(const Scene& scene) const;
     void showPage();
     void setScene();
     void follow(const Scene& scene);

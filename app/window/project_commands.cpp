@@ -11,26 +11,26 @@
 #include "views/preview/preview_pane.h"
 
 #include <QCryptographicHash>
-#include <QDateTime>
-#include <QDir>
 #include <QMenu>
 #include <QMessageBox>
-#include <QStandardPaths>
+#include <QFileInfo>
+#include <QPushButton>
 
 namespace phiscope::app {
 namespace {
 
-QString keptNotesOf(const QString& path) {
-    const QByteArray key =
-        QCryptographicHash::hash(QFileInfo(path).absoluteFilePath().toUtf8(), QCryptographicHash::Sha1);
-    return QStandardPaths::writableLocation(QStandardPaths::AppLocalDataLocation) + "/notes/" + key.toHex() +
-           ".phiscope";
+/// Empty for a file that cannot be read.
+QByteArray digestOfFile(const QString& path) {
+    QFile file(path);
+    QCryptographicHash hash(QCryptographicHash::Sha1);
+    return QFileInfo(path).isFile() && file.open(QIODevice::ReadOnly) && hash.addData(&file) ? hash.result()
+                                                                                             : QByteArray();
 }
 
 } // namespace
 
 ProjectCommands::ProjectCommands(Document& document, Panes& panes, QMenu& menu, QAction* before, QWidget* window)
-    : QObject(window), document_(document), panes_(panes), window_(window) {
+    : QObject(window), document_(document), panes_(panes), window_(window), kept_(document) {
     const QList<QAction*> commands{
         addCommand(menu, "saveProject", tr("Save pro&ject"), Qt::CTRL | Qt::ALT | Qt::Key_S, [this] { save(); }),
         addCommand(menu, "saveProjectAs", tr("Save projec&t as…"), {}, [this] { saveAs(); })};
@@ -41,22 +41,15 @@ ProjectCommands::ProjectCommands(Document& document, Panes& panes, QMenu& menu, 
         connect(&workspace, &views::Workspace::moduleChanged, command,
                 [&workspace, command] { command->setEnabled(workspace.module() != nullptr); });
     }
-    keeping_.setSingleShot(true);
-    keeping_.setInterval(std::chrono::milliseconds(500));
-    connect(&keeping_, &QTimer::timeout, this, &ProjectCommands::keepNotes);
-    connect(&workspace.notes(), &views::Notes::edited, this, [this, &workspace] {
-        unkept_ = {
-            keptNotesOf(document_.file().path),
-            {.name = document_.file().shaderName(), .module = workspace.module(), .notes = workspace.notes().stored()}};
-        keeping_.start();
+    const auto markUnsaved = [this] {
         hasUnsavedNotes_ = true;
         emit stateChanged();
-    });
-    connect(&document, &Document::renamed, &workspace.notes(), [&workspace] {
-        if (!workspace.notes().all().empty()) {
-            emit workspace.notes().edited();
-        }
-    });
+    };
+    connect(&workspace.notes(), &views::Notes::edited, this, markUnsaved);
+    connect(&kept_, &KeptNotes::merged, this, markUnsaved);
+    connect(&kept_, &KeptNotes::troubled, this, &ProjectCommands::troubled, Qt::QueuedConnection);
+    connect(&kept_, &KeptNotes::loaded, this, &ProjectCommands::onNotesLoaded);
+    connect(&document, &Document::aboutToOpen, this, &ProjectCommands::onAboutToOpen);
     connect(&document, &Document::opened, this, &ProjectCommands::onOpened);
     connect(&document, &Document::translated, this, [this] {
         if (std::exchange(awaitsTranslation_, false) && document_.workspace().hasTranslation()) {
@@ -93,88 +86,127 @@ Project ProjectCommands::capture() const {
 }
 
 void ProjectCommands::save() {
-    if (document_.workspace().module()) {
-        path_.isEmpty() ? saveAs() : saveTo(path_);
+    if (!document_.workspace().module()) {
+        return;
+    }
+    if (path_.isEmpty()) {
+        saveAs();
+    } else if (const QByteArray digest = digestOfFile(path_); !digest.isEmpty() && digest != digest_) {
+        askAboutConflict();
+    } else {
+        saveTo(path_);
+    }
+}
+
+void ProjectCommands::askAboutConflict() {
+    const QString path = path_;
+    QMessageBox box(QMessageBox::Warning, tr("The project has changed"),
+                    tr("%1 has changed on disk since this window last read or saved it.").arg(QFileInfo(path).fileName()),
+                    QMessageBox::Cancel, window_);
+    box.setTextFormat(Qt::PlainText);
+    const QPushButton* overwrite = box.addButton(tr("Save mine over it"), QMessageBox::DestructiveRole);
+    const QPushButton* load = box.addButton(tr("Load it and add my notes"), QMessageBox::ActionRole);
+    box.setDefaultButton(box.addButton(tr("Save as…"), QMessageBox::AcceptRole));
+    box.exec();
+    // A file that was being read may have arrived meanwhile.
+    if (path != path_) {
+        return;
+    }
+    if (box.clickedButton() == overwrite) {
+        saveTo(path);
+    } else if (box.clickedButton() == load) {
+        kept_.bringAlongTo(path);
+        document_.open(path);
+    } else if (box.clickedButton() == box.defaultButton()) {
+        saveAs();
     }
 }
 
 void ProjectCommands::saveAs() {
     const QString path = askWhereToWrite(window_, tr("Save the project"), document_.file().path, ".phiscope");
-    if (!path.isEmpty()) {
+    if (!path.isEmpty() && document_.workspace().module()) {
         saveTo(path);
     }
 }
 
 void ProjectCommands::saveTo(const QString& path) {
+    kept_.keep();
     const QString failure = writeWhole(path, writeProject(capture()));
-    emit troubled(failure);
+    // After what keeping had to say, which no longer holds once a project has the notes.
+    QMetaObject::invokeMethod(this, [this, failure] { emit troubled(failure); }, Qt::QueuedConnection);
     if (!failure.isEmpty()) {
         return;
     }
     path_ = path;
-    if (!keepNotes()) {
-        unkept_.reset();
-        emit troubled({});
-    }
-    QFile::remove(keptNotesOf(path));
+    digest_ = digestOfFile(path);
+    kept_.handOverTo(path);
     hasUnsavedNotes_ = false;
     emit stateChanged();
     emit remarked(tr("Saved %1").arg(QFileInfo(path).fileName()));
     emit saved(path);
 }
 
-bool ProjectCommands::keepNotes() {
-    keeping_.stop();
-    if (!unkept_) {
-        return true;
-    }
-    QFileInfo(unkept_->first).dir().mkpath(".");
-    if (const QString failure = writeWhole(unkept_->first, writeProject(unkept_->second)); !failure.isEmpty()) {
-        emit troubled(tr("Your notes cannot be kept for next time, so save them as a project. %1").arg(failure));
+bool ProjectCommands::mayClose() {
+    if (!kept_.keep() && !mayLose(document_.file().path, capture())) {
         return false;
     }
-    unkept_.reset();
-    return true;
+    const std::map<QString, Project> stranded = kept_.stranded();
+    return std::ranges::all_of(stranded, [this](const auto& each) { return mayLose(each.first, each.second); });
 }
 
-bool ProjectCommands::mayClose() {
-    if (keepNotes()) {
-        return true;
+/// Unless the user cancels, the project is saved or given up.
+bool ProjectCommands::mayLose(const QString& path, const Project& project) {
+    QMessageBox box(QMessageBox::Warning, tr("Unsaved notes"),
+                    tr("Your notes on %1 cannot be kept for next time. Save them as a project now?")
+                        .arg(QFileInfo(path).fileName()),
+                    QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, window_);
+    box.setTextFormat(Qt::PlainText);
+    if (const int answer = box.exec(); answer != QMessageBox::Save) {
+        return answer == QMessageBox::Discard;
     }
-    const auto answer = QMessageBox::warning(window_, tr("Unsaved notes"),
-                                             tr("Your notes cannot be kept for next time. Save them as a project now?"),
-                                             QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel);
-    if (answer == QMessageBox::Save) {
-        saveAs();
+    const QString target = askWhereToWrite(window_, tr("Save the project"), path, ".phiscope");
+    if (target.isEmpty()) {
+        return false;
     }
-    return answer == QMessageBox::Discard || !unkept_;
+    const QString failure = writeWhole(target, writeProject(project));
+    emit troubled(failure);
+    return failure.isEmpty();
+}
+
+void ProjectCommands::onAboutToOpen() {
+    graph::Choice choice = panes_.graph().choice();
+    gpu::Inputs inputs = panes_.preview().inputs();
+    if (!document_.hasBorrowedSettings()) {
+        ownOverlays_ = choice.overlays;
+        ownMesh_ = inputs.mesh;
+        return;
+    }
+    choice.overlays = ownOverlays_;
+    panes_.graph().setChoice(choice);
+    if (std::exchange(inputs.mesh, ownMesh_) != ownMesh_) {
+        panes_.preview().setInputs(inputs);
+    }
 }
 
 void ProjectCommands::onOpened() {
-    keepNotes();
     const ShaderFile& file = document_.file();
     path_ = file.project ? file.path : QString();
+    digest_ = file.project ? digestOfFile(path_) : QByteArray();
     awaitsTranslation_ = file.project != nullptr;
-    views::Notes& notes = document_.workspace().notes();
-    const QFileInfo keptFile(keptNotesOf(file.path));
-    const std::shared_ptr<const Project> kept =
-        file.module && keptFile.exists() ? loadShaderFile(keptFile.filePath()).project : nullptr;
-    // Kept notes stand for the project's own, unless someone has written the project since.
-    if (file.project && (!kept || keptFile.lastModified() <= QFileInfo(file.path).lastModified())) {
-        notes.take(file.project->notes, file.module);
-    }
-    if (kept) {
-        notes.take(kept->notes, kept->module);
-    }
     if (file.project) {
         panes_.preview().setInputs(file.project->inputs);
         for (const Project::Breakpoint& breakpoint : file.project->breakpoints) {
             document_.workspace().breakpoints().restore(breakpoint.text, breakpoint.isOn);
         }
     }
-    hasUnsavedNotes_ = file.project && notes.stored() != file.project->notes;
     emit stateChanged();
-    if (kept && (hasUnsavedNotes_ || (!file.project && !kept->notes.empty()))) {
+}
+
+void ProjectCommands::onNotesLoaded(bool wereKept) {
+    const std::shared_ptr<const Project>& project = document_.file().project;
+    const views::Notes& notes = document_.workspace().notes();
+    hasUnsavedNotes_ = project && notes.stored() != project->notes;
+    if (wereKept && (project ? hasUnsavedNotes_ : !notes.all().empty())) {
         emit remarked(tr("Your notes are as you left them. Save the project to share them"));
     }
     if (!notes.all().empty()) {

@@ -1,9 +1,8 @@
 #pragma once
 
-#include "app/files/project.h"
+#include "app/document/kept_notes.h"
 
 #include <QObject>
-#include <QTimer>
 
 class QAction;
 class QMenu;
@@ -13,8 +12,7 @@ namespace phiscope::app {
 class Document;
 class Panes;
 
-/// Saves the window's work as a project, and puts it back when one is opened. Notes that no project holds yet are
-/// kept in the user's data folder, and come back when their file is next opened.
+/// Saves the window's work as a project, and puts it back when one is opened. 
 class ProjectCommands : public QObject {
     Q_OBJECT
 
@@ -23,14 +21,14 @@ public:
 
     /// Needs a module.
     Project capture() const;
-    /// Asks where, unless the work came from a project or went to one.
+    /// Asks where, unless the work came from a project or went to one. Asks first if another has written that since.
     void save();
     void saveTo(const QString& path);
     /// Whether the work has a project, and notes that this does not hold yet.
     bool hasUnsavedNotes() const { return hasUnsavedNotes_ && !path_.isEmpty(); }
-    /// Writes the notes that are not kept yet. Returns whether all are safe.
-    bool keepNotes();
-    /// The same, and if they are not, asks the user what to do.
+    /// Writes the notes that are not kept yet.
+    void keepNotes() { kept_.keep(); }
+    /// The same, and asks the user about those that cannot be kept.
     bool mayClose();
 
 signals:
@@ -42,7 +40,11 @@ signals:
 
 private:
     void saveAs();
+    void askAboutConflict();
+    bool mayLose(const QString& path, const Project& project);
+    void onAboutToOpen();
     void onOpened();
+    void onNotesLoaded(bool wereKept);
     void restorePlace(const Project& project);
 
     Document& document_;
@@ -50,11 +52,14 @@ private:
     QWidget* window_;
     /// The project that `save` writes.
     QString path_;
+    /// Of that file, as this window last read or wrote it.
+    QByteArray digest_;
     bool awaitsTranslation_ = false;
     bool hasUnsavedNotes_ = false;
-    /// What has yet to be kept, and where.
-    std::optional<std::pair<QString, Project>> unkept_;
-    QTimer keeping_;
+    /// The user's own choices, while a project's or a lesson's stand in for them.
+    graph::Overlays ownOverlays_;
+    std::optional<gpu::scene::Mesh> ownMesh_;
+    KeptNotes kept_;
 };
 
 } // namespace phiscope::app

@@ -4,6 +4,7 @@
 #include "app/worker/gpu_jobs.h"
 #include "app/worker/graph_jobs.h"
 #include "app/worker_link/worker_protocol.h"
+#include "app/worker_link/worker_validation.h"
 
 #include <csignal>
 #include <cstdio>
@@ -26,6 +27,7 @@ std::string handle(JobKind kind, std::string_view request, GpuJobs& gpu, GraphJo
     case JobKind::ListTargets: return GpuJobs::listTargets();
     case JobKind::CompileShader: return gpu.compileShader(request);
     case JobKind::PlaceGraph: return graph.place(request);
+    case JobKind::Validate: return answerValidation(request);
     }
     throw std::runtime_error("the worker does not know this kind of job");
 }

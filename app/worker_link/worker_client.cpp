@@ -1,5 +1,7 @@
 #include "app/worker_link/worker_client.h"
 
+#include "app/worker_link/worker_validation.h"
+
 #include <QThread>
 
 #include <utility>
@@ -50,6 +52,7 @@ std::optional<Client::Job> Client::awaitJob() {
 }
 
 void Client::serve() {
+    const ValidationIn interruptible(process_);
     while (const std::optional<Job> job = awaitJob()) {
         Delivery delivery;
         try {

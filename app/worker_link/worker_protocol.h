@@ -11,6 +11,7 @@ enum class JobKind : std::uint32_t {
     ListTargets,
     CompileShader,
     PlaceGraph,
+    Validate,
 };
 
 /// Precedes the bytes of a request. Both ends come from one build, so the layout is shared.

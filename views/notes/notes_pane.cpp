@@ -60,6 +60,15 @@ NotesPane::NotesPane(Workspace& workspace, QWidget* parent)
             workspace_.notes().remove(*number);
         }
     });
+    // Another window may remove a note while this one's editor is open.
+    connect(&workspace.notes(), &Notes::removed, this, [this](std::size_t number) {
+        if (open_ == number) {
+            edit({});
+        } else if (open_ > number) {
+            open_ = *open_ - 1;
+            model_->setOpen(open_);
+        }
+    });
     connect(&workspace, &Workspace::moduleChanged, this, [this] {
         if (!workspace_.isRevision()) {
             edit({});

@@ -15,6 +15,8 @@
 #include <QSettings>
 #include <QTest>
 #include <QTimer>
+#include <QMessageBox>
+#include <QAbstractButton>
 
 namespace phiscope::test {
 
@@ -128,6 +130,23 @@ void WindowFixture::answerFileDialog(const QString& path) {
             watch->stop();
             dialog->findChild<QLineEdit*>("fileNameEdit")->setText(path);
             static_cast<QDialog*>(dialog)->accept();
+        }
+    });
+    watch->start(10);
+}
+
+void WindowFixture::answerMessageBox(const QString& button) {
+    auto* watch = new QTimer(window_.get());
+    QObject::connect(watch, &QTimer::timeout, watch, [watch, button] {
+        if (auto* box = qobject_cast<QMessageBox*>(QApplication::activeModalWidget())) {
+            watch->stop();
+            const QList<QAbstractButton*> buttons = box->buttons();
+            const auto found = std::ranges::find_if(
+                buttons, [&](const QAbstractButton* each) { return each->text().remove(u'&') == button; });
+            if (found == buttons.end()) {
+                qFatal("the question has no button called %s", qPrintable(button));
+            }
+            (*found)->click();
         }
     });
     watch->start(10);

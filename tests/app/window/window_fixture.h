@@ -27,6 +27,11 @@ public:
     /// Waits until the file is read, translated and validated, and the graph and the GPU panes in sight are drawn.
     void settle();
 
+    /// The window's one object of a class, wherever it is.
+    template <typename Part>
+    Part& part() {
+        return *window_->findChild<Part*>();
+    }
     /// Brings a pane forward, by the name that Panes gives it.
     app::Pane& show(const QString& pane);
     /// The first widget of a class in a pane, which it brings forward.
@@ -53,6 +58,9 @@ public:
 
     /// Gives the next file dialog a path, as soon as it opens.
     void answerFileDialog(const QString& path);
+
+    /// Presses the button with this text in the next message box.
+    void answerMessageBox(const QString& button);
 
     /// Has QAbstractItemModelTester watch the model of every item view from now on.
     void testModels();

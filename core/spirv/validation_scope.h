@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/spirv/module.h"
+
+#include <chrono>
+#include <functional>
+#include <optional>
+
+namespace phiscope::spirv {
+
+/// While it lives, `validate` hands the larger modules of its thread to a delegate. SPIRV-Tools cannot be interrupted,
+/// so a thread whose work may be abandoned has them judged in a process that can be ended, however deep the call.
+class ValidationScope {
+public:
+    using Delegate = std::function<std::optional<Diagnostic>(const Module& module, const std::string& environment,
+                                                             std::chrono::milliseconds patience)>;
+
+    explicit ValidationScope(Delegate delegate);
+    ~ValidationScope();
+    ValidationScope(const ValidationScope&) = delete;
+    ValidationScope& operator=(const ValidationScope&) = delete;
+
+    /// Null if this thread has none, or if the module takes less time than a process does to start.
+    static const Delegate* delegateFor(const Module& module);
+
+private:
+    Delegate delegate_;
+    const Delegate* outer_;
+};
+
+} // namespace phiscope::spirv
