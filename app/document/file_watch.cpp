@@ -1,8 +1,8 @@
 #include "app/document/file_watch.h"
 
 #include <QDateTime>
-#include <QFileInfo>
 #include <QDir>
+#include <QFileInfo>
 
 namespace phiscope::app {
 

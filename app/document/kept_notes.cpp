@@ -72,7 +72,8 @@ void KeptNotes::load() {
     const std::optional<views::NoteSet> kept = readNews();
     const auto stranded = stranded_.extract(path_);
     // Kept notes stand for the project's own, unless someone has written the project since.
-    if (file.project && (!kept || stranded || QFileInfo(noteStoreOf(path_)).lastModified() <= QFileInfo(path_).lastModified())) {
+    if (file.project &&
+        (!kept || stranded || QFileInfo(noteStoreOf(path_)).lastModified() <= QFileInfo(path_).lastModified())) {
         known_ = {file.module, file.project->notes};
         notes.take(known_.notes, known_.module);
     }

@@ -130,7 +130,8 @@ Error JsonField::fault(std::string_view clause) const {
             name += (name.empty() ? "" : ".") + link.key;
         }
     }
-    return Error(fmt::format("{} {}", name.empty() ? "it" : '\'' + name + '\'', clause.substr(0, longestClause)), line());
+    return Error(fmt::format("{} {}", name.empty() ? "it" : '\'' + name + '\'', clause.substr(0, longestClause)),
+                 line());
 }
 
 } // namespace phiscope::app

@@ -1,9 +1,9 @@
 #include "app/files/project.h"
 
+#include "app/files/json_field.h"
 #include "app/files/png.h"
 #include "core/passes/passes.h"
 #include "core/spirv/validate.h"
-#include "app/files/json_field.h"
 
 #include <QtEndian>
 #include <fmt/format.h>

@@ -2,8 +2,8 @@
 
 #include "core/compare/align.h"
 
-#include <QStringConverter>
 #include <QHash>
+#include <QStringConverter>
 
 namespace phiscope::app {
 namespace {

@@ -3,8 +3,6 @@
 #include <QFileDialog>
 #include <QMenu>
 #include <QSettings>
-#include <QToolBar>
-#include <QToolButton>
 
 namespace phiscope::app {
 
@@ -21,11 +19,12 @@ QAction* addCommand(QMenu& menu, const QString& name, const QString& text, const
     return action;
 }
 
-QToolButton* addButton(QToolBar& bar, QAction* action, bool withText) {
-    bar.addAction(action);
-    auto* button = qobject_cast<QToolButton*>(bar.widgetForAction(action));
-    button->setToolButtonStyle(withText ? Qt::ToolButtonTextBesideIcon : Qt::ToolButtonIconOnly);
-    return button;
+QAction& commandNamed(const QWidget& window, const QString& name) {
+    auto* action = window.findChild<QAction*>(name);
+    if (action == nullptr) {
+        qFatal("there is no command called %s", qPrintable(name));
+    }
+    return *action;
 }
 
 QStringList recentFiles() {

@@ -6,8 +6,6 @@
 
 class QAction;
 class QMenu;
-class QToolBar;
-class QToolButton;
 class QWidget;
 
 namespace phiscope::app {
@@ -16,7 +14,8 @@ namespace phiscope::app {
 QAction* addCommand(QMenu& menu, const QString& name, const QString& text, const QKeySequence& key,
                     std::function<void()> run);
 
-QToolButton* addButton(QToolBar& bar, QAction* action, bool withText);
+/// It must be there.
+QAction& commandNamed(const QWidget& window, const QString& name);
 
 QStringList recentFiles();
 /// The folder of the file that was opened last, or else the working folder.

@@ -2,7 +2,6 @@
 
 #include "app/document/document.h"
 #include "app/window/commands.h"
-#include "app/window/pane.h"
 #include "app/window/panes.h"
 #include "app/window/picture_dialog.h"
 #include "views/graph/graph_pane.h"
@@ -36,7 +35,7 @@ ExportMenu::ExportMenu(Document& document, Panes& panes, QWidget* window)
                [this] { choosePictures(false); });
     addCommand(*this, "exportSlides", tr("S&lides of a run of steps…"), {}, [this] { choosePictures(true); });
     addCommand(*this, "copyGraph", tr("&Copy the graph as a picture"), Qt::CTRL | Qt::SHIFT | Qt::Key_C,
-               [this] { copyPicture(&panes_.graph()); });
+               [this] { copyPicture(&panes_.view<views::GraphPane>()); });
     addDump(*this, "exportDot", tr("&Graph as DOT…"), {}, DumpFormat::Dot);
     addSeparator();
     addDump(*this, "exportWorksheet", tr("W&orksheet…"), {}, DumpFormat::Worksheet);
@@ -65,7 +64,7 @@ QAction* ExportMenu::addDump(QMenu& menu, const QString& name, const QString& te
 void ExportMenu::exportDump(DumpFormat format, const QString& path, report::DumpViews views) {
     const views::Workspace& workspace = document_.workspace();
     if (!path.isEmpty() && workspace.hasTranslation()) {
-        const views::GraphPane& graph = panes_.graph();
+        const views::GraphPane& graph = panes_.view<views::GraphPane>();
         const DumpRequest request{.format = format,
                                   .views = views,
                                   .function = workspace.function(),
@@ -74,7 +73,7 @@ void ExportMenu::exportDump(DumpFormat format, const QString& path, report::Dump
                                   .neighbourhood = graph.neighbourhood(),
                                   .selection = workspace.selection(),
                                   .scheme = workspace.scheme(),
-                                  .inputs = panes_.preview().inputs()};
+                                  .inputs = panes_.view<views::PreviewPane>().inputs()};
         start(path, dumpOf(workspace, document_.file().shaderName(), request));
     }
 }
@@ -110,7 +109,7 @@ void ExportMenu::exportPictures(const PictureOrder& order, const QString& path) 
     if (path.isEmpty() || !document_.workspace().hasTranslation()) {
         return;
     }
-    if (order.view == &panes_.graph() && order.format == PictureFormat::Svg) {
+    if (order.view == &panes_.view<views::GraphPane>() && order.format == PictureFormat::Svg) {
         exportDump(DumpFormat::Svg, path);
         return;
     }

@@ -12,8 +12,6 @@
 #include <QGuiApplication>
 #include <QMimeData>
 #include <QSettings>
-#include <QToolBar>
-#include <QToolButton>
 
 namespace phiscope::app {
 namespace {
@@ -55,13 +53,6 @@ FileMenu::FileMenu(Document& document, QMenu* exports, QWidget* window)
     }
     connect(&document, &Document::lessonWanted, this, &FileMenu::remember);
     listRecentFiles();
-}
-
-void FileMenu::addButtonsTo(QToolBar& bar) const {
-    addButton(bar, findChild<QAction*>("open"), true);
-    for (const QMenu* menu : {examples_, export_}) {
-        addButton(bar, menu->menuAction(), true)->setPopupMode(QToolButton::InstantPopup);
-    }
 }
 
 void FileMenu::chooseFile() {

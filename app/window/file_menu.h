@@ -2,8 +2,6 @@
 
 #include <QMenu>
 
-class QToolBar;
-
 namespace phiscope::app {
 
 class Document;
@@ -15,7 +13,6 @@ class FileMenu : public QMenu {
 public:
     FileMenu(Document& document, QMenu* exports, QWidget* window);
 
-    void addButtonsTo(QToolBar& bar) const;
     /// Puts a file first among the recent ones.
     void remember(const QString& path);
     /// Asks where, writes assembly there and opens it.

@@ -1,7 +1,6 @@
 #include "app/window/go_menu.h"
 
 #include "app/window/commands.h"
-#include "app/window/pane.h"
 #include "app/window/panes.h"
 #include "views/common/print_ref.h"
 #include "views/common/styled_painter.h"
@@ -63,11 +62,6 @@ GoMenu::GoMenu(views::Workspace& workspace, Panes& panes, QWidget* window)
     updateActions();
 }
 
-void GoMenu::addButtonsTo(QToolBar& bar) const {
-    addButton(bar, back_, false);
-    addButton(bar, forward_, false);
-}
-
 GoMenu::Place GoMenu::here() const {
     return {workspace_.selection(), workspace_.step(), workspace_.function()};
 }
@@ -124,13 +118,13 @@ void GoMenu::goToDefinition() {
 }
 
 void GoMenu::askWhy(const text::Ref& subject) {
-    panes_["why"].focus();
-    panes_["why"].findChild<views::WhyView*>()->ask(subject);
+    panes_.of<views::WhyView>().focus();
+    panes_.view<views::WhyView>().ask(subject);
 }
 
 void GoMenu::listUses(const text::Ref& subject) {
-    panes_["uses"].focus();
-    panes_.uses().setSubject(subject);
+    panes_.of<views::UsesModel>().focus();
+    panes_.view<views::UsesModel>().setSubject(subject);
 }
 
 void GoMenu::popUpFor(QPoint onScreen, const text::Ref& link) {
@@ -148,7 +142,7 @@ void GoMenu::popUpFor(QPoint onScreen, const text::Ref& link) {
     }
     menu->addSeparator();
     for (const char* name : {"toggleBreakpoint", "runToCursor", "backToCursor", "follow", "note", "bookmark"}) {
-        menu->addAction(parentWidget()->findChild<QAction*>(name));
+        menu->addAction(&commandNamed(*parentWidget(), name));
     }
     connect(&workspace_, &views::Workspace::translationChanged, menu, &QMenu::close);
     menu->popup(onScreen);

@@ -6,8 +6,6 @@
 
 #include <vector>
 
-class QToolBar;
-
 namespace phiscope::views {
 class Workspace;
 }
@@ -23,7 +21,6 @@ class GoMenu : public QMenu {
 public:
     GoMenu(views::Workspace& workspace, Panes& panes, QWidget* window);
 
-    void addButtonsTo(QToolBar& bar) const;
     /// Opens the menu of a line, and of the name in it that `link` is if it is not the line's own.
     void popUpFor(QPoint onScreen, const text::Ref& link);
 

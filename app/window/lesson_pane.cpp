@@ -1,7 +1,6 @@
 #include "app/window/lesson_pane.h"
 
 #include "app/document/document.h"
-#include "app/window/pane.h"
 #include "app/window/panes.h"
 #include "views/common/theme.h"
 #include "views/graph/graph_pane.h"
@@ -46,9 +45,9 @@ void dress(QTextDocument& document, const report::Palette& palette) {
 
 } // namespace
 
-LessonPane::LessonPane(QWidget* parent)
-    : QWidget(parent), title_(new QLabel), text_(new QTextBrowser), position_(new QLabel),
-      back_(new QPushButton(tr("Back"))), next_(new QPushButton(tr("Next page"))) {
+LessonPane::LessonPane(Document& document, const Panes& panes, QWidget* parent)
+    : QWidget(parent), document_(document), panes_(panes), title_(new QLabel), text_(new QTextBrowser),
+      position_(new QLabel), back_(new QPushButton(tr("Back"))), next_(new QPushButton(tr("Next page"))) {
     title_->setTextFormat(Qt::PlainText);
     title_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
 
@@ -59,11 +58,8 @@ LessonPane::LessonPane(QWidget* parent)
     text_->setAccessibleName(tr("Page of the lesson"));
     text_->setFrameShape(QFrame::NoFrame);
     text_->setOpenLinks(false);
-    text_->setPlaceholderText(tr("Pick a lesson from the Teach menu."));
     back_->setToolTip(tr("Previous page (Alt+Page Up)"));
     next_->setToolTip(tr("Next page (Alt+Page Down)"));
-    back_->setEnabled(false);
-    next_->setEnabled(false);
 
     auto* row = new QHBoxLayout;
     row->addWidget(position_, 1);
@@ -79,26 +75,35 @@ LessonPane::LessonPane(QWidget* parent)
     connect(back_, &QPushButton::clicked, this, [this] { turn(-1); });
     connect(next_, &QPushButton::clicked, this,
             [this] { page_ + 1 < lesson_.pages.size() ? turn(1) : open(sequel()); });
+    connect(
+        text_, &QTextBrowser::anchorClicked, this,
+        [this](const QUrl& link) {
+            if (lesson_.pages.empty()) {
+                open(u':' + link.path());
+            }
+        },
+        Qt::QueuedConnection);
+    followDocument();
+    showPage();
 }
 
-void LessonPane::drive(Document& document, Panes& panes) {
-    document_ = &document;
-    panes_ = &panes;
-    connect(&document, &Document::lessonWanted, this, &LessonPane::open);
-    connect(&document, &Document::opened, this, [this] {
+void LessonPane::followDocument() {
+    connect(&document_, &Document::lessonWanted, this, &LessonPane::open);
+    connect(&document_, &Document::opened, this, [this] {
         // Its words would be about another shader.
-        if (!document_->isForLesson()) {
+        if (!document_.isForLesson()) {
             isWaiting_ = false;
-            panes_->around(this).close();
+            lesson_ = {};
+            showPage();
         }
     });
-    connect(&document, &Document::refused, this, [this] { isWaiting_ = false; });
-    connect(&document, &Document::translated, this, [this] {
-        if (isWaiting_ && !document_->isBusy()) {
+    connect(&document_, &Document::refused, this, [this] { isWaiting_ = false; });
+    connect(&document_, &Document::translated, this, [this] {
+        if (isWaiting_ && !document_.isBusy()) {
             setScene();
         }
     });
-    connect(&document.workspace(), &views::Workspace::paletteChanged, this, &LessonPane::showPage);
+    connect(&document_.workspace(), &views::Workspace::paletteChanged, this, &LessonPane::showPage);
 }
 
 void LessonPane::open(const QString& path) {
@@ -109,7 +114,7 @@ void LessonPane::open(const QString& path) {
         return;
     }
     page_ = 0;
-    emit opened();
+    emit attentionWanted();
     turn(0);
 }
 
@@ -124,18 +129,18 @@ void LessonPane::turn(int pages) {
         return;
     }
     isWaiting_ = true;
-    if (!hasShaderOf(scene) || document_->isBusy()) {
-        document_->openForLesson(scene.shader.text, scene.passes);
+    if (!hasShaderOf(scene) || document_.isBusy()) {
+        document_.openForLesson(scene.shader.text, scene.passes);
         return;
     }
-    document_->setPasses(scene.passes);
-    if (!document_->isBusy()) {
+    document_.setPasses(scene.passes);
+    if (!document_.isBusy()) {
         setScene();
     }
 }
 
 bool LessonPane::hasShaderOf(const Scene& scene) const {
-    return document_->isForLesson() && document_->isAsOpened() && document_->file().path == scene.shader.text;
+    return document_.isForLesson() && document_.isAsOpened() && document_.file().path == scene.shader.text;
 }
 
 QString LessonPane::sequel() const {
@@ -144,8 +149,22 @@ QString LessonPane::sequel() const {
     return course.end() - own > 1 ? own[1].path : QString();
 }
 
+void LessonPane::showCourse() {
+    QString markdown =
+        tr("## From SPIR-V to SSA\n\nEach page of a lesson sets the views beside it, which stay free to explore.\n\n");
+    for (const Lesson& lesson : builtInLessons()) {
+        markdown += QString("1. [%1](%2)\n").arg(lesson.title, lesson.path.sliced(1));
+    }
+    text_->document()->setMarkdown(markdown + tr("\nA lesson of your own is a Markdown file: open it like a shader."));
+    dress(*text_->document(), document_.workspace().palette());
+}
+
 void LessonPane::showPage() {
+    for (QWidget* widget : std::initializer_list<QWidget*>{title_, position_, back_, next_}) {
+        widget->setVisible(!lesson_.pages.empty());
+    }
     if (lesson_.pages.empty()) {
+        showCourse();
         return;
     }
     title_->setText(lesson_.title);
@@ -158,7 +177,7 @@ void LessonPane::showPage() {
     text_->setSearchPaths({QFileInfo(lesson_.path).path()});
     text_->document()->setMarkdown(lesson_.pages[page_].markdown,
                                    {QTextDocument::MarkdownDialectGitHub, QTextDocument::MarkdownNoHTML});
-    dress(*text_->document(), document_->workspace().palette());
+    dress(*text_->document(), document_.workspace().palette());
     text_->moveCursor(QTextCursor::Start);
 }
 
@@ -166,7 +185,7 @@ void LessonPane::setScene() {
     isWaiting_ = false;
     const Scene& scene = lesson_.pages[page_].scene;
     try {
-        if (hasShaderOf(scene) && document_->workspace().hasTranslation()) {
+        if (hasShaderOf(scene) && document_.workspace().hasTranslation()) {
             follow(scene);
         }
     } catch (const Error& error) {
@@ -175,7 +194,8 @@ void LessonPane::setScene() {
 }
 
 void LessonPane::follow(const Scene& scene) {
-    views::Workspace& workspace = document_->workspace();
+    views::Workspace& workspace = document_.workspace();
+    emit attentionWanted();
     workspace.select({});
     workspace.seek(stepOf(scene.step, workspace));
     atLineOf(scene.function,
@@ -187,24 +207,24 @@ void LessonPane::follow(const Scene& scene) {
                                         scene.follow.text.toStdString());
         });
     }
-    panes_->graph().setChoice(choice);
+    panes_.view<views::GraphPane>().setChoice(choice);
     for (const QString& title : scene.panes.text.split(u',', Qt::SkipEmptyParts)) {
-        const auto pane = std::ranges::find_if(panes_->all(), [&](const Pane* each) {
+        const auto pane = std::ranges::find_if(panes_.all(), [&](const Pane* each) {
             return each->windowTitle().compare(title.trimmed(), Qt::CaseInsensitive) == 0;
         });
-        if (pane == panes_->all().end()) {
-            throw Error(tr("there is no pane '%1'; the View menu lists them").arg(title.trimmed()).toStdString(),
+        if (pane == panes_.all().end()) {
+            throw Error(tr("there is no pane '%1'; View > Show a pane lists them").arg(title.trimmed()).toStdString(),
                         scene.panes.line);
         }
         (*pane)->bringForward();
     }
-    panes_->around(this).bringForward();
+    emit attentionWanted();
     if (!scene.select.text.isEmpty()) {
         workspace.select(selectionOf(scene.select, workspace));
     }
     if (scene.predict) {
-        (*panes_)["predict"].bringForward();
-        panes_->predict().start(scene.predict);
+        panes_.of<views::PredictPane>().bringForward();
+        panes_.view<views::PredictPane>().start(scene.predict);
     }
 }
 

@@ -13,15 +13,13 @@ namespace phiscope::app {
 class Document;
 class Panes;
 
-/// Shows a lesson a page at a time, and sets the other panes as each page directs.
+/// Shows a lesson a page at a time, and sets the other panes as each page directs. With none, it lists the course.
 class LessonPane : public QWidget {
     Q_OBJECT
 
 public:
-    explicit LessonPane(QWidget* parent = nullptr);
+    LessonPane(Document& document, const Panes& panes, QWidget* parent = nullptr);
 
-    /// Before any lesson is opened.
-    void drive(Document& document, Panes& panes);
     void open(const QString& path);
     void turn(int pages);
 
@@ -33,19 +31,21 @@ public:
 signals:
     /// A lesson cannot be read, or its directions cannot be followed.
     void troubled(const QString& message);
-    void opened();
+    void attentionWanted();
 
 private:
     /// The lesson of the course that follows this one, if any does.
     QString sequel() const;
     bool hasShaderOf(const Scene& scene) const;
+    void followDocument();
+    void showCourse();
     void showPage();
     void setScene();
     void follow(const Scene& scene);
     void report(const QString& path, const Error& error);
 
-    Document* document_ = nullptr;
-    Panes* panes_ = nullptr;
+    Document& document_;
+    const Panes& panes_;
     QLabel* title_;
     QTextBrowser* text_;
     QLabel* position_;

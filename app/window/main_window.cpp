@@ -3,28 +3,41 @@
 #include "app/document/editing.h"
 #include "app/window/appearance.h"
 #include "app/window/banner.h"
+#include "app/window/command_palette.h"
 #include "app/window/commands.h"
 #include "app/window/editing_commands.h"
+#include "app/window/export_menu.h"
 #include "app/window/file_menu.h"
 #include "app/window/function_picker.h"
 #include "app/window/go_menu.h"
+#include "app/window/layouts.h"
+#include "app/window/lesson_pane.h"
 #include "app/window/listing_menu.h"
-#include "app/window/pane.h"
+#include "app/window/pane_list.h"
 #include "app/window/panes.h"
 #include "app/window/pass_editor.h"
+#include "app/window/project_commands.h"
 #include "app/window/search_box.h"
+#include "app/window/shortcut_sheet.h"
 #include "app/window/status_bar.h"
 #include "app/window/step_menu.h"
+#include "app/window/teach_menu.h"
+#include "app/window/tool_bars.h"
+#include "app/window/view_menu.h"
 #include "core/passes/passes.h"
 #include "views/common/styled_painter.h"
+#include "views/graph/canvas.h"
+#include "views/graph/graph_pane.h"
 #include "views/lines/line_view.h"
 #include "views/listing/listing_model.h"
 #include "views/messages/messages_model.h"
 #include "views/phi/phi_model.h"
 #include "views/preview/preview_pane.h"
 #include "views/source/source_pane.h"
-#include "views/timeline/timeline.h"
+#include "views/steps/breakpoints_view.h"
 
+#include <QBoxLayout>
+#include <QDialog>
 #include <QDropEvent>
 #include <QFileInfo>
 #include <QMenuBar>
@@ -32,16 +45,8 @@
 #include <QMimeData>
 #include <QScreen>
 #include <QSettings>
-#include <QToolBar>
 #include <QToolButton>
 
-#include "app/window/export_menu.h"
-#include "app/window/lesson_pane.h"
-#include "app/window/project_commands.h"
-#include "app/window/shortcut_sheet.h"
-#include "app/window/teach_menu.h"
-#include <QApplication>
-#include <QDialog>
 #include <algorithm>
 
 namespace phiscope::app {
@@ -63,17 +68,19 @@ MainWindow::MainWindow() : player_(document_.workspace()) {
     // The panes measure their fonts as they are made.
     const report::Scheme scheme = savedScheme();
     applyAppearance(scheme, TypeSize::Normal);
-    panes_ = new Panes(workspace, this);
+    panes_ = new Panes(this);
+    addAllPanes(*panes_, document_);
+    layouts_ = new Layouts(*panes_, this);
     status_ = new StatusBar(document_, this);
     banner_ = new Banner;
     exportMenu_ = new ExportMenu(document_, *panes_, this);
     fileMenu_ = new FileMenu(document_, exportMenu_, this);
     goMenu_ = new GoMenu(workspace, *panes_, this);
-    editing_ = new Editing(document_, panes_->source());
+    editing_ = new Editing(document_, panes_->view<views::SourcePane>());
     editingCommands_ = new EditingCommands(*editing_, *fileMenu_, fileMenu_->findChild<QAction*>("beforeExport"), this);
     projects_ =
         new ProjectCommands(document_, *panes_, *fileMenu_, fileMenu_->findChild<QAction*>("beforeExport"), this);
-    teachMenu_ = new TeachMenu(document_, *panes_, this);
+    teachMenu_ = new TeachMenu(document_, *panes_, *layouts_, this);
     stepMenu_ = new StepMenu(workspace, player_, this);
     functions_ = new FunctionPicker(workspace);
     search_ = new SearchBox(workspace, *panes_);
@@ -84,18 +91,15 @@ MainWindow::MainWindow() : player_(document_.workspace()) {
     setContentsMargins(5, 0, 5, 0);
     setContextMenuPolicy(Qt::NoContextMenu);
     setStatusBar(status_);
-    menuBar()->addMenu(fileMenu_);
-    addGoMenu();
-    menuBar()->addMenu(stepMenu_);
-    addPassesMenu();
-    addViewMenu();
-    addMenusOfPanes();
-    menuBar()->addMenu(teachMenu_);
-    addHelpMenu();
-    addBars();
+    addMenus();
+    bars_ = new ToolBars(document_, *layouts_, functions_, search_, banner_, this);
     setScheme(scheme);
 
     connect(&document_, &Document::opened, this, &MainWindow::showFile);
+    connect(layouts_, &Layouts::switched, this, &MainWindow::showTextOfFile);
+    connect(teachMenu_, &TeachMenu::presentingChanged, this,
+            [this](bool presents) { bars_->setShowsButtons(!presents); });
+    connectPanes();
     connectReports();
     connect(editingCommands_, &EditingCommands::projectWanted, projects_, &ProjectCommands::save);
     connect(projects_, &ProjectCommands::saved, fileMenu_, &FileMenu::remember);
@@ -110,27 +114,17 @@ MainWindow::MainWindow() : player_(document_.workspace()) {
     connect(&workspace, &views::Workspace::diagnosticsChanged, this, &MainWindow::showDiagnostics);
     connect(&document_, &Document::validityChanged, this, &MainWindow::showFirstError);
     connect(banner_, &Banner::placeWanted, this, [this] {
-        (*panes_)["messages"].bringForward();
+        panes_->of<views::MessagesModel>().bringForward();
         goToMessage(gravest(document_.workspace().diagnostics()));
     });
-    connect(&panes_->messages(), &views::MessagesModel::messageChosen, this, &MainWindow::goToMessage);
-    connect(&panes_->messages(), &views::MessagesModel::repairChosen, fileMenu_, &FileMenu::saveRepaired,
-            Qt::QueuedConnection);
-    connect(stepMenu_, &StepMenu::breakpointWanted, &(*panes_)["breakpoints"], &Pane::focus);
-    connect(&player_, &views::Player::missedCursor, this,
-            [this] { status_->remark(tr("No step that way touches the selection")); });
-    connect(stepMenu_, &StepMenu::replayWanted, &panes_->phis(), &views::PhiModel::replay);
-    connect(&panes_->phis(), &views::PhiModel::replayWanted, &player_, &views::Player::replay);
-    connect(&panes_->preview(), &views::PreviewPane::deviceChanged, status_, &StatusBar::showDevice);
 
     const QSettings settings;
     if (!restoreGeometry(settings.value("geometry").toByteArray())) {
         // The window manager adds its frame, whose size is not known yet.
         resize(QSize(1440, 900).boundedTo(screen()->availableSize() - QSize(8, 48)));
     }
-    needsProportions_ = !restoreState(settings.value("layout").toByteArray(), panes_->layoutVersion());
     banner_->say({});
-    (*panes_)["listing"].content()->setFocus();
+    panes_->of<views::ListingModel>().content()->setFocus();
 }
 
 /// The children refer to the document, so they go before it does.
@@ -142,15 +136,36 @@ MainWindow::~MainWindow() {
     delete editingCommands_;
     delete editing_;
     delete search_;
+    delete bars_;
+    delete layouts_;
     delete panes_;
     qDeleteAll(panes);
+}
+
+void MainWindow::connectPanes() {
+    connect(&panes_->view<views::MessagesModel>(), &views::MessagesModel::messageChosen, this,
+            &MainWindow::goToMessage);
+    connect(&panes_->view<views::MessagesModel>(), &views::MessagesModel::repairChosen, fileMenu_,
+            &FileMenu::saveRepaired, Qt::QueuedConnection);
+    connect(stepMenu_, &StepMenu::breakpointWanted, &panes_->of<views::BreakpointsView>(), &Pane::focus);
+    connect(&player_, &views::Player::missedCursor, this,
+            [this] { status_->remark(tr("No step that way touches the selection")); });
+    connect(stepMenu_, &StepMenu::replayWanted, &panes_->view<views::PhiModel>(), &views::PhiModel::replay);
+    connect(&panes_->view<views::PhiModel>(), &views::PhiModel::replayWanted, &player_, &views::Player::replay);
+    connect(&panes_->view<views::PreviewPane>(), &views::PreviewPane::deviceChanged, status_, &StatusBar::showDevice);
+    for (const views::LineView* view : findChildren<views::LineView*>()) {
+        connect(view, &views::LineView::menuWanted, goMenu_, &GoMenu::popUpFor);
+    }
+    for (const char* name : {"note", "bookmark"}) {
+        panes_->view<views::GraphPane>().canvas().addAction(&commandNamed(*this, name));
+    }
 }
 
 void MainWindow::connectReports() {
     const auto say = [this](const QString& message) { banner_->say(message); };
     connect(editing_, &Editing::troubled, this, say);
     connect(projects_, &ProjectCommands::troubled, this, say);
-    connect(&panes_->lesson(), &LessonPane::troubled, this, say);
+    connect(&panes_->view<LessonPane>(), &LessonPane::troubled, this, say);
     connect(&document_, &Document::refused, this, say);
     connect(exportMenu_, &ExportMenu::exported, this, [this](const QString& path, const QString& error) {
         banner_->say(error);
@@ -163,12 +178,50 @@ void MainWindow::connectReports() {
     connect(teachMenu_, &TeachMenu::remarked, status_, &StatusBar::remark);
 }
 
+void MainWindow::addMenus() {
+    // The switch of layouts lies in the menus' row, which must therefore be in the window.
+    menuBar()->setNativeMenuBar(false);
+    menuBar()->addMenu(fileMenu_);
+    menuBar()->addMenu(addMenuOfPanes(new QMenu(tr("&Edit"), this), Menu::Edit));
+    addViewMenu();
+    addGoMenu();
+    menuBar()->addMenu(stepMenu_);
+    addPassesMenu();
+    menuBar()->addMenu(addMenuOfPanes(new QMenu(tr("&Run"), this), Menu::Run));
+    menuBar()->addMenu(addMenuOfPanes(new QMenu(tr("&Compare"), this), Menu::Compare));
+    addHelpMenu();
+
+    auto* commands = new QToolButton;
+    commands->setDefaultAction(&commandNamed(*this, "palette"));
+    commands->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    commands->setFocusPolicy(Qt::NoFocus);
+    auto* corner = new QWidget;
+    auto* row = new QHBoxLayout(corner);
+    row->setContentsMargins(0, 1, 0, 3);
+    row->addWidget(findChild<ViewMenu*>()->makeSwitch());
+    row->addWidget(commands);
+    menuBar()->setCornerWidget(corner);
+}
+
+QMenu* MainWindow::addMenuOfPanes(QMenu* menu, Menu which) {
+    for (const bool leads : {true, false}) {
+        for (const Pane* pane : panes_->all()) {
+            const QList<QAction*> actions = pane->content()->actions();
+            if (pane->spec().menu != which || pane->spec().leadsMenu != leads || actions.isEmpty()) {
+                continue;
+            }
+            (leads ? menu : menu->addMenu(pane->windowTitle()))->addActions(actions);
+            if (leads) {
+                menu->addSeparator();
+            }
+        }
+    }
+    return menu;
+}
+
 void MainWindow::addGoMenu() {
     QMenu& menu = *goMenu_;
     menuBar()->addMenu(goMenu_);
-    for (const views::LineView* view : findChildren<views::LineView*>()) {
-        connect(view, &views::LineView::menuWanted, goMenu_, &GoMenu::popUpFor);
-    }
     addCommand(menu, "find", tr("&Search"), QKeySequence::Find, [this] {
         search_->setFocus();
         search_->selectAll();
@@ -192,9 +245,10 @@ void MainWindow::addGoMenu() {
 }
 
 void MainWindow::addPassesMenu() {
-    QMenu& menu = *menuBar()->addMenu(tr("&Passes"));
-    QAction* edit = addCommand(menu, "passes", tr("&Switch and reorder…"), Qt::CTRL | Qt::Key_P,
-                               [this] { passEditor_->popUpUnder(findChild<QToolButton*>("passesButton")); });
+    stepMenu_->addSeparator();
+    QMenu& menu = *stepMenu_->addMenu(tr("Passes and &validation"));
+    QAction* edit = addCommand(menu, "passes", tr("&Switch and reorder the passes…"), Qt::CTRL | Qt::Key_P,
+                               [this] { passEditor_->popUpUnder(bars_->anchorFor(&commandNamed(*this, "passes"))); });
     const auto showPasses = [this, edit] {
         QStringList names;
         std::ranges::transform(document_.passes(), std::back_inserter(names), QString::fromStdString);
@@ -204,9 +258,9 @@ void MainWindow::addPassesMenu() {
     };
     connect(&document_, &Document::passesChanged, this, showPasses);
     showPasses();
-    addCommand(menu, "defaultPasses", tr("The &default ones"), {}, [this] { document_.setPasses(Options().passes); });
-    addCommand(menu, "allPasses", tr("&All"), {}, [this] { document_.setPasses(passes::parsePassList("all")); });
-    addCommand(menu, "noPasses", tr("&None"), {}, [this] { document_.setPasses({}); });
+    addCommand(menu, "defaultPasses", tr("The &default passes"), {}, [this] { document_.setPasses(Options().passes); });
+    addCommand(menu, "allPasses", tr("&All passes"), {}, [this] { document_.setPasses(passes::parsePassList("all")); });
+    addCommand(menu, "noPasses", tr("&No passes"), {}, [this] { document_.setPasses({}); });
     menu.addSeparator();
     addCommand(menu, "validateIr", tr("Validate the &IR after each pass"), {}, [this] {
         document_.setValidatesIr(!document_.validatesIr());
@@ -215,27 +269,13 @@ void MainWindow::addPassesMenu() {
 }
 
 void MainWindow::addViewMenu() {
-    QMenu& menu = *menuBar()->addMenu(tr("&View"));
-    QMenu* shown = new QMenu(tr("&Open panes"), &menu);
-    int number = 0;
-    for (Pane* pane : panes_->all()) {
-        const QKeySequence key = ++number <= 10 ? QKeySequence(QString("Alt+%1").arg(number % 10)) : QKeySequence();
-        addCommand(menu, "show_" + pane->objectName(), pane->windowTitle(), key, [pane] { pane->focus(); });
-        shown->addAction(pane->toggleViewAction());
-    }
-    menu.addSeparator();
-    menu.addMenu(shown);
-    addCommand(menu, "enlarge", tr("Move this pane to the &middle, or back"), Qt::CTRL | Qt::SHIFT | Qt::Key_W, [this] {
-        const auto holdsFocus = [](const Pane* pane) { return pane->isAncestorOf(QApplication::focusWidget()); };
-        if (const auto pane = std::ranges::find_if(panes_->all(), holdsFocus); pane != panes_->all().end()) {
-            panes_->toggleWide(**pane);
-        }
-    });
-    addCommand(menu, "resetLayout", tr("&Reset the layout"), {}, [this] { panes_->arrange(); });
-    menu.addSeparator();
-    auto* listing = new ListingMenu(document_, panes_->listing(), this);
+    QMenu& menu = *addMenuOfPanes(new ViewMenu(*panes_, *layouts_, this), Menu::View);
+    menuBar()->addMenu(&menu);
+    auto* listing = new ListingMenu(document_, panes_->view<views::ListingModel>(), this);
     menu.addMenu(listing);
-    (*panes_)["listing"].addTool(listing->makeButton());
+    panes_->of<views::ListingModel>().addTool(listing->makeButton());
+    menu.addSeparator();
+    menu.addActions(teachMenu_->presentingCommands());
     addCommand(menu, "dark", tr("&Dark theme"), Qt::CTRL | Qt::Key_T, [this] {
         const auto other =
             document_.workspace().scheme() == report::Scheme::Dark ? report::Scheme::Light : report::Scheme::Dark;
@@ -245,18 +285,17 @@ void MainWindow::addViewMenu() {
     })->setCheckable(true);
 }
 
-void MainWindow::addMenusOfPanes() {
-    for (const Pane* pane : panes_->all()) {
-        if (const QList<QAction*> actions = pane->content()->actions(); !actions.isEmpty()) {
-            menuBar()->addMenu(pane->windowTitle())->addActions(actions);
-        }
-    }
-}
-
 void MainWindow::addHelpMenu() {
     QMenu& menu = *menuBar()->addMenu(tr("&Help"));
+    auto* palette = new CommandPalette(this);
+    addCommand(menu, "palette", tr("Find a &command…"), Qt::CTRL | Qt::SHIFT | Qt::Key_A, [palette] {
+        palette->popUp();
+    })->setIconText(tr("Commands"));
     addCommand(menu, "shortcuts", tr("&Keyboard shortcuts"), Qt::CTRL | Qt::Key_Slash,
                [this] { makeShortcutSheet(this)->show(); });
+    menu.addSeparator();
+    menu.addMenu(teachMenu_);
+    menu.addSeparator();
     addCommand(menu, "about", tr("&About phiscope"), {}, [this] {
         QMessageBox::about(this, tr("About phiscope"),
                            tr("<h3>phiscope %1</h3><p>See how a SPIR-V shader becomes SSA, one decision at a time.</p>"
@@ -264,37 +303,6 @@ void MainWindow::addHelpMenu() {
                               "Blue marks the selection, and amber what the current step concerns.</p>")
                                .arg(PHISCOPE_VERSION));
     });
-}
-
-QToolBar* MainWindow::addBar(const QString& name) {
-    addToolBarBreak();
-    QToolBar* bar = addToolBar(name);
-    bar->setObjectName(name);
-    bar->setMovable(false);
-    bar->setIconSize({16, 16});
-    return bar;
-}
-
-void MainWindow::addBars() {
-    QToolBar& commands = *addBar("commands");
-    fileMenu_->addButtonsTo(commands);
-    commands.addSeparator();
-    stepMenu_->addButtonsTo(commands);
-    commands.addSeparator();
-    goMenu_->addButtonsTo(commands);
-    commands.addWidget(functions_);
-    addButton(commands, findChild<QAction*>("passes"), true)->setObjectName("passesButton");
-    auto* spring = new QWidget;
-    spring->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
-    commands.addWidget(spring);
-    commands.addWidget(search_);
-
-    addBar("timeline")->addWidget(new views::Timeline(document_.workspace()));
-
-    QToolBar* messages = addBar("messages");
-    messages->addWidget(banner_);
-    connect(banner_, &Banner::messageChanged, messages,
-            [this, messages] { messages->setVisible(!banner_->message().isEmpty()); });
 }
 
 void MainWindow::setScheme(report::Scheme scheme) {
@@ -308,21 +316,22 @@ void MainWindow::setScheme(report::Scheme scheme) {
 }
 
 void MainWindow::showFile() {
-    const ShaderFile& file = document_.file();
     awaitsFirstError_ = true;
-    // These were about the file before.
-    for (Pane* pane : {&(*panes_)["execution"], &(*panes_)["compare"]}) {
-        const bool wasInFront = pane->content()->isVisible();
-        pane->close();
-        if (wasInFront) {
-            (*panes_)["graph"].raise();
-        }
+    if (layouts_->current() == Layout::Learn && !document_.isForLesson()) {
+        layouts_->switchTo(Layout::Translate);
     }
-    if (!file.module) {
-        (*panes_)["source"].bringForward();
-    } else if (!panes_->source().hasText() &&
-               tabifiedDockWidgets(&(*panes_)["source"]).contains(&(*panes_)["listing"])) {
-        (*panes_)["listing"].raise();
+    if (!document_.file().module) {
+        panes_->of<views::SourcePane>().bringForward();
+    }
+    showTextOfFile();
+}
+
+/// Without a source, the listing is the file's text.
+void MainWindow::showTextOfFile() {
+    Pane& listing = panes_->of<views::ListingModel>();
+    if (document_.file().module && !panes_->view<views::SourcePane>().hasText() &&
+        tabifiedDockWidgets(&panes_->of<views::SourcePane>()).contains(&listing)) {
+        listing.raise();
     }
 }
 
@@ -347,9 +356,9 @@ void MainWindow::showFirstError() {
     }
     const views::Workspace& workspace = document_.workspace();
     if (!hasError(workspace.diagnostics())) {
-        (*panes_)["messages"].close();
+        panes_->of<views::MessagesModel>().close();
     } else if (workspace.selection() == text::Ref()) {
-        (*panes_)["messages"].bringForward();
+        panes_->of<views::MessagesModel>().bringForward();
         goToMessage(gravest(workspace.diagnostics()));
     }
 }
@@ -357,9 +366,9 @@ void MainWindow::showFirstError() {
 void MainWindow::goToNextMessage(trace::Direction direction) {
     const std::size_t count = document_.workspace().diagnostics().size();
     const bool isForward = direction == trace::Direction::Forward;
-    (*panes_)["messages"].bringForward();
+    panes_->of<views::MessagesModel>().bringForward();
     goToMessage(message_ ? (*message_ + (isForward ? 1 : count - 1)) % count : isForward ? 0 : count - 1);
-    panes_->messages().showMessage(*message_);
+    panes_->view<views::MessagesModel>().showMessage(*message_);
 }
 
 void MainWindow::goToMessage(std::size_t number) {
@@ -367,16 +376,16 @@ void MainWindow::goToMessage(std::size_t number) {
     const Diagnostic message = workspace.diagnostics()[number];
     message_ = number;
     if (workspace.module() && message.instruction.index < workspace.module()->instructions().size()) {
-        (*panes_)["listing"].bringForward();
+        panes_->of<views::ListingModel>().bringForward();
         workspace.select(message.instruction);
-        panes_->listing().showMessagesOf(message.instruction);
+        panes_->view<views::ListingModel>().showMessagesOf(message.instruction);
     } else if (!document_.file().text.empty()) {
-        (*panes_)["source"].bringForward();
-        panes_->source().showLine(static_cast<int>(message.line));
+        panes_->of<views::SourcePane>().bringForward();
+        panes_->view<views::SourcePane>().showLine(static_cast<int>(message.line));
     } else {
         // What a binary has no instruction for lies where its parse stopped.
-        (*panes_)["listing"].bringForward();
-        panes_->listing().showEndOfParse();
+        panes_->of<views::ListingModel>().bringForward();
+        panes_->view<views::ListingModel>().showEndOfParse();
     }
 }
 
@@ -397,9 +406,7 @@ void MainWindow::escape() {
 
 void MainWindow::showEvent(QShowEvent* event) {
     QMainWindow::showEvent(event);
-    if (std::exchange(needsProportions_, false)) {
-        panes_->apportion();
-    }
+    layouts_->fitWindow();
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
@@ -408,9 +415,8 @@ void MainWindow::closeEvent(QCloseEvent* event) {
         return;
     }
     teachMenu_->setPresenting(false);
-    QSettings settings;
-    settings.setValue("geometry", saveGeometry());
-    settings.setValue("layout", saveState(panes_->layoutVersion()));
+    QSettings().setValue("geometry", saveGeometry());
+    layouts_->save();
     QMainWindow::closeEvent(event);
 }
 

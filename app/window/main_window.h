@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/document/document.h"
+#include "app/window/pane_spec.h"
 #include "views/timeline/player.h"
 
 #include <QMainWindow>
@@ -14,6 +15,7 @@ class ExportMenu;
 class FileMenu;
 class FunctionPicker;
 class GoMenu;
+class Layouts;
 class Panes;
 class PassEditor;
 class ProjectCommands;
@@ -21,6 +23,7 @@ class SearchBox;
 class StatusBar;
 class StepMenu;
 class TeachMenu;
+class ToolBars;
 
 /// Puts the panes, the menus and the bars around one document.
 class MainWindow : public QMainWindow {
@@ -34,6 +37,7 @@ public:
     views::Player& player() { return player_; }
     Editing& editing() { return *editing_; }
     Panes& panes() { return *panes_; }
+    Layouts& layouts() { return *layouts_; }
     ExportMenu& exports() { return *exportMenu_; }
     ProjectCommands& projects() { return *projects_; }
 
@@ -45,16 +49,17 @@ protected:
     void mousePressEvent(QMouseEvent* event) override;
 
 private:
+    void addMenus();
+    QMenu* addMenuOfPanes(QMenu* menu, Menu which);
     void addGoMenu();
     void addPassesMenu();
     void addViewMenu();
-    void addMenusOfPanes();
     void addHelpMenu();
-    QToolBar* addBar(const QString& name);
-    void addBars();
+    void connectPanes();
     void connectReports();
     void setScheme(report::Scheme scheme);
     void showFile();
+    void showTextOfFile();
     void showDiagnostics();
     void showFirstError();
     void goToMessage(std::size_t number);
@@ -64,6 +69,8 @@ private:
     Document document_;
     views::Player player_;
     Panes* panes_;
+    Layouts* layouts_;
+    ToolBars* bars_ = nullptr;
     StatusBar* status_;
     Banner* banner_;
     ExportMenu* exportMenu_;
@@ -81,7 +88,6 @@ private:
     std::optional<std::size_t> message_;
     /// Whether the first error of this file has yet to be shown.
     bool awaitsFirstError_ = false;
-    bool needsProportions_ = false;
 };
 
 } // namespace phiscope::app

@@ -11,11 +11,11 @@
 
 namespace phiscope::app {
 
-Pane::Pane(const QString& name, const QString& title, QWidget* content, bool opensOnDemand, QMainWindow* window)
-    : QDockWidget(title, window), window_(window), content_(content), opensOnDemand_(opensOnDemand),
-      tabRow_(new QHBoxLayout) {
-    setObjectName(name);
-    content->setAccessibleName(title);
+Pane::Pane(PaneSpec spec, QWidget* content, QMainWindow* window)
+    : QDockWidget(spec.title, window), spec_(std::move(spec)), window_(window), content_(content),
+      closer_(new QToolButton), tabRow_(new QHBoxLayout) {
+    setObjectName(spec_.name);
+    content->setAccessibleName(spec_.title);
 
     auto* body = new QFrame;
     body->setObjectName("paneBody");
@@ -39,15 +39,12 @@ Pane::Pane(const QString& name, const QString& title, QWidget* content, bool ope
     stale->setToolTip(tr("This is the last version that could be translated. The source has changed since."));
     stale->hide();
     row->addWidget(stale, 0, Qt::AlignVCenter);
-    if (opensOnDemand) {
-        auto* closer = new QToolButton;
-        closer->setDefaultAction(new QAction(tr("Close"), closer));
-        closer->defaultAction()->setObjectName("close");
-        closer->setIconSize({12, 12});
-        closer->setFocusPolicy(Qt::NoFocus);
-        connect(closer, &QToolButton::triggered, this, &Pane::close);
-        row->addWidget(closer);
-    }
+    closer_->setDefaultAction(new QAction(tr("Close"), closer_));
+    closer_->defaultAction()->setObjectName("close");
+    closer_->setIconSize({12, 12});
+    closer_->setFocusPolicy(Qt::NoFocus);
+    connect(closer_, &QToolButton::triggered, this, &Pane::close);
+    row->addWidget(closer_);
     setTitleBarWidget(bar);
     showTabs({this});
 }
@@ -56,7 +53,12 @@ void Pane::setStale(bool isStale) {
     titleBarWidget()->findChild<QLabel*>("stale")->setVisible(isStale);
 }
 
+void Pane::offerToClose(bool offers) {
+    closer_->setVisible(offers);
+}
+
 void Pane::bringForward() {
+    emit aboutToComeForward();
     show();
     raise();
     content_->show();
@@ -70,7 +72,8 @@ void Pane::focus() {
 }
 
 void Pane::addTool(QWidget* tool) {
-    titleBarWidget()->layout()->addWidget(tool);
+    auto* row = qobject_cast<QBoxLayout*>(titleBarWidget()->layout());
+    row->insertWidget(row->indexOf(closer_), tool);
 }
 
 void Pane::showTabs(const std::vector<Pane*>& panes) {

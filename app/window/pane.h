@@ -1,9 +1,12 @@
 #pragma once
 
+#include "app/window/pane_spec.h"
+
 #include <QDockWidget>
 
 class QBoxLayout;
 class QMainWindow;
+class QToolButton;
 
 namespace phiscope::app {
 
@@ -13,12 +16,12 @@ class Pane : public QDockWidget {
     Q_OBJECT
 
 public:
-    /// `name` is its key in the saved layout. One that opens on demand has a button that closes it.
-    Pane(const QString& name, const QString& title, QWidget* content, bool opensOnDemand, QMainWindow* window);
+    Pane(PaneSpec spec, QWidget* content, QMainWindow* window);
 
+    const PaneSpec& spec() const { return spec_; }
     QWidget* content() const { return content_; }
-    bool opensOnDemand() const { return opensOnDemand_; }
-    /// Opens it if it was closed, and brings it in front of its stack.
+    void offerToClose(bool offers);
+    /// Opens it if it was closed, and brings it in front of its stack. That may take another layout.
     void bringForward();
     /// Also gives its content the keyboard.
     void focus();
@@ -30,12 +33,14 @@ public:
     void showTabs(const std::vector<Pane*>& panes);
 
 signals:
+    void aboutToComeForward();
     void broughtForward();
 
 private:
+    PaneSpec spec_;
     QMainWindow* window_;
     QWidget* content_;
-    bool opensOnDemand_;
+    QToolButton* closer_;
     QBoxLayout* tabRow_;
     std::vector<Pane*> stack_;
 };

@@ -1,82 +1,58 @@
 #pragma once
 
-#include <QObject>
+#include "app/window/pane.h"
 
-#include <array>
-#include <vector>
-
-class QMainWindow;
+#include <typeindex>
+#include <unordered_map>
 
 namespace phiscope::views {
-class GraphPane;
-class ListingModel;
-class MessagesModel;
-class PhiModel;
-class PredictPane;
-class PreviewPane;
-class SourcePane;
-class UsesModel;
-class Workspace;
-} // namespace phiscope::views
+class LineModel;
+}
 
 namespace phiscope::app {
 
-class LessonPane;
-class Pane;
-
-/// Makes every view, docks it in a window, and knows where each belongs.
+/// The window's panes, each known by the class of its view. app/window/pane_list.cpp fills it.
 class Panes : public QObject {
     Q_OBJECT
 
 public:
-    Panes(views::Workspace& workspace, QMainWindow* window);
+    explicit Panes(QMainWindow* window);
 
-    /// The layout that the window starts with: the graph in the middle half, two stacks on either side.
-    void arrange();
-    /// Gives that layout its proportions, once the window has its size.
-    void apportion();
-    /// Moves a pane to the wide stack in the middle, or from there back to its own.
-    void toggleWide(Pane& pane);
-    /// Differs between sets of panes, so that a layout which was saved for another set is not restored.
-    int layoutVersion() const;
+    /// Takes over a widget, or a LineModel. If it has a signal `attentionWanted`, that brings it forward.
+    template <typename View>
+    View& add(View* view, PaneSpec spec) {
+        Pane* pane = makePane(std::move(spec), view);
+        entries_.emplace(typeid(View), Entry{view, pane});
+        if constexpr (requires { &View::attentionWanted; }) {
+            connect(view, &View::attentionWanted, pane, &Pane::bringForward);
+        }
+        return *view;
+    }
+
+    template <typename View>
+    View& view() const {
+        return *static_cast<View*>(entries_.at(typeid(View)).view);
+    }
+    template <typename View>
+    Pane& of() const {
+        return *entries_.at(typeid(View)).pane;
+    }
 
     const std::vector<Pane*>& all() const { return all_; }
-    Pane& operator[](const QString& name) const;
     Pane& around(const QWidget* content) const;
 
-    views::ListingModel& listing() const { return *listing_; }
-    views::SourcePane& source() const { return *source_; }
-    views::PhiModel& phis() const { return *phis_; }
-    views::UsesModel& uses() const { return *uses_; }
-    views::MessagesModel& messages() const { return *messages_; }
-    views::PreviewPane& preview() const { return *preview_; }
-    views::GraphPane& graph() const;
-    views::PredictPane& predict() const;
-    LessonPane& lesson() const;
-
 private:
-    enum class Stack : std::uint8_t { TopLeft, BottomLeft, Middle, TopRight, BottomRight };
-    /// A pane that serves one task has no tab until the task, or the View menu, brings it forward.
-    enum class Opens : std::uint8_t { AtStart, OnDemand };
+    struct Entry {
+        QObject* view;
+        Pane* pane;
+    };
 
-    /// The first of each stack starts in front.
-    void add(const QString& name, const QString& title, QWidget* content, Stack stack, Opens opens = Opens::AtStart);
-    Pane* front(Stack stack) const;
-    void updateTabs();
-    void makeRoomFor(Pane* pane);
-    void addWidenButton(Pane& pane);
+    Pane* makePane(PaneSpec spec, QWidget* content);
+    Pane* makePane(PaneSpec spec, views::LineModel* lines);
 
     QMainWindow* window_;
-    views::ListingModel* listing_;
-    views::SourcePane* source_;
-    views::PhiModel* phis_;
-    views::UsesModel* uses_;
-    views::MessagesModel* messages_;
-    views::PreviewPane* preview_;
     std::vector<Pane*> all_;
-    /// Those that open on demand, the last one used first.
-    std::vector<Pane*> demanded_;
-    std::array<std::vector<Pane*>, 5> stacks_;
+    std::unordered_map<std::type_index, Entry> entries_;
 };
 
 } // namespace phiscope::app

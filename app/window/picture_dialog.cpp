@@ -1,8 +1,14 @@
 #include "app/window/picture_dialog.h"
 
-#include "app/window/pane.h"
 #include "app/window/panes.h"
+#include "views/changes/changes_view.h"
 #include "views/common/workspace.h"
+#include "views/graph/graph_pane.h"
+#include "views/listing/listing_model.h"
+#include "views/phi/phi_model.h"
+#include "views/preview/preview_pane.h"
+#include "views/ssa/ssa_model.h"
+#include "views/tree/tree_model.h"
 
 #include <QCheckBox>
 #include <QComboBox>
@@ -18,9 +24,11 @@ PictureDialog::PictureDialog(const views::Workspace& workspace, const Panes& pan
     : QDialog(window), workspace_(workspace), isOfRun_(isOfRun), view_(new QComboBox), format_(new QComboBox),
       first_(new QSpinBox), last_(new QSpinBox), decisionsOnly_(new QCheckBox(tr("Only the &decisions"))) {
     setWindowTitle(isOfRun ? tr("Export slides") : tr("Export a picture"));
-    for (const char* name : {"graph", "listing", "tree", "phis", "ssa", "changes", "preview"}) {
-        view_->addItem(panes[name].windowTitle());
-        views_.push_back(panes[name].content());
+    for (const Pane* pane : {&panes.of<views::GraphPane>(), &panes.of<views::ListingModel>(),
+                             &panes.of<views::TreeModel>(), &panes.of<views::PhiModel>(), &panes.of<views::SsaModel>(),
+                             &panes.of<views::ChangesView>(), &panes.of<views::PreviewPane>()}) {
+        view_->addItem(pane->windowTitle());
+        views_.push_back(pane->content());
     }
     view_->addItem(tr("The whole window"));
     views_.push_back(window);

@@ -3,17 +3,17 @@
 #include "app/document/document.h"
 #include "app/document/exports.h"
 #include "app/window/commands.h"
-#include "app/window/pane.h"
 #include "app/window/panes.h"
 #include "views/common/breakpoints.h"
 #include "views/common/notes.h"
 #include "views/graph/graph_pane.h"
+#include "views/notes/notes_pane.h"
 #include "views/preview/preview_pane.h"
 
 #include <QCryptographicHash>
+#include <QFileInfo>
 #include <QMenu>
 #include <QMessageBox>
-#include <QFileInfo>
 #include <QPushButton>
 
 namespace phiscope::app {
@@ -66,10 +66,10 @@ Project ProjectCommands::capture() const {
                     .source = file.project ? file.project->source : file.text,
                     .passes = document_.passes(),
                     .environment = document_.environment(),
-                    .inputs = panes_.preview().inputs(),
+                    .inputs = panes_.view<views::PreviewPane>().inputs(),
                     .notes = workspace.notes().stored(),
                     .function = workspace.function(),
-                    .graph = panes_.graph().choice()};
+                    .graph = panes_.view<views::GraphPane>().choice()};
     for (const views::Breakpoints::Entry& entry : workspace.breakpoints().all()) {
         project.breakpoints.push_back({entry.text, entry.isOn});
     }
@@ -100,9 +100,10 @@ void ProjectCommands::save() {
 
 void ProjectCommands::askAboutConflict() {
     const QString path = path_;
-    QMessageBox box(QMessageBox::Warning, tr("The project has changed"),
-                    tr("%1 has changed on disk since this window last read or saved it.").arg(QFileInfo(path).fileName()),
-                    QMessageBox::Cancel, window_);
+    QMessageBox box(
+        QMessageBox::Warning, tr("The project has changed"),
+        tr("%1 has changed on disk since this window last read or saved it.").arg(QFileInfo(path).fileName()),
+        QMessageBox::Cancel, window_);
     box.setTextFormat(Qt::PlainText);
     const QPushButton* overwrite = box.addButton(tr("Save mine over it"), QMessageBox::DestructiveRole);
     const QPushButton* load = box.addButton(tr("Load it and add my notes"), QMessageBox::ActionRole);
@@ -174,17 +175,17 @@ bool ProjectCommands::mayLose(const QString& path, const Project& project) {
 }
 
 void ProjectCommands::onAboutToOpen() {
-    graph::Choice choice = panes_.graph().choice();
-    gpu::Inputs inputs = panes_.preview().inputs();
+    graph::Choice choice = panes_.view<views::GraphPane>().choice();
+    gpu::Inputs inputs = panes_.view<views::PreviewPane>().inputs();
     if (!document_.hasBorrowedSettings()) {
         ownOverlays_ = choice.overlays;
         ownMesh_ = inputs.mesh;
         return;
     }
     choice.overlays = ownOverlays_;
-    panes_.graph().setChoice(choice);
+    panes_.view<views::GraphPane>().setChoice(choice);
     if (std::exchange(inputs.mesh, ownMesh_) != ownMesh_) {
-        panes_.preview().setInputs(inputs);
+        panes_.view<views::PreviewPane>().setInputs(inputs);
     }
 }
 
@@ -194,7 +195,7 @@ void ProjectCommands::onOpened() {
     digest_ = file.project ? digestOfFile(path_) : QByteArray();
     awaitsTranslation_ = file.project != nullptr;
     if (file.project) {
-        panes_.preview().setInputs(file.project->inputs);
+        panes_.view<views::PreviewPane>().setInputs(file.project->inputs);
         for (const Project::Breakpoint& breakpoint : file.project->breakpoints) {
             document_.workspace().breakpoints().restore(breakpoint.text, breakpoint.isOn);
         }
@@ -210,7 +211,7 @@ void ProjectCommands::onNotesLoaded(bool wereKept) {
         emit remarked(tr("Your notes are as you left them. Save the project to share them"));
     }
     if (!notes.all().empty()) {
-        panes_["notes"].bringForward();
+        panes_.of<views::NotesPane>().bringForward();
     }
 }
 
@@ -224,7 +225,7 @@ void ProjectCommands::restorePlace(const Project& project) {
         workspace.select(anchors.find({*project.selection}).ref);
     }
     workspace.setFunction(project.function);
-    panes_.graph().setChoice(project.graph);
+    panes_.view<views::GraphPane>().setChoice(project.graph);
 }
 
 } // namespace phiscope::app

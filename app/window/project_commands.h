@@ -12,7 +12,7 @@ namespace phiscope::app {
 class Document;
 class Panes;
 
-/// Saves the window's work as a project, and puts it back when one is opened. 
+/// Saves the window's work as a project, and puts it back when one is opened.
 class ProjectCommands : public QObject {
     Q_OBJECT
 

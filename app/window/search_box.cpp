@@ -1,12 +1,13 @@
 #include "app/window/search_box.h"
 
 #include "app/window/appearance.h"
-#include "app/window/pane.h"
 #include "app/window/panes.h"
 #include "views/common/workspace.h"
 #include "views/graph/graph_pane.h"
 #include "views/lines/line_search.h"
 #include "views/lines/line_view.h"
+#include "views/listing/listing_model.h"
+#include "views/ssa/ssa_model.h"
 
 #include <QAction>
 #include <QApplication>
@@ -19,8 +20,9 @@ namespace {
 class GraphText : public views::Searchable {
 public:
     explicit GraphText(const Panes& panes)
-        : graph_(panes["graph"].findChild<views::GraphPane*>()),
-          listing_(panes["listing"].findChild<views::LineView*>()), ssa_(panes["ssa"].findChild<views::LineView*>()) {}
+        : graph_(&panes.view<views::GraphPane>()),
+          listing_(panes.of<views::ListingModel>().findChild<views::LineView*>()),
+          ssa_(panes.of<views::SsaModel>().findChild<views::LineView*>()) {}
 
     QWidget* widget() override { return graph_; }
     int lineCount() override { return rows().lineCount(); }

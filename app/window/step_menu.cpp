@@ -6,8 +6,6 @@
 #include "views/common/workspace.h"
 
 #include <QActionGroup>
-#include <QToolBar>
-#include <QToolButton>
 
 namespace phiscope::app {
 
@@ -87,25 +85,6 @@ void StepMenu::addOptions() {
         choice->setChecked(pace == normal);
         choices->addAction(choice);
     }
-}
-
-void StepMenu::addButtonsTo(QToolBar& bar) const {
-    const auto add = [&](const char* name, bool withText = false) {
-        return addButton(bar, findChild<QAction*>(name), withText);
-    };
-    add("first");
-    add("previous");
-    add("play", true)->setObjectName("playButton");
-    add("next");
-    add("last");
-    bar.addSeparator();
-    add("into");
-    add("over");
-    add("out");
-    add("continueBack");
-    add("continue");
-    add("phi", true);
-    add("everyStep", true);
 }
 
 void StepMenu::updateActions() {

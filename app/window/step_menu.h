@@ -4,8 +4,6 @@
 
 #include <QMenu>
 
-class QToolBar;
-
 namespace phiscope::app {
 
 /// Every way to move through the steps.
@@ -14,9 +12,6 @@ class StepMenu : public QMenu {
 
 public:
     StepMenu(views::Workspace& workspace, views::Player& player, QWidget* parent);
-
-    /// The ones that are used most.
-    void addButtonsTo(QToolBar& bar) const;
 
 signals:
     void replayWanted();

@@ -3,22 +3,22 @@
 #include "app/document/document.h"
 #include "app/window/appearance.h"
 #include "app/window/commands.h"
+#include "app/window/layouts.h"
 #include "app/window/lesson_pane.h"
-#include "app/window/pane.h"
 #include "app/window/panes.h"
 #include "views/predict/predict_pane.h"
 
 #include <QApplication>
 #include <QFileDialog>
 #include <QMainWindow>
-#include <QToolBar>
 
 namespace phiscope::app {
 
-TeachMenu::TeachMenu(Document& document, Panes& panes, QMainWindow* window)
-    : QMenu(tr("&Teach"), window), document_(document), panes_(panes), window_(window) {
-    LessonPane& lessons = panes.lesson();
-    lessons.drive(document, panes);
+TeachMenu::TeachMenu(Document& document, Panes& panes, Layouts& layouts, QMainWindow* window)
+    : QMenu(tr("&Lessons"), window), document_(document), panes_(panes), layouts_(layouts), window_(window) {
+    LessonPane& lessons = panes.view<LessonPane>();
+    menuAction()->setObjectName("lessons");
+    menuAction()->setIconVisibleInMenu(false);
     int number = 0;
     for (const Lesson& lesson : builtInLessons()) {
         addAction(QString("&%1  %2").arg(QString::number(++number), lesson.title), this,
@@ -34,10 +34,9 @@ TeachMenu::TeachMenu(Document& document, Panes& panes, QMainWindow* window)
     addCommand(*this, "previousPage", tr("P&revious page"), Qt::ALT | Qt::Key_PageUp, [&lessons] { lessons.turn(-1); });
     addSeparator();
     addCommand(*this, "predict", tr("Predict the next &decision"), Qt::CTRL | Qt::Key_K, [this] {
-        panes_["predict"].focus();
-        panes_.predict().askNext();
+        panes_.of<views::PredictPane>().focus();
+        panes_.view<views::PredictPane>().askNext();
     });
-    addSeparator();
     present_ = addCommand(*this, "present", tr("&Presentation"), Qt::SHIFT | Qt::Key_F5,
                           [this] { setPresenting(layout_.isEmpty()); });
     secondView_ = addCommand(*this, "secondView", tr("With a &second view"), Qt::CTRL | Qt::SHIFT | Qt::Key_F5,
@@ -45,26 +44,26 @@ TeachMenu::TeachMenu(Document& document, Panes& panes, QMainWindow* window)
     present_->setCheckable(true);
     secondView_->setCheckable(true);
     secondView_->setEnabled(false);
+    removeAction(present_);
+    removeAction(secondView_);
 
-    connect(&lessons, &LessonPane::opened, this, [this] {
-        const bool isNew = panes_["lesson"].isHidden();
-        panes_["lesson"].bringForward();
-        if (isNew) {
-            window_->resizeDocks({&panes_["lesson"], &panes_["phis"]},
-                                 {window_->height() * 2 / 5, window_->height() * 2 / 5}, Qt::Vertical);
+    connect(&layouts, &Layouts::aboutToSwitch, this, [this] {
+        if (!layout_.isEmpty()) {
+            window_->restoreState(layout_);
+        }
+    });
+    connect(&layouts, &Layouts::switched, this, [this] {
+        if (!layout_.isEmpty()) {
+            thinOut();
         }
     });
     for (Pane* pane : panes.all()) {
         connect(pane, &Pane::broughtForward, this, [this, pane] {
-            if (!layout_.isEmpty() && !isInMiddle(pane)) {
+            if (!layout_.isEmpty() && !layouts_.isInMiddle(pane)) {
                 showBeside(pane);
             }
         });
     }
-}
-
-bool TeachMenu::isInMiddle(Pane* pane) const {
-    return pane == &panes_["graph"] || window_->tabifiedDockWidgets(&panes_["graph"]).contains(pane);
 }
 
 void TeachMenu::setPresenting(bool presents) {
@@ -78,21 +77,30 @@ void TeachMenu::setPresenting(bool presents) {
         applyAppearance(workspace.scheme(), TypeSize::Normal);
         workspace.setScheme(workspace.scheme());
         window_->restoreState(std::exchange(layout_, {}));
+        emit presentingChanged(false);
         return;
     }
-    layout_ = window_->saveState();
-    Pane* second = &panes_["phis"];
-    for (Pane* pane : panes_.all()) {
-        second = pane->isAncestorOf(QApplication::focusWidget()) && !isInMiddle(pane) ? pane : second;
-    }
-    for (Pane* pane : {&panes_["lesson"], &panes_["predict"]}) {
-        second = pane->content()->isVisible() ? pane : second;
-    }
-    window_->findChild<QToolBar*>("commands")->hide();
-    showBeside(second);
+    thinOut();
     emit remarked(tr("Shift+F5 ends it"));
     applyAppearance(workspace.scheme(), TypeSize::Large);
     workspace.setScheme(workspace.scheme());
+}
+
+void TeachMenu::thinOut() {
+    layout_ = window_->saveState();
+    Pane* second = nullptr;
+    for (Pane* pane : panes_.all()) {
+        if (second == nullptr && pane->content()->isVisible() && !layouts_.isInMiddle(pane)) {
+            second = pane;
+        }
+        second = pane->isAncestorOf(QApplication::focusWidget()) && !layouts_.isInMiddle(pane) ? pane : second;
+    }
+    for (Pane* pane : {&panes_.of<LessonPane>(), &panes_.of<views::PredictPane>()}) {
+        second = pane->content()->isVisible() ? pane : second;
+    }
+    beside_ = nullptr;
+    showBeside(second);
+    emit presentingChanged(true);
 }
 
 void TeachMenu::showBeside(Pane* pane) {
@@ -100,12 +108,12 @@ void TeachMenu::showBeside(Pane* pane) {
     secondView_->setChecked(pane != nullptr);
     std::vector<Pane*> others;
     std::ranges::copy_if(panes_.all(), std::back_inserter(others),
-                         [&](Pane* each) { return each != pane && !isInMiddle(each); });
+                         [&](Pane* each) { return each != pane && !layouts_.isInMiddle(each); });
     std::ranges::for_each(others, &Pane::hide);
     if (pane != nullptr) {
         pane->show();
         const int width = window_->width();
-        window_->resizeDocks({&panes_["graph"], pane}, {width * 62 / 100, width * 38 / 100}, Qt::Horizontal);
+        window_->resizeDocks({&layouts_.middle(), pane}, {width * 62 / 100, width * 38 / 100}, Qt::Horizontal);
     }
 }
 

@@ -7,6 +7,7 @@ class QMainWindow;
 namespace phiscope::app {
 
 class Document;
+class Layouts;
 class Pane;
 class Panes;
 
@@ -15,20 +16,26 @@ class TeachMenu : public QMenu {
     Q_OBJECT
 
 public:
-    TeachMenu(Document& document, Panes& panes, QMainWindow* window);
+    TeachMenu(Document& document, Panes& panes, Layouts& layouts, QMainWindow* window);
+
+    /// Those of the presentation mode, which belong in another menu.
+    QList<QAction*> presentingCommands() const { return {present_, secondView_}; }
 
     /// Large type, the middle stack and at most one pane beside it. Ending it brings the layout back.
     void setPresenting(bool presents);
 
 signals:
     void remarked(const QString& message);
+    /// Also when it goes on in another layout.
+    void presentingChanged(bool presents);
 
 private:
     void showBeside(Pane* pane);
-    bool isInMiddle(Pane* pane) const;
+    void thinOut();
 
     Document& document_;
     Panes& panes_;
+    Layouts& layouts_;
     QMainWindow* window_;
     QAction* present_ = nullptr;
     QAction* secondView_ = nullptr;

@@ -1,7 +1,6 @@
 #include "app/window/view_pictures.h"
 
 #include "app/document/exports.h"
-#include "app/window/pane.h"
 #include "app/window/panes.h"
 #include "core/explain/sentence.h"
 #include "views/graph/canvas.h"
@@ -81,17 +80,18 @@ ViewPictures::ViewPictures(views::Workspace& workspace, Panes& panes, QWidget* v
 
 void ViewPictures::settle() const {
     QCoreApplication::processEvents(QEventLoop::ExcludeUserInputEvents);
-    while (panes_.graph().isBusy() ||
-           (view_->isAncestorOf(&panes_.preview()) && panes_.preview().isVisible() && !panes_.preview().isSettled())) {
+    while (panes_.view<views::GraphPane>().isBusy() ||
+           (view_->isAncestorOf(&panes_.view<views::PreviewPane>()) && panes_.view<views::PreviewPane>().isVisible() &&
+            !panes_.view<views::PreviewPane>().isSettled())) {
         QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents | QEventLoop::ExcludeUserInputEvents);
     }
 }
 
 QSize ViewPictures::size() const {
-    if (view_ != &panes_.graph()) {
+    if (view_ != &panes_.view<views::GraphPane>()) {
         return view_->size();
     }
-    const views::Artist* artist = panes_.graph().canvas().artist();
+    const views::Artist* artist = panes_.view<views::GraphPane>().canvas().artist();
     if (artist == nullptr) {
         throw Error(tr("There is no graph to export.").toStdString());
     }
@@ -106,8 +106,8 @@ QSize ViewPictures::size() const {
 
 void ViewPictures::paint(QPainter& painter) const {
     painter.fillRect(QRect({}, size()), views::toColor(workspace_.palette().base));
-    if (view_ == &panes_.graph()) {
-        const views::Artist& artist = *panes_.graph().canvas().artist();
+    if (view_ == &panes_.view<views::GraphPane>()) {
+        const views::Artist& artist = *panes_.view<views::GraphPane>().canvas().artist();
         painter.setFont(views::graphFont());
         painter.setPen(views::toColor(workspace_.palette().muted));
         painter.drawText(QRect({}, size() - QSize(0, margin)), Qt::AlignHCenter | Qt::AlignBottom,
@@ -123,7 +123,7 @@ void ViewPictures::paint(QPainter& painter) const {
 
 /// A graph that is too large to read whole moves only when the step nears the edge of what is shown.
 void ViewPictures::lookAtStep(QSizeF sight) {
-    const views::Artist& artist = *panes_.graph().canvas().artist();
+    const views::Artist& artist = *panes_.view<views::GraphPane>().canvas().artist();
     const graph::Place place = artist.lighting().current();
     const QPointF step = place.box ? views::toRect(artist.picture().layout.rowRect(place)).center() : centre_;
     const auto along = [](qreal centre, qreal wanted, qreal seen, qreal whole) {
@@ -139,7 +139,7 @@ void ViewPictures::paintSlide(QPainter& painter) {
     const QSizeF own = size();
     const QSizeF room(slideSize.width(), slideSize.height() - footer);
     qreal scale = std::min({room.width() / own.width(), room.height() / own.height(), 2.0});
-    if (view_ == &panes_.graph() && scale < 1) {
+    if (view_ == &panes_.view<views::GraphPane>() && scale < 1) {
         scale = 1.25;
         lookAtStep(room / scale);
     } else {
@@ -217,16 +217,16 @@ bool ViewPictures::write(const PictureOrder& order, const QString& path) {
 
 bool ViewPictures::writeSlides(const PictureOrder& order, const QString& path, QProgressDialog& progress) {
     const auto translated = workspace_.translated();
-    const graph::Choice choice = panes_.graph().choice();
+    const graph::Choice choice = panes_.view<views::GraphPane>().choice();
     const auto goBack = qScopeGuard([&, step = workspace_.step()] {
         if (workspace_.translated() == translated) {
             workspace_.seek(step);
-            panes_.graph().setChoice(choice);
+            panes_.view<views::GraphPane>().setChoice(choice);
         }
     });
     if (choice.mode == graph::Mode::Variable) {
         // That picture is the same at every step, and numbers its versions in its own way.
-        panes_.graph().setMode(graph::Mode::Blocks);
+        panes_.view<views::GraphPane>().setMode(graph::Mode::Blocks);
     }
     Pdf pdf(slideSize);
     for (int slide = 0; slide < std::ssize(order.steps); ++slide) {

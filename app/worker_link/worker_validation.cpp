@@ -34,7 +34,8 @@ std::optional<Diagnostic> askToValidate(Process& process, const spirv::Module& m
         request.names.push_back({id, name});
     }
     try {
-        const auto fault = unpack<std::optional<ValidationFault>>(process.call(JobKind::Validate, pack(request), patience));
+        const auto fault =
+            unpack<std::optional<ValidationFault>>(process.call(JobKind::Validate, pack(request), patience));
         if (!fault) {
             return std::nullopt;
         }

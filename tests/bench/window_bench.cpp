@@ -136,8 +136,8 @@ void windowOnHardShapes() {
         WindowFixture ui;
         const auto module = shape.make(shape.size);
         // Neither the validator nor a driver is what is measured, and they take minutes on some of these.
-        ui.window().panes()["preview"].close();
-        ui.window().panes()["machine"].close();
+        ui.pane("preview").close();
+        ui.pane("machine").close();
         ui.workspace().setModule(module);
         ui.workspace().setTranslated(std::make_shared<views::Translated>(translate(module, {.keepHistory = true})));
         double worst = 0;

@@ -43,6 +43,9 @@ struct RunEdge {
     ir::NodeId to;
     /// On the current trip of the loops around it.
     bool isCurrent = false;
+    /// The lanes of its wave part at the end of `from`, or meet again at `to`.
+    bool splits = false;
+    bool joins = false;
 };
 
 /// All that the views share: one shader, one current step, one current function and one selection.

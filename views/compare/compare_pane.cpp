@@ -247,7 +247,7 @@ void ComparePane::compareWith(const QString& path) {
     otherName_->setToolTip(plainToolTip(path));
     invalidate();
     if (!path.isEmpty()) {
-        Q_EMIT wanted();
+        Q_EMIT attentionWanted();
     }
 }
 

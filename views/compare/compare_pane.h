@@ -37,7 +37,7 @@ public:
 
 signals:
     /// It has something new to show.
-    void wanted();
+    void attentionWanted();
 
 protected:
     GpuQueue::Task makeTask() override;

@@ -15,7 +15,7 @@ namespace phiscope::views {
 
 class Workspace;
 
-enum class Tone : std::uint8_t { Normal, Faded, Heading, Command, Added, Removed, Warning, Error };
+enum class Tone : std::uint8_t { Normal, Faded, Heading, Command, Added, Removed, Warning, Error, Selected };
 enum class Fold : std::uint8_t { None, Open, Closed };
 
 /// One line of a pane, ready to paint.

@@ -140,6 +140,7 @@ void LinePainter::paintBackground(QPainter& painter, const QRect& row, const Lin
     }
     case Tone::Warning: fillWithBar(palette.removedFill, palette.orange); return;
     case Tone::Error: fillWithBar(palette.errorFill, palette.error); return;
+    case Tone::Selected: fillWithBar(palette.selectedFill, palette.accent); return;
     default: break;
     }
     if (!line.step) {

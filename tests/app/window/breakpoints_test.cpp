@@ -220,7 +220,7 @@ private slots:
         auto* box = ui.window().findChild<app::SearchBox*>();
         type("fabs");
         QTRY_COMPARE(selectedLine(ui), QString("%79: float = fabs %78"));
-        QVERIFY(ui.window().panes()["graph"].content()->isVisible());
+        QVERIFY(ui.pane("graph").content()->isVisible());
         box->setText("OpTypeVoid");
         QTRY_COMPARE(ui.textAtCursor("listing"), QString("%void = OpTypeVoid"));
         box->setText("nowhere at all");

@@ -55,15 +55,14 @@ private slots:
     void picturesTheWholeGraphAndAnyOtherView() {
         WindowFixture ui;
         ui.open(":/examples/ribbons.frag");
-        views::GraphPane& graph = ui.window().panes().graph();
+        views::GraphPane& graph = ui.part<views::GraphPane>();
         ui.window().exports().exportPictures({&graph}, ui.pathOf("graph.png"));
         const QImage image(ui.pathOf("graph.png"));
         QVERIFY(image.height() > 2 * graph.canvas().artist()->picture().layout.height);
         ui.trigger("copyGraph");
         QCOMPARE(QApplication::clipboard()->image(), image);
 
-        ui.window().exports().exportPictures({ui.window().panes()["ssa"].content(), app::PictureFormat::Svg},
-                                             ui.pathOf("ssa.svg"));
+        ui.window().exports().exportPictures({ui.pane("ssa").content(), app::PictureFormat::Svg}, ui.pathOf("ssa.svg"));
         QVERIFY(bytesOf(ui.pathOf("ssa.svg")).contains(">function"));
     }
 
@@ -72,7 +71,7 @@ private slots:
         ui.open(":/examples/quilt.frag");
         const std::vector<trace::StepId>& steps = ui.workspace().translated()->phiSteps;
         ui.window().exports().exportPictures(
-            {&ui.window().panes().graph(), app::PictureFormat::Png, {steps.front(), steps.back()}},
+            {&ui.part<views::GraphPane>(), app::PictureFormat::Png, {steps.front(), steps.back()}},
             ui.pathOf("frame.png"));
         for (const char* name : {"frame-001.png", "frame-002.png"}) {
             const QImage frame = QImage(ui.pathOf(name)).convertToFormat(QImage::Format_RGB32);
@@ -87,7 +86,7 @@ private slots:
         WindowFixture ui;
         ui.open(":/lessons/stripes.frag");
         const trace::StepId before = ui.workspace().step();
-        app::PictureOrder order{&ui.window().panes().graph(), app::PictureFormat::Png,
+        app::PictureOrder order{&ui.part<views::GraphPane>(), app::PictureFormat::Png,
                                 ui.workspace().translated()->decisions};
         ui.window().exports().exportPictures(order, ui.pathOf("frame.png"));
         QCOMPARE(QDir(ui.pathOf("")).entryList({"frame-*.png"}).size(), std::ssize(order.steps));

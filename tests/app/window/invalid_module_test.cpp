@@ -60,7 +60,7 @@ private slots:
             QString("bands.spvasm:%1: error: ").arg(line) + explanation));
 
         // The window has gone to the fault by itself.
-        QVERIFY(ui.window().panes()["messages"].content()->isVisible());
+        QVERIFY(ui.pane("messages").content()->isVisible());
         QVERIFY(ui.textAtCursor("listing").startsWith("%color = OpPhi"));
         QVERIFY(ui.lines("listing").lineText(ui.lines("listing").cursorLine() + 1).contains(explanation));
         QVERIFY(linesInTone(ui, "tree", views::Tone::Error).filter("%join").size() == 1);
@@ -79,7 +79,7 @@ private slots:
         QTRY_VERIFY_WITH_TIMEOUT(ui.document().file().path.endsWith("repaired.spvasm"), 60'000);
         ui.settle();
         QCOMPARE(ui.document().validity(), app::Validity::Valid);
-        QVERIFY(ui.window().panes()["messages"].isHidden());
+        QVERIFY(ui.pane("messages").isHidden());
     }
 
     void goesThroughTheMessagesAndLeavesOtherFunctionsUsable() {

@@ -65,7 +65,7 @@ private slots:
         inputs.textures[{gpu::InputKind::Texture, {1, 2}}] =
             std::make_shared<gpu::Picture>(gpu::Picture{2, 1, {{1, 2, 3, 4}, {5, 6, 7, 255}}});
         inputs.vertexShader = gpu::Shader(example("skinning.vert")->words());
-        ui.window().panes().preview().setInputs(inputs);
+        ui.part<views::PreviewPane>().setInputs(inputs);
         ui.answerFileDialog(ui.pathOf("work"));
         ui.trigger("saveProject");
         const QByteArray saved = app::readShaderBytes(ui.pathOf("work.phiscope"));
@@ -77,9 +77,9 @@ private slots:
         QCOMPARE(other.workspace().selection(), ui.workspace().selection());
         QCOMPARE(other.workspace().notes().stored(), ui.workspace().notes().stored());
         QCOMPARE(other.workspace().breakpoints().steps(), ui.workspace().breakpoints().steps());
-        QCOMPARE(other.window().panes().graph().mode(), graph::Mode::Variable);
-        QCOMPARE(*other.window().panes().preview().inputs().textures.begin()->second, *inputs.textures.begin()->second);
-        QVERIFY(other.window().panes().source().hasText());
+        QCOMPARE(other.part<views::GraphPane>().mode(), graph::Mode::Variable);
+        QCOMPARE(*other.part<views::PreviewPane>().inputs().textures.begin()->second, *inputs.textures.begin()->second);
+        QVERIFY(other.part<views::SourcePane>().hasText());
         QFile::remove(ui.pathOf("work.phiscope"));
         other.trigger("save");
         QCOMPARE(app::readShaderBytes(ui.pathOf("work.phiscope")), saved);
@@ -104,7 +104,7 @@ private slots:
         QVERIFY(targetOf(ui, 2).startsWith("switch %"));
         QCOMPARE(ui.workspace().notes().all()[1].target.step, ui.workspace().step());
         QCOMPARE(ui.workspace().breakpoints().all().size(), 2U);
-        QCOMPARE(ui.window().panes().preview().inputs().time, 2.5);
+        QCOMPARE(ui.part<views::PreviewPane>().inputs().time, 2.5);
         QVERIFY(views::printRef(ui.workspace(), ui.workspace().selection()).text().starts_with("%tint = OpVariable"));
     }
 
@@ -180,7 +180,7 @@ private slots:
         ui.click("listing", "OpFAdd");
         writeNote(ui, "brighter");
         const auto edit = [&](const QByteArray& from, const QByteArray& to) {
-            ui.window().panes().source().editor().replaceText(QByteArray(stripes_).replace(from, to));
+            ui.part<views::SourcePane>().editor().replaceText(QByteArray(stripes_).replace(from, to));
             ui.settle();
         };
         edit("shade + 0.5", "1.0");
@@ -199,7 +199,7 @@ private slots:
         WindowFixture ui;
         ui.open(ui.write("quilt.frag", app::readShaderBytes(":/examples/quilt.frag")));
         writeNote(ui, "the end", Qt::ShiftModifier);
-        ui.window().panes().source().editor().replaceText("#version 450\nvoid main() {}");
+        ui.part<views::SourcePane>().editor().replaceText("#version 450\nvoid main() {}");
         ui.settle();
         QCOMPARE(ui.workspace().notes().all().at(0).target.step, ui.workspace().history().lastStep());
         QVERIFY(ui.textOf("notes").front().endsWith(": finish"));

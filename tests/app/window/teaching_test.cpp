@@ -45,7 +45,7 @@ private slots:
         QFETCH(const QString, path);
         WindowFixture ui;
         ui.open(path);
-        const app::LessonPane& pane = ui.window().panes().lesson();
+        const app::LessonPane& pane = ui.part<app::LessonPane>();
         QVERIFY(pane.lesson().pages.size() >= 5);
         for (std::size_t page = 0; page < pane.lesson().pages.size(); ++page) {
             const app::Scene& scene = pane.lesson().pages[page].scene;
@@ -53,10 +53,10 @@ private slots:
             QCOMPARE(pane.page(), page);
             QVERIFY(pane.isVisible() && !pane.isWaiting());
             QCOMPARE(ui.document().file().path, scene.shader.text);
-            QCOMPARE(ui.window().panes().predict().prompt() != nullptr, scene.predict.has_value());
+            QCOMPARE(ui.part<views::PredictPane>().prompt() != nullptr, scene.predict.has_value());
             QVERIFY(scene.predict || ui.workspace().step() == app::stepOf(scene.step, ui.workspace()));
-            QVERIFY(!ui.window().panes().graph().isVisible() ||
-                    ui.window().panes().graph().canvas().artist() != nullptr);
+            QVERIFY(!ui.part<views::GraphPane>().isVisible() ||
+                    ui.part<views::GraphPane>().canvas().artist() != nullptr);
             for (const QRegularExpressionMatch& name :
                  QRegularExpression("`(%\\w+|[a-z]+\\.[0-9]+)`").globalMatch(pane.lesson().pages[page].markdown)) {
                 QVERIFY_THROWS_NO_EXCEPTION(app::selectionOf({name.captured(1)}, ui.workspace()));
@@ -92,7 +92,7 @@ private slots:
     void aStudentPredictsByButtonAndByClicking() {
         WindowFixture ui;
         ui.open(":/lessons/stripes.frag");
-        views::PredictPane& pane = ui.window().panes().predict();
+        views::PredictPane& pane = ui.part<views::PredictPane>();
         ui.trigger("predict");
         QVERIFY(labelOf(ui, "question").contains("What kind of branch"));
         pane.findChildren<QPushButton*>("choice").back()->click();
@@ -127,7 +127,7 @@ private slots:
         for (const char* mode : {"graphInput", "graphBlocks"}) {
             ui.trigger(mode);
             ui.trigger("dominators");
-            const graph::Diagram& diagram = ui.window().panes().graph().canvas().artist()->picture().diagram;
+            const graph::Diagram& diagram = ui.part<views::GraphPane>().canvas().artist()->picture().diagram;
             QCOMPARE(std::ranges::count_if(diagram.edges, &graph::Edge::isOfDominatorTree) + 1,
                      std::ranges::count(diagram.boxes, graph::BoxKind::Block, &graph::Box::kind));
             ui.trigger("dominators");
@@ -138,11 +138,11 @@ private slots:
         WindowFixture ui;
         ui.open(":/lessons/cases.frag");
         const QStringList before = panesInSight(ui);
-        const QRect place = ui.window().panes()["graph"].geometry();
+        const QRect place = ui.pane("graph").geometry();
         ui.press(Qt::Key_F5, Qt::ShiftModifier);
         QCOMPARE(panesInSight(ui), (QStringList{"listing", "graph"}));
         QCOMPARE(views::codeFont().pixelSize(), 18);
-        QVERIFY(ui.window().panes().graph().canvas().artist()->picture().layout.metrics.rowHeight >= 20);
+        QVERIFY(ui.part<views::GraphPane>().canvas().artist()->picture().layout.metrics.rowHeight >= 20);
         ui.trigger("show_phis");
         QCOMPARE(panesInSight(ui), (QStringList{"graph", "phis"}));
         QCOMPARE(ui.window().size(), QSize(1440, 900));
@@ -152,7 +152,7 @@ private slots:
         ui.press(Qt::Key_F5, Qt::ShiftModifier);
         QCOMPARE(panesInSight(ui), before);
         QCOMPARE(views::codeFont().pixelSize(), 12);
-        QTRY_COMPARE(ui.window().panes()["graph"].geometry(), place);
+        QTRY_COMPARE(ui.pane("graph").geometry(), place);
     }
 
     void theShortcutSheetListsEveryKey() {

@@ -16,11 +16,11 @@
 #include <QLineEdit>
 #include <QMenu>
 #include <QMessageBox>
+#include <QPointer>
+#include <QRegularExpression>
 #include <QStandardPaths>
 #include <QTest>
 #include <QWheelEvent>
-#include <QPointer>
-#include <QRegularExpression>
 #include <fmt/format.h>
 
 namespace phiscope::test {
@@ -64,7 +64,8 @@ void Wanderer::writeFiles() {
     files_ << ui_.write("binary.spv", binary) << ui_.write("cut.spv", binary.chopped(200))
            << ui_.write("edited.frag", app::readShaderBytes(":/examples/ribbons.frag").replace("0.5 - w", "0.5 + w"))
            << ui_.write("invalid.spvasm", unstructuredFragmentShader)
-           << ui_.write("no-function.spvasm", "OpCapability Shader\nOpCapability Linkage\nOpMemoryModel Logical GLSL450")
+           << ui_.write("no-function.spvasm",
+                        "OpCapability Shader\nOpCapability Linkage\nOpMemoryModel Logical GLSL450")
            << ui_.write("broken.frag", "#version 450\nvoid main() { x = 1; }\n") << ui_.write("empty.spv", {})
            << ui_.write("work.phiscope", app::readShaderBytes(sourcePath("tests/app/window/format-1.phiscope")));
     files_ << oneOf(app::builtInLessons()).path << app::examples().front().path;
@@ -84,7 +85,7 @@ void Wanderer::move() {
     std::seed_seq numbers{seed_, static_cast<std::uint32_t>(++moves_)};
     random_.seed(numbers);
     const std::pair<int, void (Wanderer::*)()> kinds[] = {
-        {6, &Wanderer::openFile},  {34, &Wanderer::giveCommand}, {10, &Wanderer::showPane},    {34, &Wanderer::click},
+        {6, &Wanderer::openFile}, {34, &Wanderer::giveCommand}, {10, &Wanderer::showPane},    {34, &Wanderer::click},
         {8, &Wanderer::pressKey}, {4, &Wanderer::editSource},   {3, &Wanderer::changeOnDisk}, {1, &Wanderer::resize}};
     const bool isPatient = below(3) == 0;
     int lot = below(100);
@@ -191,9 +192,9 @@ void Wanderer::click() {
 }
 
 void Wanderer::pressKey() {
-    constexpr std::array keys{Qt::Key_Up,     Qt::Key_Down,      Qt::Key_Left,   Qt::Key_Right,  Qt::Key_Return,
+    constexpr std::array keys{Qt::Key_Up,     Qt::Key_Down,      Qt::Key_Left,   Qt::Key_Right,    Qt::Key_Return,
                               Qt::Key_Home,   Qt::Key_End,       Qt::Key_PageUp, Qt::Key_PageDown, Qt::Key_Tab,
-                              Qt::Key_Delete, Qt::Key_Backspace, Qt::Key_Escape, Qt::Key_E,      Qt::Key_7};
+                              Qt::Key_Delete, Qt::Key_Backspace, Qt::Key_Escape, Qt::Key_E,        Qt::Key_7};
     const Qt::Key key = oneOf(keys);
     // Nothing is typed into a dialog, where it could become a path or a program's name.
     if (QWidget* focus = ui_.window().focusWidget(); focus != nullptr && focus->window() == &ui_.window()) {

@@ -30,7 +30,7 @@ private slots:
         ui.click("phis", "φ tint.1");
         const text::Ref phi = ui.workspace().selection();
         ui.press(Qt::Key_F1);
-        QVERIFY(ui.window().panes()["why"].content()->isVisible());
+        QVERIFY(ui.pane("why").content()->isVisible());
         const QStringList chain = ui.textOf("why");
         QVERIFY2(chain.join('\n').contains(
                      QRegularExpression("%tint = OpVariable.*In promote.*In the end\ntint.1: vec3 = phi",

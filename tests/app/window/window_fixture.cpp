@@ -6,17 +6,17 @@
 #include "views/execution/execution_pane.h"
 #include "views/graph/graph_pane.h"
 
+#include <QAbstractButton>
 #include <QAbstractItemModelTester>
 #include <QAction>
 #include <QApplication>
 #include <QDir>
 #include <QFileDialog>
 #include <QLineEdit>
+#include <QMessageBox>
 #include <QSettings>
 #include <QTest>
 #include <QTimer>
-#include <QMessageBox>
-#include <QAbstractButton>
 
 namespace phiscope::test {
 
@@ -59,14 +59,18 @@ void WindowFixture::settle() {
     QCoreApplication::processEvents();
 }
 
-app::Pane& WindowFixture::show(const QString& pane) {
-    auto* found = window_->findChild<app::Pane*>(pane);
+app::Pane& WindowFixture::pane(const QString& name) {
+    auto* found = window_->findChild<app::Pane*>(name);
     if (found == nullptr) {
-        qFatal("there is no pane called %s", qPrintable(pane));
+        qFatal("there is no pane called %s", qPrintable(name));
     }
-    found->bringForward();
-    QCoreApplication::processEvents();
     return *found;
+}
+
+app::Pane& WindowFixture::show(const QString& name) {
+    pane(name).bringForward();
+    QCoreApplication::processEvents();
+    return pane(name);
 }
 
 QStringList WindowFixture::textOf(const QString& pane) {

@@ -32,8 +32,10 @@ public:
     Part& part() {
         return *window_->findChild<Part*>();
     }
-    /// Brings a pane forward, by the name that Panes gives it.
-    app::Pane& show(const QString& pane);
+    /// By the name that app/window/pane_list.cpp gives it.
+    app::Pane& pane(const QString& name);
+    /// Brings a pane forward.
+    app::Pane& show(const QString& name);
     /// The first widget of a class in a pane, which it brings forward.
     template <typename View>
     View& view(const QString& pane) {

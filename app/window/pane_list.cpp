@@ -1,0 +1,203 @@
+// To add a pane, add its entry here. Tabs keep this order, after the one that starts in front.
+
+#include "app/window/pane_list.h"
+
+#include "app/document/document.h"
+#include "app/window/lesson_pane.h"
+#include "app/window/panes.h"
+#include "app/window/worker_gpu_queue.h"
+#include "app/worker_link/worker_graph.h"
+#include "views/changes/changes_view.h"
+#include "views/compare/compare_pane.h"
+#include "views/execution/execution_pane.h"
+#include "views/graph/graph_pane.h"
+#include "views/inspector/inspector_model.h"
+#include "views/listing/listing_model.h"
+#include "views/machine/machine_pane.h"
+#include "views/messages/messages_model.h"
+#include "views/notes/notes_pane.h"
+#include "views/phi/phi_model.h"
+#include "views/predict/predict_pane.h"
+#include "views/preview/inputs_panel.h"
+#include "views/preview/preview_pane.h"
+#include "views/results/runs.h"
+#include "views/source/source_pane.h"
+#include "views/ssa/ssa_model.h"
+#include "views/steps/breakpoints_view.h"
+#include "views/steps/steps_view.h"
+#include "views/tree/tree_model.h"
+#include "views/uses/uses_model.h"
+#include "views/why/why_view.h"
+
+namespace phiscope::app {
+namespace {
+
+void addCodePanes(Panes& panes, views::Workspace& workspace) {
+    using enum Layout;
+    using enum Opens;
+    using enum Stack;
+    panes.add(new views::ListingModel(workspace), {.name = "listing",
+                                                   .title = Panes::tr("SPIR-V"),
+                                                   .seats = {{Translate, TopLeft},
+                                                             {Debug, TopLeft, Behind},
+                                                             {Machine, TopLeft, Behind},
+                                                             {Learn, TopRight, Behind}},
+                                                   .visits = TopLeft,
+                                                   .key = Qt::ALT | Qt::Key_1});
+    panes.add(new views::SourcePane(workspace),
+              {.name = "source",
+               .title = Panes::tr("Source"),
+               .seats = {{Translate, TopLeft, Behind}, {Debug, TopLeft}, {Machine, TopLeft}, {Learn, TopRight}},
+               .visits = TopLeft,
+               .menu = Menu::Edit,
+               .leadsMenu = true,
+               .key = Qt::ALT | Qt::Key_2,
+               .widens = true});
+    panes.add(new views::TreeModel(workspace), {.name = "tree",
+                                                .title = Panes::tr("Control flow"),
+                                                .seats = {{Translate, BottomLeft}, {Learn, BottomRight, OnDemand}},
+                                                .visits = BottomLeft,
+                                                .key = Qt::ALT | Qt::Key_3});
+    panes.add(new views::StepsView(workspace), {.name = "steps",
+                                                .title = Panes::tr("Steps"),
+                                                .seats = {{Translate, BottomLeft, Behind}},
+                                                .visits = BottomLeft,
+                                                .key = Qt::ALT | Qt::Key_4});
+    panes.add(new views::GraphPane(workspace, worker::pictureService(*new worker::Client(&panes))),
+              {.name = "graph",
+               .title = Panes::tr("Graph"),
+               .seats = {{Translate, TopMiddle}, {Debug, TopMiddle, Behind}, {Learn, TopMiddle}},
+               .visits = TopMiddle,
+               .key = Qt::ALT | Qt::Key_5});
+    panes.add(new views::SsaModel(workspace),
+              {.name = "ssa",
+               .title = Panes::tr("SSA text"),
+               .seats = {{Translate, TopMiddle, Behind}, {Machine, TopMiddle}, {Learn, TopMiddle, Behind}},
+               .visits = TopMiddle,
+               .key = Qt::ALT | Qt::Key_6});
+    panes.add(new views::ChangesView(workspace), {.name = "changes",
+                                                  .title = Panes::tr("Changes"),
+                                                  .seats = {{Translate, TopMiddle, Behind}},
+                                                  .visits = TopMiddle,
+                                                  .key = Qt::ALT | Qt::Key_7});
+}
+
+void addComparePanes(Panes& panes, views::Workspace& workspace, views::Runs& runs) {
+    auto& compare = panes.add(new views::ComparePane(workspace, std::make_unique<WorkerGpuQueue>(), loadModule),
+                              {.name = "compare",
+                               .title = Panes::tr("Compare"),
+                               .seats = {{Layout::Compare, Stack::TopMiddle}},
+                               .menu = Menu::Compare,
+                               .leadsMenu = true,
+                               .key = Qt::ALT | Qt::Key_8});
+    QObject::connect(&runs, &views::Runs::ran, &compare, &views::ComparePane::useInputsOf);
+}
+
+void addPreviewPanes(Panes& panes, views::Workspace& workspace, views::Runs& runs) {
+    using enum Layout;
+    using enum Stack;
+    using views::PreviewPane;
+    using views::Runs;
+    auto& preview = panes.add(new PreviewPane(workspace, std::make_unique<WorkerGpuQueue>()),
+                              {.name = "preview",
+                               .title = Panes::tr("Preview"),
+                               .seats = {{Translate, TopRight}, {Debug, TopRight}, {Compare, TopRight}},
+                               .visits = TopRight,
+                               .menu = Menu::Run,
+                               .key = Qt::ALT | Qt::Key_9,
+                               .widens = true});
+    preview.setShaderLoader(loadModule);
+    QObject::connect(&preview, &PreviewPane::ran, &runs, &Runs::publish);
+    QObject::connect(&preview, &PreviewPane::picked, &runs, &Runs::picked);
+    QObject::connect(&preview, &PreviewPane::inputsRequested, &runs, &Runs::inputsWanted);
+    QObject::connect(&runs, &Runs::pickWanted, &preview, &PreviewPane::setPick);
+    QObject::connect(&runs, &Runs::pickWanted, &panes.of<PreviewPane>(), &Pane::bringForward);
+
+    panes.add(qobject_cast<views::InputsPanel*>(preview.inputsPanel()),
+              {.name = "inputs",
+               .title = Panes::tr("Inputs"),
+               .seats = {{Debug, BottomRight}, {Compare, BottomRight}},
+               .visits = BottomRight});
+    QObject::connect(&runs, &Runs::inputsWanted, &panes.of<views::InputsPanel>(), &Pane::bringForward);
+}
+
+void addDebugPanes(Panes& panes, views::Workspace& workspace, views::Runs& runs) {
+    using views::ExecutionPane;
+    using views::Runs;
+    auto& execution = panes.add(new ExecutionPane(workspace), {.name = "execution",
+                                                               .title = Panes::tr("Execution"),
+                                                               .seats = {{Layout::Debug, Stack::TopMiddle}},
+                                                               .menu = Menu::Run,
+                                                               .leadsMenu = true});
+    QObject::connect(&execution, &ExecutionPane::pickWanted, &runs, &Runs::pickWanted);
+    QObject::connect(&runs, &Runs::ran, &execution, &ExecutionPane::setRun);
+    QObject::connect(&runs, &Runs::picked, &panes.of<ExecutionPane>(), &Pane::bringForward);
+}
+
+void addMachinePanes(Panes& panes, views::Workspace& workspace) {
+    panes.add(new views::MachinePane(workspace, std::make_unique<WorkerGpuQueue>()),
+              {.name = "machine",
+               .title = Panes::tr("Machine"),
+               .seats = {{Layout::Machine, Stack::TopRight}},
+               .menu = Menu::Run,
+               .key = Qt::ALT | Qt::Key_0});
+}
+
+/// These tell of the selection or of the file, whatever the task.
+void addAnswerPanes(Panes& panes, views::Workspace& workspace) {
+    using enum Layout;
+    using enum Opens;
+    using enum Stack;
+    panes.add(new views::PhiModel(workspace), {.name = "phis",
+                                               .title = Panes::tr("Phi walk"),
+                                               .seats = {{Translate, BottomRight}, {Learn, BottomRight}},
+                                               .visits = BottomRight});
+    panes.add(new views::InspectorModel(workspace),
+              {.name = "inspector",
+               .title = Panes::tr("Inspector"),
+               .seats = {{Translate, BottomRight, Behind}, {Debug, BottomRight, Behind}, {Learn, BottomRight, Behind}},
+               .visits = BottomRight});
+    panes.add(new views::WhyView(workspace), {.name = "why", .title = Panes::tr("Why"), .visits = BottomRight});
+    panes.add(new views::MessagesModel(workspace),
+              {.name = "messages", .title = Panes::tr("Messages"), .visits = BottomRight});
+    panes.add(new views::UsesModel(workspace), {.name = "uses", .title = Panes::tr("Uses"), .visits = BottomRight});
+    panes.add(new views::BreakpointsView(workspace),
+              {.name = "breakpoints", .title = Panes::tr("Breakpoints"), .visits = BottomRight});
+    panes.add(new views::NotesPane(workspace), {.name = "notes",
+                                                .title = Panes::tr("Notes"),
+                                                .seats = {{Compare, BottomRight, OnDemand}},
+                                                .visits = BottomLeft,
+                                                .menu = Menu::Edit,
+                                                .leadsMenu = true});
+}
+
+void addLearningPanes(Panes& panes, Document& document) {
+    using enum Stack;
+    panes.add(new LessonPane(document, panes),
+              {.name = "lesson", .title = Panes::tr("Lesson"), .seats = {{Layout::Learn, TopLeft}}});
+    panes.add(new views::PredictPane(document.workspace()), {.name = "predict",
+                                                             .title = Panes::tr("Predict"),
+                                                             .seats = {{Layout::Learn, BottomLeft, Opens::OnDemand}},
+                                                             .visits = BottomRight});
+}
+
+} // namespace
+
+void addAllPanes(Panes& panes, Document& document) {
+    views::Workspace& workspace = document.workspace();
+    auto& runs = *new views::Runs(workspace, &panes);
+    addCodePanes(panes, workspace);
+    addComparePanes(panes, workspace, runs);
+    addPreviewPanes(panes, workspace, runs);
+    addDebugPanes(panes, workspace, runs);
+    addMachinePanes(panes, workspace);
+    addAnswerPanes(panes, workspace);
+    addLearningPanes(panes, document);
+    QObject::connect(&workspace, &views::Workspace::staleChanged, &panes, [&panes, &workspace] {
+        for (Pane* pane : panes.all()) {
+            pane->setStale(workspace.isStale() && pane != &panes.of<views::SourcePane>());
+        }
+    });
+}
+
+} // namespace phiscope::app

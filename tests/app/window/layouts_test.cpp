@@ -1,0 +1,152 @@
+// The layouts by task, and the command palette.
+
+#include "app/window/command_palette.h"
+#include "app/window/layouts.h"
+#include "app/window/lesson_pane.h"
+#include "tests/app/window/window_fixture.h"
+#include "tests/support/suite.h"
+#include "views/results/picture_board.h"
+
+#include <QApplication>
+#include <QMenuBar>
+#include <QTest>
+#include <QTextBrowser>
+#include <QToolBar>
+#include <QTreeWidget>
+
+namespace phiscope::test {
+
+class LayoutsByTask : public QObject {
+    Q_OBJECT
+
+    static QStringList inSight(const QWidget& window) {
+        QStringList names;
+        for (const app::Pane* pane : window.findChildren<app::Pane*>()) {
+            if (pane->content()->isVisible()) {
+                names << pane->objectName();
+            }
+        }
+        return names;
+    }
+
+    static bool hasButton(WindowFixture& ui, const QString& command) {
+        const QWidget* button = ui.window().findChild<QToolBar*>("commands")->widgetForAction(&ui.action(command));
+        return button != nullptr && button->isVisible();
+    }
+
+private slots:
+    void eachHasItsOwnPanesAndButtonsAndKeepsTheSelection() {
+        const std::tuple<QString, QStringList, QString, QString> expected[] = {
+            {"debug", {"source", "execution", "preview", "inputs"}, "runPick", "play"},
+            {"compare", {"compare"}, "compareWith", "play"},
+            {"machine", {"source", "ssa", "machine"}, "passes", "play"},
+            {"learn", {"lesson", "graph", "source", "phis"}, "lessons", "passes"},
+            {"translate", {"listing", "tree", "graph", "preview", "phis"}, "play", "runPick"}};
+        for (const QSize size : {QSize(1440, 900), QSize(1280, 720)}) {
+            WindowFixture ui;
+            ui.window().resize(size);
+            ui.trigger("resetLayout");
+            ui.open(":/examples/ribbons.frag");
+            ui.click("listing", "OpFSub");
+            const text::Ref selection = ui.workspace().selection();
+            for (const auto& [name, panes, ownButton, otherButton] : expected) {
+                ui.trigger("layout_" + name);
+                const QStringList shown = inSight(ui.window());
+                for (const QString& pane : panes) {
+                    QVERIFY2(shown.contains(pane) && ui.pane(pane).width() >= 300 && ui.pane(pane).height() >= 180,
+                             qPrintable(name + " lacks room for " + pane));
+                }
+                QCOMPARE(shown.contains("tree"), name == "translate");
+                QVERIFY2(hasButton(ui, ownButton) && !hasButton(ui, otherButton) && hasButton(ui, "forward"),
+                         qPrintable(name));
+                QVERIFY(ui.window().findChild<QWidget*>("layoutSwitch")->isVisible());
+                QCOMPARE(ui.workspace().selection(), selection);
+                QCOMPARE(ui.window().size(), size);
+                ui.screenshot(QString("layout-%1-%2").arg(name).arg(size.width()));
+            }
+            QVERIFY(ui.window().menuBar()->actions().size() <= 8);
+        }
+    }
+
+    void eachRemembersItsArrangement() {
+        WindowFixture ui;
+        ui.open(":/examples/sunset.frag");
+        ui.pane("tree").close();
+        ui.show("ssa");
+        const QStringList translating = inSight(ui.window());
+        ui.trigger("layout_debug");
+        ui.show("uses");
+        const QStringList debugging = inSight(ui.window());
+        ui.trigger("layout_translate");
+        QCOMPARE(inSight(ui.window()), translating);
+        ui.trigger("layout_debug");
+        QCOMPARE(inSight(ui.window()), debugging);
+        ui.window().close();
+
+        app::MainWindow again;
+        again.show();
+        QTRY_COMPARE(inSight(again), debugging);
+        again.layouts().switchTo(app::Layout::Translate);
+        QTRY_COMPARE(inSight(again), translating);
+    }
+
+    void aTaskBringsItsLayout() {
+        WindowFixture ui;
+        const app::Layouts& layouts = ui.window().layouts();
+        ui.open(":/examples/sunset.frag");
+        auto& board = ui.view<views::PictureBoard>("preview");
+        QTest::mouseClick(&board, Qt::LeftButton, {}, board.pictureRect(0).center());
+        ui.settle();
+        QCOMPARE(layouts.current(), app::Layout::Debug);
+        ui.screenshot("layout-debug-picked");
+        ui.press(Qt::Key_F1);
+        QCOMPARE(layouts.current(), app::Layout::Debug);
+        ui.press(Qt::Key_0, Qt::AltModifier);
+        QCOMPARE(layouts.current(), app::Layout::Machine);
+
+        ui.press(Qt::Key_5, Qt::ControlModifier | Qt::AltModifier);
+        ui.view<QTextBrowser>("lesson").setFocus();
+        ui.press(Qt::Key_Tab);
+        ui.press(Qt::Key_Return);
+        QCOMPARE(ui.part<app::LessonPane>().lesson().path, ":/lessons/1-reading-spirv.md");
+        ui.open(":/examples/sunset.frag");
+        QCOMPARE(layouts.current(), app::Layout::Translate);
+    }
+
+    void thePaletteFindsAndRunsACommand() {
+        WindowFixture ui;
+        ui.open(":/examples/sunset.frag");
+        const auto& palette = ui.part<app::CommandPalette>();
+        const auto* list = palette.findChild<QTreeWidget*>();
+        const auto type = [&](const QString& text) {
+            ui.action("palette").trigger();
+            QTest::keyClicks(palette.focusWidget(), text);
+        };
+        type("pass");
+        ui.screenshot("palette");
+        QTest::keyClick(palette.focusWidget(), Qt::Key_Escape);
+        QVERIFY(!palette.isVisible());
+
+        type("PASS no");
+        QCOMPARE(list->currentItem()->text(0), "No passes");
+        QTest::keyClick(palette.focusWidget(), Qt::Key_Return);
+        ui.settle();
+        QVERIFY(ui.document().passes().empty() && !palette.isVisible());
+
+        type("layout");
+        QTest::keyClick(palette.focusWidget(), Qt::Key_Down);
+        QTest::keyClick(palette.focusWidget(), Qt::Key_Return);
+        ui.settle();
+        QCOMPARE(ui.window().layouts().current(), app::Layout::Debug);
+
+        type("discard edits");
+        QTest::keyClick(palette.focusWidget(), Qt::Key_Return);
+        QVERIFY(palette.isVisible() && list->topLevelItem(0)->isDisabled());
+    }
+};
+
+PHISCOPE_TEST_SUITE(LayoutsByTask)
+
+} // namespace phiscope::test
+
+#include "layouts_test.moc"
