@@ -43,7 +43,7 @@ std::size_t offsetOfMember(std::string_view text, std::size_t from, const std::s
 
 Json parseJson(std::string_view text) {
     // Copying and printing a value recurse.
-    constexpr int deepest = 64;
+    static constexpr int deepest = 64;
     const auto limitDepth = [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
         if (depth > deepest) {
             throw Error(fmt::format("it nests deeper than {} levels", deepest), 1);
