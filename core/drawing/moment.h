@@ -13,6 +13,9 @@ struct RunEdge {
     ir::NodeId to;
     /// On the current trip of the loops around it.
     bool isCurrent = false;
+    /// The lanes of its wave part at the end of `from`, or meet again at `to`.
+    bool splits = false;
+    bool joins = false;
 };
 
 /// When a picture is seen, and with what picked out. It only refers to its parts, so it must not outlive them.

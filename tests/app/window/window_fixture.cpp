@@ -6,12 +6,14 @@
 #include "views/execution/execution_pane.h"
 #include "views/graph/graph_pane.h"
 
+#include <QAbstractButton>
 #include <QAbstractItemModelTester>
 #include <QAction>
 #include <QApplication>
 #include <QDir>
 #include <QFileDialog>
 #include <QLineEdit>
+#include <QMessageBox>
 #include <QSettings>
 #include <QTest>
 #include <QTimer>
@@ -57,14 +59,18 @@ void WindowFixture::settle() {
     QCoreApplication::processEvents();
 }
 
-app::Pane& WindowFixture::show(const QString& pane) {
-    auto* found = window_->findChild<app::Pane*>(pane);
+app::Pane& WindowFixture::pane(const QString& name) {
+    auto* found = window_->findChild<app::Pane*>(name);
     if (found == nullptr) {
-        qFatal("there is no pane called %s", qPrintable(pane));
+        qFatal("there is no pane called %s", qPrintable(name));
     }
-    found->bringForward();
-    QCoreApplication::processEvents();
     return *found;
+}
+
+app::Pane& WindowFixture::show(const QString& name) {
+    pane(name).bringForward();
+    QCoreApplication::processEvents();
+    return pane(name);
 }
 
 QStringList WindowFixture::textOf(const QString& pane) {
@@ -128,6 +134,23 @@ void WindowFixture::answerFileDialog(const QString& path) {
             watch->stop();
             dialog->findChild<QLineEdit*>("fileNameEdit")->setText(path);
             static_cast<QDialog*>(dialog)->accept();
+        }
+    });
+    watch->start(10);
+}
+
+void WindowFixture::answerMessageBox(const QString& button) {
+    auto* watch = new QTimer(window_.get());
+    QObject::connect(watch, &QTimer::timeout, watch, [watch, button] {
+        if (auto* box = qobject_cast<QMessageBox*>(QApplication::activeModalWidget())) {
+            watch->stop();
+            const QList<QAbstractButton*> buttons = box->buttons();
+            const auto found = std::ranges::find_if(
+                buttons, [&](const QAbstractButton* each) { return each->text().remove(u'&') == button; });
+            if (found == buttons.end()) {
+                qFatal("the question has no button called %s", qPrintable(button));
+            }
+            (*found)->click();
         }
     });
     watch->start(10);

@@ -27,8 +27,15 @@ public:
     /// Waits until the file is read, translated and validated, and the graph and the GPU panes in sight are drawn.
     void settle();
 
-    /// Brings a pane forward, by the name that Panes gives it.
-    app::Pane& show(const QString& pane);
+    /// The window's one object of a class, wherever it is.
+    template <typename Part>
+    Part& part() {
+        return *window_->findChild<Part*>();
+    }
+    /// By the name that app/window/pane_list.cpp gives it.
+    app::Pane& pane(const QString& name);
+    /// Brings a pane forward.
+    app::Pane& show(const QString& name);
     /// The first widget of a class in a pane, which it brings forward.
     template <typename View>
     View& view(const QString& pane) {
@@ -53,6 +60,9 @@ public:
 
     /// Gives the next file dialog a path, as soon as it opens.
     void answerFileDialog(const QString& path);
+
+    /// Presses the button with this text in the next message box.
+    void answerMessageBox(const QString& button);
 
     /// Has QAbstractItemModelTester watch the model of every item view from now on.
     void testModels();
