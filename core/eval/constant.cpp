@@ -1,7 +1,7 @@
 #include "core/eval/constant.h"
 
 #include "core/eval/evaluate.h"
-#include "core/eval/layout.h"
+#include "core/ir/module.h"
 
 #include <cmath>
 
@@ -40,8 +40,7 @@ std::optional<Numbers> evaluateGlobal(const ir::Module& module, ir::ValueId glob
 
 Numbers specialized(const ir::Module& module, ir::ValueId global, Numbers numbers,
                     const std::map<std::uint32_t, double>& specValues) {
-    const auto id =
-        specValues.empty() ? std::nullopt : decorationOf(module, module.spirvIdOf(global), spv::Decoration::SpecId);
+    const std::optional<std::uint32_t> id = module.decorations(global).specId;
     if (!id || !specValues.contains(*id)) {
         return numbers;
     }

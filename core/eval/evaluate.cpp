@@ -73,6 +73,14 @@ constexpr Evaluation evaluations[] = {
 #include "core/ir/ops.def"
 };
 
+#undef OP
+#undef NONE
+#undef WHOLE
+#undef BITS
+#undef SIGNED
+#undef FLOATS
+#undef EACH_LANE
+
 } // namespace
 
 bool canEvaluate(ir::Op op) {

@@ -5,6 +5,7 @@
 
 #include <functional>
 #include <map>
+#include <span>
 #include <spirv/unified1/spirv.hpp11>
 #include <string>
 
@@ -18,6 +19,9 @@ class Module;
 namespace phiscope::eval {
 
 class Recording;
+class WaveRecording;
+struct Activity;
+struct Hazards;
 
 using Bytes = std::vector<std::uint8_t>;
 
@@ -58,7 +62,8 @@ struct Outcome {
 struct RunOptions {
     /// Empty takes the first of the right stage.
     std::string entryPoint;
-    /// Over all invocations. A step is a block entered, or an instruction run; a large aggregate counts as several.
+    /// Over all invocations of a workgroup. A step is a block entered, or an instruction run; a large aggregate counts
+    /// as several.
     std::uint64_t stepLimit = 50'000'000;
     /// By SpecId, in place of the module's defaults.
     std::map<std::uint32_t, double> specValues;
@@ -70,13 +75,35 @@ struct RunOptions {
     std::uint32_t recorded = 0;
     /// Asked every few milliseconds.
     std::function<bool()> isCancelled;
+    /// How many invocations run in step: a power of two up to `maxSubgroupSize`. Zero takes `usualSubgroupSize` if the
+    /// entry point has a subgroup operation, and otherwise runs each invocation, or each quad, alone.
+    std::uint32_t subgroupSize = 0;
+    /// Makes it a checked run, and receives what that finds.
+    Hazards* hazards = nullptr;
+    /// Receives what all lanes of the wave do that `recorded` is in, and keeps it if the run throws.
+    WaveRecording* wave = nullptr;
+    /// Counts the lanes at work.
+    Activity* activity = nullptr;
+    /// Is set to the steps of the whole run, also if that throws.
+    std::uint64_t* stepsTaken = nullptr;
+    /// Once a run has taken as many steps, it starts no further workgroup, or wave of fragments or vertices.
+    std::uint64_t stepBudget = UINT64_MAX;
 };
+
+constexpr std::uint32_t maxSubgroupSize = 128;
+constexpr std::uint32_t usualSubgroupSize = 32;
 
 /// The most that a run may allocate for variables and values.
 constexpr std::uint64_t maxRunBytes = std::uint64_t{1} << 30U;
 
+/// The most invocations that a dispatch may have.
+constexpr std::uint32_t maxDispatch = 1U << 28U;
+
 /// Runs one workgroup of a dispatch.
 void runWorkgroup(const ir::Module& module, Resources& resources, const RunOptions& options = {});
+
+/// Runs all `workgroupCount` workgroups, one after another. `workgroup` is the one that `recorded` is in.
+void runDispatch(const ir::Module& module, Resources& resources, const RunOptions& options = {});
 
 Outcome runVertex(const ir::Module& module, Resources& resources, const Varyings& inputs,
                   const RunOptions& options = {});
@@ -84,5 +111,12 @@ Outcome runVertex(const ir::Module& module, Resources& resources, const Varyings
 /// Runs two rows of two fragments together, so that they have derivatives.
 std::array<Outcome, 4> runQuad(const ir::Module& module, Resources& resources, const std::array<Varyings, 4>& inputs,
                                const RunOptions& options = {});
+
+/// Each four inputs are a quad. One whose HelperInvocation is true only helps the others, and writes no memory.
+std::vector<Outcome> runFragments(const ir::Module& module, Resources& resources, std::span<const Varyings> inputs,
+                                  const RunOptions& options = {});
+
+std::vector<Outcome> runVertices(const ir::Module& module, Resources& resources, std::span<const Varyings> inputs,
+                                 const RunOptions& options = {});
 
 } // namespace phiscope::eval

@@ -1,5 +1,6 @@
 #include "core/eval/layout.h"
 
+#include "core/ir/layout.h"
 #include "core/spirv/module.h"
 
 #include <algorithm>
@@ -15,32 +16,19 @@ std::uint64_t capped(std::uint64_t size) {
     return std::min(size, std::uint64_t{1} << 31U);
 }
 
-Layouts::Layout repeat(const Layouts::Layout& element, std::uint64_t count, std::uint64_t stride) {
-    return {.cells = std::max<std::uint64_t>(capped(count * element.cells), 1),
-            .bytes = capped(count * stride),
-            .count = count,
-            .stride = stride};
-}
-
 } // namespace
 
 Pointer Pointer::advancedBy(std::int64_t count, std::uint64_t stride) const {
     Pointer moved = *this;
     std::int64_t distance = 0;
-    if (offset == outside || __builtin_mul_overflow(count, stride, &distance) ||
+    if (offset == outside) {
+        return moved;
+    }
+    if (__builtin_mul_overflow(count, stride, &distance) ||
         __builtin_add_overflow(offset, distance, &moved.offset)) {
-        moved.offset = outside;
+        return strayed(object, count, 0);
     }
     return moved;
-}
-
-std::array<Cell, 2> Pointer::cells() const {
-    return {Cell{object} << 32U | offset, Cell{laneStride} << 32U | columnStride};
-}
-
-Pointer Pointer::fromCells(Cell address, Cell strides) {
-    const auto half = [](Cell cell, unsigned shift) { return static_cast<std::uint32_t>(cell >> shift); };
-    return {half(address, 0), half(address, 32), half(strides, 0), half(strides, 32)};
 }
 
 std::optional<std::uint32_t> decorationOf(const ir::Module& module, spirv::Id id, Decoration kind, spirv::Word member) {
@@ -53,56 +41,35 @@ std::optional<std::uint32_t> decorationOf(const ir::Module& module, spirv::Id id
 
 Layouts::Layouts(const ir::Module& module, const std::map<ir::ValueId, Numbers>& constants)
     : module_(module), layouts_(module.types.size()) {
+    const ir::MemoryLayout memory(module, [&](ir::ValueId length) {
+        const auto found = constants.find(length);
+        return found != constants.end() ? std::optional(found->second.asUnsigned()) : std::nullopt;
+    });
     // A type's parts are declared before it.
     for (std::size_t index = 0; index < layouts_.size(); ++index) {
-        layouts_[index] = layOut(ir::TypeId(index), constants);
+        layouts_[index] = layOut(ir::TypeId(index), memory);
     }
 }
 
-Layouts::Layout Layouts::layOut(ir::TypeId id, const std::map<ir::ValueId, Numbers>& constants) const {
+Layouts::Layout Layouts::layOut(ir::TypeId id, const ir::MemoryLayout& memory) const {
     const ir::Type& type = module_.types[id];
-    if (const auto shape = shapeOf(module_.types, id)) {
-        const std::uint64_t laneBytes = std::max(shape->width / 8, 1);
-        return {shape, shape->lanes, shape->lanes * laneBytes, type.kind == TypeKind::Vector ? type.count : 0,
-                laneBytes};
-    }
-    const auto stride = decorationOf(module_, type.spirvId, Decoration::ArrayStride);
-    switch (type.kind) {
-    case TypeKind::Matrix:
-    case TypeKind::Array:
-    case TypeKind::RuntimeArray: {
-        const auto length = constants.find(type.length);
-        const std::uint64_t count = length != constants.end() ? length->second.asUnsigned() : type.count;
-        const Layout& element = (*this)[type.element];
-        return repeat(element, capped(count), stride ? *stride : element.bytes);
-    }
-    case TypeKind::Struct: return layOutStruct(type);
-    case TypeKind::Pointer: {
-        const bool physical = type.storage == spv::StorageClass::PhysicalStorageBuffer;
-        return {.cells = 2, .bytes = (physical ? 1 : 2) * sizeof(Cell), .stride = stride.value_or(0)};
-    }
-    default: return {};
-    }
-}
-
-Layouts::Layout Layouts::layOutStruct(const ir::Type& type) const {
-    Layout layout{.cells = 0, .bytes = 0, .count = type.members.size()};
-    for (spirv::Word index = 0; index < type.members.size(); ++index) {
-        const auto decoration = [&](Decoration kind) { return decorationOf(module_, type.spirvId, kind, index); };
-        const Layout& part = (*this)[type.members[index]];
-        const auto offset = decoration(Decoration::Offset);
-        Member member{layout.cells, offset ? *offset : layout.bytes};
-        std::uint64_t bytes = part.bytes;
-        if (const auto matrixStride = decoration(Decoration::MatrixStride)) {
-            const bool byRows = decoration(Decoration::RowMajor).has_value();
-            (byRows ? member.laneStride : member.columnStride) = *matrixStride;
-            if (const ir::Type& matrix = module_.types[type.members[index]]; matrix.kind == TypeKind::Matrix) {
-                bytes = *matrixStride * (byRows ? (*this)[matrix.element].count : part.count);
-            }
+    Layout layout{.shape = shapeOf(module_.types, id), .bytes = memory.bytes(id), .stride = memory.stride(id)};
+    if (layout.shape) {
+        layout.cells = layout.shape->lanes;
+        layout.count = type.kind == TypeKind::Vector ? type.count : 0;
+    } else if (type.kind == TypeKind::Pointer) {
+        layout.cells = 2;
+    } else if (type.kind == TypeKind::Struct) {
+        layout.cells = 0;
+        layout.count = type.members.size();
+        for (std::size_t index = 0; index < type.members.size(); ++index) {
+            const ir::MemoryLayout::Object member = memory.part({id}, index);
+            layout.members.push_back({layout.cells, member.offset, member.strides.column, member.strides.lane});
+            layout.cells = capped(layout.cells + (*this)[member.type].cells);
         }
-        layout.members.push_back(member);
-        layout.cells = capped(layout.cells + part.cells);
-        layout.bytes = capped(std::max(layout.bytes, member.offset + bytes));
+    } else if (type.kind == TypeKind::Matrix || type.isArray()) {
+        layout.count = capped(memory.count(id));
+        layout.cells = capped(layout.count * (*this)[type.element].cells);
     }
     layout.cells = std::max<std::uint64_t>(layout.cells, 1);
     return layout;

@@ -5,6 +5,10 @@
 
 #include <functional>
 
+namespace phiscope::ir {
+class MemoryLayout;
+}
+
 namespace phiscope::eval {
 
 /// A value is a run of cells: one for each number or image, and two for each pointer.
@@ -23,11 +27,22 @@ struct Pointer {
 
     Pointer advancedBy(std::int64_t count, std::uint64_t stride) const;
     /// The first cell is the address, which is all that a physical pointer keeps in memory.
-    std::array<Cell, 2> cells() const;
-    static Pointer fromCells(Cell address, Cell strides);
+    std::array<Cell, 2> cells() const { return {Cell{object} << 32U | offset, Cell{laneStride} << 32U | columnStride}; }
+    static Pointer fromCells(Cell address, Cell strides) {
+        const auto half = [](Cell cell, unsigned shift) { return static_cast<std::uint32_t>(cell >> shift); };
+        return {half(address, 0), half(address, 32), half(strides, 0), half(strides, 32)};
+    }
+
+    /// A pointer that is `outside` has no use for strides, and keeps in their place which index led it there.
+    static Pointer strayed(std::uint32_t object, std::int64_t index, std::uint32_t length) {
+        return {outside, object, static_cast<std::uint32_t>(index), length};
+    }
+    std::int32_t strayIndex() const { return static_cast<std::int32_t>(columnStride); }
+    /// Zero if it is not known.
+    std::uint32_t strayLength() const { return laneStride; }
 };
 
-/// How each type lies in cells and in memory. Memory follows the module's decorations, and is packed without them.
+/// How each type lies in cells and in memory. Memory is as ir::MemoryLayout says.
 class Layouts {
 public:
     struct Member {
@@ -61,8 +76,7 @@ public:
     void forEachLeaf(Pointer pointer, ir::TypeId type, const std::function<void(Pointer, ir::TypeId)>& visit) const;
 
 private:
-    Layout layOut(ir::TypeId id, const std::map<ir::ValueId, Numbers>& constants) const;
-    Layout layOutStruct(const ir::Type& type) const;
+    Layout layOut(ir::TypeId id, const ir::MemoryLayout& memory) const;
     bool hasParts(ir::TypeId type) const;
 
     const ir::Module& module_;

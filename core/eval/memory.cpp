@@ -1,10 +1,12 @@
 #include "core/eval/memory.h"
 
 #include "core/base/diagnostic.h"
+#include "core/eval/scalars.h"
 #include "core/ir/printer.h"
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
 
@@ -16,8 +18,13 @@ using spv::StorageClass;
 
 static_assert(std::endian::native == std::endian::little, "a number's bytes are copied from the start of its cell");
 
-bool isArray(const ir::Type& type) {
-    return type.kind == TypeKind::Array || type.kind == TypeKind::RuntimeArray;
+/// Nearly every number is a word, and a copy of a size that the compiler knows is one instruction.
+void copyNumber(void* to, const void* from, std::size_t size) {
+    if (size == sizeof(std::uint32_t)) {
+        std::memcpy(to, from, sizeof(std::uint32_t));
+    } else {
+        std::memcpy(to, from, size);
+    }
 }
 
 /// An array of descriptors with no stated length ends with the last one that is given.
@@ -85,7 +92,7 @@ Pointer Memory::declareShared(ir::ValueId variable) {
         return resources_.pushConstants.empty() ? allocate(variable, bytes) : add({resources_.pushConstants, variable});
     default: break;
     }
-    if (!decorationOf(module_, module_.types[type].spirvId, spv::Decoration::Block)) {
+    if (!module_.types[type].decorations.block) {
         return allocate(variable, bytes);
     }
     // Nothing has run yet, so moving the blocks to a larger object loses nothing.
@@ -99,10 +106,8 @@ Pointer Memory::declareShared(ir::ValueId variable) {
 }
 
 Slot Memory::slotOf(ir::ValueId variable) const {
-    const auto number = [&](spv::Decoration kind) {
-        return decorationOf(module_, module_.spirvIdOf(variable), kind).value_or(0);
-    };
-    return {number(spv::Decoration::DescriptorSet), number(spv::Decoration::Binding)};
+    const ir::Decorations& decorations = module_.decorations(variable);
+    return {decorations.set.value_or(0), decorations.binding.value_or(0)};
 }
 
 Pointer Memory::bindBuffers(ir::ValueId variable, ir::TypeId type) {
@@ -112,14 +117,15 @@ Pointer Memory::bindBuffers(ir::ValueId variable, ir::TypeId type) {
                                                  : allocate(variable, layouts_[block].bytes);
     };
     Slot slot = slotOf(variable);
-    if (!isArray(module_.types[type])) {
+    if (!module_.types[type].isArray()) {
         return bind(slot, type);
     }
     const std::uint64_t count = descriptorCount(module_.types[type], layouts_[type].count, slot, resources_.buffers);
     reserve(count * sizeof(Object));
     const Pointer array = add({.variable = variable, .descriptors = static_cast<std::uint32_t>(count)});
     for (; slot.element < count; ++slot.element) {
-        bind(slot, module_.types[type].element);
+        const Pointer element = bind(slot, module_.types[type].element);
+        objects_[element.object].element = slot.element;
     }
     return array;
 }
@@ -131,14 +137,16 @@ Pointer Memory::bindImages(ir::ValueId variable, ir::TypeId type) {
     const Pointer handles = allocate(variable, count * sizeof(Cell));
     for (; slot.element < count; ++slot.element) {
         Object image{.variable = variable};
+        if (module_.types[type].isArray()) {
+            image.element = slot.element;
+        }
         if (const auto given = resources_.textures.find(slot); given != resources_.textures.end()) {
             std::vector<Texel>& texels = given->second.texels;
             image.bytes = {reinterpret_cast<std::uint8_t*>(texels.data()), std::span(texels).size_bytes()};
             image.texture = &given->second;
         }
         const Cell handle = add(image).object;
-        std::memcpy(bytesAt(handles.advancedBy(slot.element, sizeof(Cell)), sizeof(Cell)).data(), &handle,
-                    sizeof(Cell));
+        std::memcpy(&objects_[handles.object].bytes[slot.element * sizeof(Cell)], &handle, sizeof(Cell));
     }
     return handles;
 }
@@ -164,16 +172,36 @@ std::uint64_t Memory::bytesLeft(Pointer pointer) const {
     return size - std::min<std::size_t>(pointer.offset, size);
 }
 
-std::span<std::uint8_t> Memory::bytesAt(Pointer pointer, std::uint64_t count) const {
+void Memory::throwOutOfRange(Pointer pointer, std::uint64_t end) const {
     const Object& object = objectAt(pointer.object);
-    if (pointer.offset + count <= object.bytes.size()) {
-        return object.bytes.subspan(pointer.offset, count);
-    }
     const std::string name = object.variable ? ir::valueName(module_, object.variable) : "the addressed memory";
     throw Error(pointer.offset == Pointer::outside
                     ? fmt::format("an index into {} is out of range", name)
-                    : fmt::format("byte {} of {} is out of range: it has {} bytes", pointer.offset + count - 1, name,
-                                  object.bytes.size()));
+                    : fmt::format("byte {} of {} is out of range: it has {} bytes", end - 1, name, object.bytes.size()));
+}
+
+Memory::Contents Memory::contentsOf(std::uint32_t number) const {
+    const Object& object = objectAt(number);
+    Contents contents{.bytes = object.bytes, .variable = object.variable, .element = object.element};
+    if (object.texture != nullptr) {
+        contents.storage = StorageClass::Image;
+        contents.texture = object.texture;
+    } else if (object.variable) {
+        const ir::Type& pointer = module_.typeOf(object.variable);
+        contents.storage = pointer.storage;
+        contents.type = object.element ? module_.types[pointer.element].element : pointer.element;
+    }
+    return contents;
+}
+
+void Memory::clearVariables() {
+    using enum spv::StorageClass;
+    for (const Object& object : objects_) {
+        const StorageClass storage = object.variable ? module_.typeOf(object.variable).storage : Max;
+        if (storage == Function || storage == Private || storage == Output || storage == Workgroup) {
+            std::ranges::fill(object.bytes, 0);
+        }
+    }
 }
 
 Texture& Memory::texture(Cell image) const {
@@ -186,31 +214,27 @@ Texture& Memory::texture(Cell image) const {
     return *object.texture;
 }
 
-/// Calls `visit(cell number, its bytes)`. A cell that is not kept in memory is passed over.
-template <typename Visit>
-void Memory::forEachCell(Pointer pointer, ir::TypeId type, Visit visit) const {
-    std::size_t first = 0;
-    layouts_.forEachLeaf(pointer, type, [&](Pointer leaf, ir::TypeId leafType) {
-        const Layouts::Layout& layout = layouts_[leafType];
-        const std::uint64_t size = layout.shape ? layout.stride : sizeof(Cell);
-        const std::uint64_t stride = layout.shape && leaf.laneStride != 0 ? leaf.laneStride : size;
-        for (std::uint32_t cell = 0; cell < std::min(layout.cells, layout.bytes / size); ++cell) {
-            visit(first + cell, bytesAt(leaf.advancedBy(cell, stride), size));
-        }
-        first += layout.cells;
-    });
-}
-
 void Memory::load(Pointer pointer, ir::TypeId type, std::span<Cell> cells) const {
-    std::ranges::fill(cells, 0);
-    forEachCell(pointer, type, [&](std::size_t cell, std::span<const std::uint8_t> bytes) {
-        std::memcpy(&cells[cell], bytes.data(), bytes.size());
+    const std::span<const std::uint8_t> bytes = objectAt(pointer.object).bytes;
+    if (!layouts_[type].shape) {
+        std::ranges::fill(cells, 0);
+    }
+    forEachScalar(layouts_, pointer, type, [&](std::size_t cell, std::uint64_t offset, std::uint64_t size) {
+        if (offset + size > bytes.size()) {
+            throwOutOfRange(pointer, offset + size);
+        }
+        cells[cell] = 0;
+        copyNumber(&cells[cell], &bytes[offset], size);
     });
 }
 
 void Memory::store(Pointer pointer, ir::TypeId type, std::span<const Cell> cells) {
-    forEachCell(pointer, type, [&](std::size_t cell, std::span<std::uint8_t> bytes) {
-        std::memcpy(bytes.data(), &cells[cell], bytes.size());
+    const std::span<std::uint8_t> bytes = objectAt(pointer.object).bytes;
+    forEachScalar(layouts_, pointer, type, [&](std::size_t cell, std::uint64_t offset, std::uint64_t size) {
+        if (offset + size > bytes.size()) {
+            throwOutOfRange(pointer, offset + size);
+        }
+        copyNumber(&bytes[offset], &cells[cell], size);
     });
 }
 

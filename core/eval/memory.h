@@ -25,6 +25,26 @@ public:
     /// How many there are from the pointer to the end of its object.
     std::uint64_t bytesLeft(Pointer pointer) const;
 
+    /// What an object is, for those who tell the user of it.
+    struct Contents {
+        /// Empty for an array of buffers, each of which is an object.
+        std::span<const std::uint8_t> bytes;
+        /// None for addressed memory, which has no type either.
+        ir::ValueId variable;
+        spv::StorageClass storage = spv::StorageClass::PhysicalStorageBuffer;
+        /// Of the bytes. None for texels, whose storage is Image.
+        ir::TypeId type;
+        /// Its index, if it is one of an array of buffers or images.
+        std::optional<std::uint32_t> element;
+        const Texture* texture = nullptr;
+    };
+    Contents contentsOf(std::uint32_t object) const;
+    /// They are numbered from 1, up to and without this.
+    std::uint32_t objectCount() const { return static_cast<std::uint32_t>(objects_.size()); }
+
+    /// Makes zero all that does not outlive a workgroup, so that the next can have the same objects.
+    void clearVariables();
+
     /// An image's cell is the number of the object that holds its texels.
     Texture& texture(Cell image) const;
 
@@ -35,6 +55,7 @@ private:
         Texture* texture = nullptr;
         /// For an array of buffers, how many there are. They are the objects that follow.
         std::uint32_t descriptors = 0;
+        std::optional<std::uint32_t> element;
     };
 
     Pointer add(Object object);
@@ -44,9 +65,7 @@ private:
     Pointer bindImages(ir::ValueId variable, ir::TypeId type);
     Slot slotOf(ir::ValueId variable) const;
     const Object& objectAt(std::uint64_t number) const;
-    std::span<std::uint8_t> bytesAt(Pointer pointer, std::uint64_t count) const;
-    template <typename Visit>
-    void forEachCell(Pointer pointer, ir::TypeId type, Visit visit) const;
+    [[noreturn]] void throwOutOfRange(Pointer pointer, std::uint64_t end) const;
 
     const ir::Module& module_;
     const Layouts& layouts_;

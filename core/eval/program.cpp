@@ -1,8 +1,8 @@
 #include "core/eval/program.h"
 
+#include "core/base/diagnostic.h"
 #include "core/eval/constant.h"
 #include "core/ir/cfg.h"
-#include "core/spirv/module.h"
 
 #include <fmt/format.h>
 
@@ -88,38 +88,12 @@ std::uint64_t Program::firstCell(ir::ValueId value) const {
     return firstCells_[value.index];
 }
 
-/// Equal constants are one value in the IR, so only one that depends on specialization can be found there by its id.
-std::uint32_t Program::constantWithId(spirv::Id id) const {
-    const spirv::Instruction* declared = module.source().find(id);
-    if (declared != nullptr && declared->opcode() == spv::Op::OpConstant) {
-        return declared->operand(0);
-    }
-    const auto found =
-        std::ranges::find_if(constants, [&](const auto& each) { return module.spirvIdOf(each.first) == id; });
-    return found != constants.end() ? static_cast<std::uint32_t>(found->second.asUnsigned()) : 0;
-}
-
 std::array<std::uint32_t, 3> Program::workgroupSize() const {
-    std::array<std::uint32_t, 3> size{1, 1, 1};
-    const auto take = [&](const spirv::Instruction& from, std::size_t first, bool byId) {
-        for (std::size_t axis = 0; axis < size.size(); ++axis) {
-            size[axis] = byId ? constantWithId(from.operand(first + axis)) : from.operand(first + axis);
-        }
-    };
-    // A constant decorated as the size overrides the execution mode, and is declared after it.
-    for (const spirv::Instruction& instruction : module.source().instructions()) {
-        const spv::Op opcode = instruction.opcode();
-        const auto mode = static_cast<spv::ExecutionMode>(instruction.operand(1));
-        if ((opcode == spv::Op::OpExecutionMode || opcode == spv::Op::OpExecutionModeId) &&
-            instruction.operand(0) == module.functionOf(entry.function).spirvId &&
-            (mode == spv::ExecutionMode::LocalSize || mode == spv::ExecutionMode::LocalSizeId)) {
-            take(instruction, 2, mode == spv::ExecutionMode::LocalSizeId);
-        } else if ((opcode == spv::Op::OpConstantComposite || opcode == spv::Op::OpSpecConstantComposite) &&
-                   decorationOf(module, instruction.result(), spv::Decoration::BuiltIn) ==
-                       static_cast<std::uint32_t>(spv::BuiltIn::WorkgroupSize)) {
-            take(instruction, 0, true);
-        }
-    }
+    std::array<std::uint32_t, 3> size{};
+    std::ranges::transform(module.workgroupSize(entry), size.begin(), [&](const ir::Dimension& axis) {
+        const auto found = constants.find(axis.specialized);
+        return found != constants.end() ? static_cast<std::uint32_t>(found->second.asUnsigned()) : axis.size;
+    });
     return size;
 }
 

@@ -40,7 +40,6 @@ public:
 private:
     void place(ir::ValueId value);
     void addFunction(ir::NodeId function, std::vector<ir::ValueId>& wanted);
-    std::uint32_t constantWithId(spirv::Id id) const;
 
     std::vector<ir::ValueId> globals_;
     std::vector<std::uint64_t> firstCells_;

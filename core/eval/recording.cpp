@@ -1,13 +1,11 @@
 #include "core/eval/recording.h"
 
-#include "core/eval/numbers.h"
-#include "core/ir/constant_text.h"
+#include "core/eval/value_text.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cmath>
 
 namespace phiscope::eval {
 namespace {
@@ -17,19 +15,6 @@ template <typename Item>
 const Item* latest(const std::vector<Item>& items, Recording::Time time, Recording::Time Item::* member) {
     const auto after = std::ranges::upper_bound(items, time, {}, member);
     return after == items.begin() ? nullptr : &*std::prev(after);
-}
-
-std::string numberText(const ir::Type& scalar, std::uint64_t bits, Recording::Digits digits) {
-    if (scalar.kind != ir::TypeKind::Float) {
-        return ir::laneText(scalar, bits);
-    }
-    const double number = decodeFloat(bits, scalar.width);
-    if (std::isnan(number)) {
-        return "nan";
-    }
-    const std::string few = fmt::format("{:.4g}", number);
-    const bool looksWhole = few.find_first_of(".ei") == std::string::npos;
-    return digits == Recording::Digits::All ? ir::laneText(scalar, bits) : looksWhole ? few + ".0" : few;
 }
 
 } // namespace
@@ -120,10 +105,8 @@ std::string Recording::textOf(ir::ValueId value, Time time, Digits digits) const
     std::vector<std::string> leaves;
     std::uint32_t cell = run->firstCell;
     for (const Leaf& leaf : kept.leaves) {
-        std::vector<std::string> lanes(types.lanes(leaf.type));
-        std::ranges::generate(lanes,
-                              [&] { return numberText(types[types.scalarOf(leaf.type)], cells_[cell++], digits); });
-        leaves.push_back(lanes.size() == 1 ? lanes[0] : fmt::format("({})", fmt::join(lanes, ", ")));
+        leaves.push_back(leafText(types, leaf.type, std::span(cells_).subspan(cell), digits));
+        cell += types.lanes(leaf.type);
     }
     const std::string joined = fmt::format("{}{}", fmt::join(leaves, ", "), kept.isPartial ? ", …" : "");
     return types[type].isAggregate() && !leaves.empty() ? "{" + joined + "}" : joined;

@@ -1,6 +1,7 @@
 #include "core/eval/varyings.h"
 
 #include "core/base/diagnostic.h"
+#include "core/eval/ports.h"
 
 #include <algorithm>
 #include <fmt/format.h>
@@ -11,27 +12,25 @@ namespace {
 /// Devices offer a few thousand.
 constexpr std::uint64_t mostComponents = 65'536;
 
-/// A scalar or vector of the interface.
-struct Port {
-    Pointer pointer;
-    ir::TypeId type;
-    Shape shape;
-    std::optional<spv::BuiltIn> builtIn;
-    std::uint32_t location = 0;
-    /// The lane that it starts at.
-    std::uint32_t component = 0;
-};
+template <typename Key>
+Numbers valueOrZero(const std::map<Key, Numbers>& given, Key key) {
+    const auto found = given.find(key);
+    return found != given.end() ? found->second : Numbers{};
+}
 
-std::vector<Port> portsOf(const Program& program, ir::ValueId variable, Pointer pointer) {
+} // namespace
+
+Numbers Port::among(const Varyings& varyings) const {
+    return builtIn ? valueOrZero(varyings.builtIns, *builtIn) : valueOrZero(varyings.locations, location);
+}
+
+std::vector<Port> portsOf(const Program& program, ir::ValueId variable) {
     std::vector<Port> ports;
     std::uint32_t location = 0;
-    const auto add = [&](Pointer start, ir::TypeId type, spirv::Id decorated, spirv::Word member) {
-        const auto decoration = [&](spv::Decoration kind) {
-            return decorationOf(program.module, decorated, kind, member);
-        };
-        const auto builtIn = decoration(spv::Decoration::BuiltIn);
-        location = decoration(spv::Decoration::Location).value_or(location);
-        std::uint32_t component = decoration(spv::Decoration::Component).value_or(0);
+    const auto add = [&](Pointer start, ir::TypeId type, const ir::Decorations& decorations) {
+        const std::optional<spv::BuiltIn> builtIn = decorations.builtIn;
+        location = decorations.location.value_or(location);
+        std::uint32_t component = decorations.component.value_or(0);
         program.layouts.forEachLeaf(start, type, [&](Pointer leaf, ir::TypeId leafType) {
             const std::optional<Shape>& shape = program.layouts[leafType].shape;
             if (!shape || std::uint64_t{component} + shape->lanes > maxLanes) {
@@ -39,7 +38,7 @@ std::vector<Port> portsOf(const Program& program, ir::ValueId variable, Pointer 
             }
             if (builtIn) {
                 // The elements of an array, such as the clip distances, are the lanes of one built-in.
-                ports.push_back({leaf, leafType, *shape, static_cast<spv::BuiltIn>(*builtIn), 0, component});
+                ports.push_back({leaf, leafType, *shape, builtIn, 0, component});
                 component += shape->lanes;
             } else {
                 ports.push_back({leaf, leafType, *shape, std::nullopt, location, component});
@@ -49,44 +48,39 @@ std::vector<Port> portsOf(const Program& program, ir::ValueId variable, Pointer 
     };
 
     const ir::TypeId whole = program.module.typeOf(variable).element;
+    if (!whole) {
+        return ports;
+    }
     if (program.layouts[whole].cells > mostComponents) {
         throw Error(fmt::format("an input or output has more components than the limit of {}", mostComponents));
     }
-    const spirv::Id id = program.module.spirvIdOf(variable);
+    const ir::Decorations& decorations = program.module.decorations(variable);
     const ir::Type& type = program.module.types[whole];
     if (type.kind != ir::TypeKind::Struct) {
-        add(pointer, whole, id, UINT32_MAX);
+        add({}, whole, decorations);
     }
-    location = decorationOf(program.module, id, spv::Decoration::Location).value_or(0);
+    location = decorations.location.value_or(0);
     for (spirv::Word member = 0; member < type.members.size(); ++member) {
         ir::TypeId part = whole;
-        const Pointer start = program.layouts.enter(pointer, part, member);
-        add(start, part, type.spirvId, member);
+        const Pointer start = program.layouts.enter({}, part, member);
+        add(start, part, type.memberInfo[member].decorations);
     }
     return ports;
 }
 
-template <typename Key>
-Numbers valueOrZero(const std::map<Key, Numbers>& given, Key key) {
-    return given.contains(key) ? given.at(key) : Numbers{};
-}
-
-} // namespace
-
 void storeInputs(const Program& program, Memory& memory, ir::ValueId variable, Pointer pointer,
                  const Varyings& inputs) {
-    for (const Port& port : portsOf(program, variable, pointer)) {
-        const Numbers given =
-            port.builtIn ? valueOrZero(inputs.builtIns, *port.builtIn) : valueOrZero(inputs.locations, port.location);
-        memory.store(port.pointer, port.type, std::span(given.bits).subspan(port.component));
+    for (const Port& port : portsOf(program, variable)) {
+        const Numbers given = port.among(inputs);
+        memory.store(port.in(pointer), port.type, std::span(given.bits).subspan(port.component));
     }
 }
 
 void loadOutputs(const Program& program, const Memory& memory, ir::ValueId variable, Pointer pointer,
                  Varyings& outputs) {
-    for (const Port& port : portsOf(program, variable, pointer)) {
+    for (const Port& port : portsOf(program, variable)) {
         Numbers& numbers = port.builtIn ? outputs.builtIns[*port.builtIn] : outputs.locations[port.location];
-        memory.load(port.pointer, port.type, std::span(numbers.bits).subspan(port.component, port.shape.lanes));
+        memory.load(port.in(pointer), port.type, std::span(numbers.bits).subspan(port.component, port.shape.lanes));
         const auto lanes = static_cast<std::uint8_t>(port.component + port.shape.lanes);
         numbers.shape = {port.shape.kind, port.shape.width, std::max(numbers.shape.lanes, lanes)};
     }

@@ -232,11 +232,11 @@ private slots:
 
     void stopsAtWhatItCannotRun() {
         const ir::Module module =
-            compute("#extension GL_KHR_shader_subgroup_arithmetic : require\n", "w[0] = 7u; w[1] = subgroupAdd(w[0]);");
+            compute("#extension GL_EXT_shader_realtime_clock : require\n", "w[0] = 7u; w[1] = clockRealtime2x32EXT().x;");
         Resources resources{.buffers = {{{}, Bytes(8)}}};
         const Diagnostic stop = stopOf([&] { runWorkgroup(module, resources); });
-        QCOMPARE(stop.message, "the interpreter cannot run OpGroupNonUniformIAdd because the IR only carries it");
-        QCOMPARE(module.source()[stop.instruction].opcode(), spv::Op::OpGroupNonUniformIAdd);
+        QCOMPARE(stop.message, "the interpreter cannot run OpReadClockKHR because the IR only carries it");
+        QCOMPARE(module.source()[stop.instruction].opcode(), spv::Op::OpReadClockKHR);
         QCOMPARE(toWords(resources.buffers[{}]), (Words{7, 0}));
     }
 

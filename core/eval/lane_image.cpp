@@ -1,7 +1,6 @@
-// An invocation's image instructions.
+// A lane's image instructions.
 
-#include "core/eval/invocation.h"
-#include "core/spirv/module.h"
+#include "core/eval/lane.h"
 
 #include <algorithm>
 #include <bit>
@@ -28,17 +27,8 @@ bool comparesDepth(Op op) {
                     Op::ImageSparseSampleDrefExplicitLod, Op::ImageSparseDrefGather});
 }
 
-/// Whether a type is a 2D image with one layer and one sample.
-bool isPlain2d(const spirv::Module& source, spirv::Id type) {
-    const spirv::Instruction* declared = source.find(type);
-    if (declared != nullptr && declared->opcode() == spv::Op::OpTypeSampledImage) {
-        declared = source.find(declared->operand(0));
-    }
-    constexpr std::size_t arrayed = 3;
-    constexpr std::size_t multisampled = 4;
-    return declared != nullptr && declared->opcode() == spv::Op::OpTypeImage &&
-           static_cast<spv::Dim>(declared->operand(1)) == spv::Dim::Dim2D && declared->operand(arrayed) == 0 &&
-           declared->operand(multisampled) == 0;
+bool isGather(Op op) {
+    return isAmong(op, {Op::ImageGather, Op::ImageDrefGather, Op::ImageSparseGather, Op::ImageSparseDrefGather});
 }
 
 /// Texels hold 32 bits a channel, whatever width the shader reads or writes.
@@ -56,11 +46,7 @@ Numbers convertChannels(const Numbers& from, Shape shape) {
 
 } // namespace
 
-bool Invocation::isGather(Op op) {
-    return isAmong(op, {Op::ImageGather, Op::ImageDrefGather, Op::ImageSparseGather, Op::ImageSparseDrefGather});
-}
-
-void Invocation::executeImage(std::span<const Invocation> quad) {
+void Lane::executeImage(const Quad* quad) {
     const Op op = module_[current_].op;
     if (op == Op::ImageSparseTexelsResident) {
         return give(Cell{true});
@@ -71,10 +57,10 @@ void Invocation::executeImage(std::span<const Invocation> quad) {
         const Pointer image = pointerOf(operand(0));
         imageType = module_.types[imageType].element;
         requirePlain2d(imageType);
-        machine_.memory.load(image, imageType, std::span(&handle, 1));
+        memory_.load(image, imageType, std::span(&handle, 1));
     }
     requirePlain2d(imageType);
-    Texture& texture = machine_.memory.texture(handle);
+    Texture& texture = memory_.texture(handle);
 
     switch (op) {
     case Op::ImageQueryLevels: return give(Cell{texture.levels});
@@ -101,18 +87,19 @@ void Invocation::executeImage(std::span<const Invocation> quad) {
     }
 }
 
-void Invocation::requirePlain2d(ir::TypeId type) const {
+void Lane::requirePlain2d(ir::TypeId type) const {
     const ir::Type& image = module_.types[type];
     if (image.kind != ir::TypeKind::Image && image.kind != ir::TypeKind::SampledImage) {
         refuse();
     }
-    if (!isPlain2d(module_.source(), image.spirvId)) {
+    const ir::ImageInfo& info = (image.kind == ir::TypeKind::Image ? image : module_.types[image.element]).image;
+    if (info.dim != spv::Dim::Dim2D || info.isArrayed || info.isMultisampled) {
         refuse("on an image that is not 2D with one layer and one sample");
     }
 }
 
 /// None if the instruction's mask leaves it out. Those that the mask has follow the fixed operands, lowest bit first.
-ir::ValueId Invocation::imageOperand(Operand which, std::size_t part) const {
+ir::ValueId Lane::imageOperand(Operand which, std::size_t part) const {
     const auto literals = module_.literals(current_);
     const spirv::Word mask = literals.empty() ? 0 : literals[0];
     const auto bit = [](Operand each) { return 1U << static_cast<unsigned>(each); };
@@ -124,7 +111,7 @@ ir::ValueId Invocation::imageOperand(Operand which, std::size_t part) const {
     return operand(ir::info(module_[current_].op).arity.operands + std::popcount(before) + gradientsSecond + part);
 }
 
-Position Invocation::positionOf(ir::ValueId value) const {
+Position Lane::positionOf(ir::ValueId value) const {
     if (!value) {
         return {};
     }
@@ -132,28 +119,28 @@ Position Invocation::positionOf(ir::ValueId value) const {
     return {static_cast<std::int32_t>(numbers.asSigned(0)), static_cast<std::int32_t>(numbers.asSigned(1))};
 }
 
-Position Invocation::texelOffset() const {
+Position Lane::texelOffset() const {
     const ir::ValueId constant = imageOperand(Operand::ConstOffset);
     return positionOf(constant ? constant : imageOperand(Operand::Offset));
 }
 
-Lookup Invocation::lookupOf(std::span<const Invocation> quad, const Texture& texture) const {
+Lookup Lane::lookupOf(const Quad* quad, const Texture& texture) const {
     const Op op = module_[current_].op;
-    const auto divisor = [&](const Invocation& each) { return isProjective(op) ? each.floatsOf(operand(1))[2] : 1; };
-    const auto coordinates = [&](const Invocation& each) {
-        const Lanes given = each.floatsOf(operand(1));
-        return Lanes{given[0] / divisor(each), given[1] / divisor(each)};
+    const auto divisor = [&](const Lane& each) { return isProjective(op) ? each.floatsOf(operand(1))[2] : 1; };
+    const auto coordinates = [&](const Lane& each) {
+        const Floats given = each.floatsOf(operand(1));
+        return Floats{given[0] / divisor(each), given[1] / divisor(each)};
     };
-    const auto point = [](const Lanes& lanes) { return Point{lanes[0], lanes[1]}; };
+    const auto point = [](const Floats& lanes) { return Point{lanes[0], lanes[1]}; };
 
     Lookup lookup{
         .point = point(coordinates(*this)), .offset = texelOffset(), .integers = texelShape().kind == Kind::Int};
     if (comparesDepth(op)) {
         lookup.reference = floatsOf(operand(2))[0] / divisor(*this);
     }
-    if (!quad.empty()) {
-        lookup.level = levelOfDetail(texture, point(derivative(quad, Axis::X, false, coordinates)),
-                                     point(derivative(quad, Axis::Y, false, coordinates)));
+    if (quad != nullptr) {
+        lookup.level = levelOfDetail(texture, point(derivative(*quad, Axis::X, false, coordinates)),
+                                     point(derivative(*quad, Axis::Y, false, coordinates)));
     } else if (imageOperand(Operand::Grad)) {
         lookup.level = levelOfDetail(texture, point(floatsOf(imageOperand(Operand::Grad))),
                                      point(floatsOf(imageOperand(Operand::Grad, 1))));
@@ -167,8 +154,8 @@ Lookup Invocation::lookupOf(std::span<const Invocation> quad, const Texture& tex
     return lookup;
 }
 
-void Invocation::gatherTexels(const Texture& texture) {
-    Lookup lookup = lookupOf({}, texture);
+void Lane::gatherTexels(const Texture& texture) {
+    Lookup lookup = lookupOf(nullptr, texture);
     const auto channel = static_cast<unsigned>(lookup.reference ? 0 : numbersOf(operand(2)).asUnsigned() % 4);
     Texel texel = gather(texture, lookup, channel);
     if (const ir::ValueId offsets = imageOperand(Operand::ConstOffsets)) {
@@ -183,23 +170,32 @@ void Invocation::gatherTexels(const Texture& texture) {
 }
 
 /// Outside the image, a read gives zero and a write does nothing, as with Vulkan's robust image access.
-void Invocation::accessTexel(Texture& texture) {
+void Lane::accessTexel(Texture& texture) {
     const Position given = positionOf(operand(1));
     const Position offset = texelOffset();
     const ir::ValueId level = imageOperand(Operand::Lod);
     const auto index = texture.indexOf({given[0] + offset[0], given[1] + offset[1]}, level ? cellsOf(level)[0] : 0);
-    if (module_[current_].op != Op::ImageWrite) {
-        giveTexel(index ? texture.texels[*index] : Texel{});
-    } else if (index && !discarded_) {
+    const Texel before = index ? texture.texels[*index] : Texel{};
+    const bool writes = module_[current_].op == Op::ImageWrite;
+    if (!writes) {
+        giveTexel(before);
+    }
+    if (!index || (writes && isHelper_)) {
+        return;
+    }
+    if (writes) {
         const Numbers value = numbersOf(operand(2));
         std::ranges::transform(convertChannels(value, {value.shape.kind, 32, maxLanes}).bits,
                                texture.texels[*index].begin(),
                                [](Cell bits) { return static_cast<std::uint32_t>(bits); });
     }
+    const Pointer texel{static_cast<std::uint32_t>(*index * sizeof(Texel)),
+                        static_cast<std::uint32_t>(cellsOf(operand(0))[0])};
+    texelAccess_ = TexelAccess{texel, texture.texels[*index] != before};
 }
 
 /// A sparse instruction gives a struct of its residency and then the texel.
-Shape Invocation::texelShape() const {
+Shape Lane::texelShape() const {
     const ir::Type& result = module_.typeOf(current_);
     const auto shape = program_.layouts[result.members.empty() ? module_[current_].type : result.members.back()].shape;
     if (!shape) {
@@ -208,7 +204,7 @@ Shape Invocation::texelShape() const {
     return *shape;
 }
 
-void Invocation::giveTexel(const Texel& texel) {
+void Lane::giveTexel(const Texel& texel) {
     const Shape shape = texelShape();
     const Numbers channels =
         convertChannels({{shape.kind, 32, maxLanes}, {texel[0], texel[1], texel[2], texel[3]}}, shape);
