@@ -49,8 +49,7 @@ void Checker::beginWorkgroup(std::array<std::uint32_t, 3> workgroup) {
 void Checker::passBarrier(const Occurrence& barrier, const std::optional<Occurrence>& absent) {
     races_.passWorkgroupBarrier();
     lastBarrier_ = barrier.instruction;
-    if (Hazard* hazard = absent ? report(Hazard::Kind::DivergentBarrier, barrier.instruction, {}) : nullptr) {
-        hazard->at = barrier;
+    if (Hazard* hazard = absent ? report(Hazard::Kind::DivergentBarrier, barrier) : nullptr) {
         hazard->other = absent;
     }
 }
@@ -128,19 +127,28 @@ void Checker::noteOrderDependence(ir::ValueId atomic) {
     }
 }
 
-Hazard* Checker::report(Hazard::Kind kind, ir::ValueId first, ir::ValueId second, bool writesSameValue) {
-    const std::tuple key{kind, std::min(first, second), std::max(first, second)};
+bool Checker::isRecorded(const Occurrence& occurrence) const {
+    return options_.recording != nullptr && occurrence.invocation == options_.recorded &&
+           occurrence.workgroup == options_.workgroup;
+}
+
+Hazard* Checker::report(Hazard::Kind kind, const Occurrence& at, ir::ValueId other, bool writesSameValue) {
+    const std::tuple key{kind, std::min(at.instruction, other), std::max(at.instruction, other)};
     if (const auto known = reported_.find(key); known != reported_.end()) {
         Hazard& hazard = hazards_.found[known->second];
         ++hazard.count;
         hazard.writesSameValue = hazard.writesSameValue && writesSameValue;
-        return nullptr;
+        if (!isRecorded(at) || isRecorded(hazard.at)) {
+            return nullptr;
+        }
+        hazard.at = at;
+        return &hazard;
     }
     if (hazards_.found.size() >= Hazards::mostFound) {
         return nullptr;
     }
     reported_.emplace(key, hazards_.found.size());
-    return &hazards_.found.emplace_back(Hazard{.kind = kind, .writesSameValue = writesSameValue});
+    return &hazards_.found.emplace_back(Hazard{.kind = kind, .at = at, .writesSameValue = writesSameValue});
 }
 
 void Checker::locate(Hazard& hazard, Pointer pointer) const {
@@ -163,8 +171,7 @@ void Checker::reportUse(Origin origin, const Occurrence& use) {
     const auto found = unwrittenReads_.find(origin);
     const bool wasRead = found != unwrittenReads_.end();
     const Occurrence& read = wasRead ? found->second.read : use;
-    if (Hazard* hazard = report(Hazard::Kind::ReadBeforeWrite, read.instruction, {})) {
-        hazard->at = read;
+    if (Hazard* hazard = report(Hazard::Kind::ReadBeforeWrite, read)) {
         hazard->other = use;
         if (wasRead) {
             locate(*hazard, found->second.from);
@@ -174,8 +181,7 @@ void Checker::reportUse(Origin origin, const Occurrence& use) {
 
 void Checker::reportRace(const RaceDetector::Access& earlier, const RaceDetector::Access& later, Pointer place,
                          bool writesSameValue) {
-    if (Hazard* hazard = report(Hazard::Kind::Race, earlier.instruction, later.instruction, writesSameValue)) {
-        hazard->at = occurrenceOf(later);
+    if (Hazard* hazard = report(Hazard::Kind::Race, occurrenceOf(later), earlier.instruction, writesSameValue)) {
         hazard->access = later.kind;
         hazard->other = occurrenceOf(earlier);
         hazard->otherAccess = earlier.kind;
@@ -187,13 +193,12 @@ void Checker::reportRace(const RaceDetector::Access& earlier, const RaceDetector
 }
 
 void Checker::reportOutOfRange(const Occurrence& at, AccessKind kind, Pointer pointer) {
-    Hazard* hazard = report(Hazard::Kind::OutOfRange, at.instruction, {});
+    Hazard* hazard = report(Hazard::Kind::OutOfRange, at);
     if (hazard == nullptr) {
         return;
     }
     const Memory::Contents contents = memory_.contentsOf(pointer.object);
     const Elements elements(program_.module, program_.layouts);
-    hazard->at = at;
     hazard->access = kind;
     hazard->variable = contents.variable;
     hazard->place = elements.nameOf(contents);
@@ -210,8 +215,7 @@ void Checker::reportOutOfRange(const Occurrence& at, AccessKind kind, Pointer po
 }
 
 void Checker::reportComponentOutOfRange(const Occurrence& at, Hazard::Bounds bounds) {
-    if (Hazard* hazard = report(Hazard::Kind::OutOfRange, at.instruction, {})) {
-        hazard->at = at;
+    if (Hazard* hazard = report(Hazard::Kind::OutOfRange, at)) {
         hazard->bounds = bounds;
     }
 }

@@ -73,8 +73,9 @@ private:
 
     Shadow& addShadow(std::uint32_t object);
     Occurrence occurrenceOf(const RaceDetector::Access& access) const;
-    /// Counts it, and gives null unless it is new and there is room for it.
-    Hazard* report(Hazard::Kind kind, ir::ValueId first, ir::ValueId second, bool writesSameValue = false);
+    bool isRecorded(const Occurrence& occurrence) const;
+    /// Counts it, and gives null unless its details are wanted: it is new, or the first in the recorded invocation.
+    Hazard* report(Hazard::Kind kind, const Occurrence& at, ir::ValueId other = {}, bool writesSameValue = false);
     void locate(Hazard& hazard, Pointer pointer) const;
 
     const Program& program_;

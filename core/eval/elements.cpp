@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 
 namespace phiscope::eval {
 
@@ -119,6 +120,38 @@ Elements::Element Elements::numbered(const Memory::Contents& object, std::uint64
         element.path = ir::partPath(module_, element.path, element.type, static_cast<std::uint32_t>(index));
         element.pointer = layouts_.enter(element.pointer, element.type, static_cast<std::int64_t>(index));
     }
+}
+
+std::optional<std::uint64_t> Elements::numberOf(const Memory::Contents& object, std::string_view path) const {
+    std::string walked = prefixOf(object);
+    std::uint64_t number = 0;
+    const auto leadsOn = [&](const std::string& part) {
+        return path.starts_with(part) && (path.size() == part.size() || path[part.size()] == '.' || path[part.size()] == '[');
+    };
+    for (ir::TypeId whole = object.type; walked.empty() || leadsOn(walked);) {
+        const ir::Type& type = module_.types[whole];
+        std::uint32_t index = 0;
+        if (type.isArray() || type.kind == ir::TypeKind::Matrix) {
+            const std::string_view digits = path.substr(std::min(walked.size() + 1, path.size()));
+            const bool isIndex = std::from_chars(digits.data(), digits.data() + digits.size(), index).ec == std::errc();
+            if (!isIndex || (type.kind != ir::TypeKind::RuntimeArray && index >= layouts_[whole].count)) {
+                break;
+            }
+            number += index * counts_[type.element.index];
+        } else if (!type.members.empty()) {
+            for (; index < type.members.size() && !leadsOn(ir::partPath(module_, walked, whole, index)); ++index) {
+                number += counts_[type.members[index].index];
+            }
+            if (index == type.members.size()) {
+                break;
+            }
+        } else {
+            return walked == path && number < countIn(object) ? std::optional(number) : std::nullopt;
+        }
+        walked = ir::partPath(module_, walked, whole, index);
+        whole = type.part(index);
+    }
+    return std::nullopt;
 }
 
 } // namespace phiscope::eval

@@ -35,6 +35,8 @@ public:
     std::uint64_t countIn(const Memory::Contents& object) const;
     /// They are numbered in the order of their declarations.
     Element numbered(const Memory::Contents& object, std::uint64_t number) const;
+    /// The reverse. None if no element has the path.
+    std::optional<std::uint64_t> numberOf(const Memory::Contents& object, std::string_view path) const;
 
 private:
     /// Empty for a block without a name, whose members go by their own.

@@ -75,7 +75,8 @@ struct Hazard {
     };
     std::optional<Bounds> bounds;
 
-    /// How often these instructions did it. The other members tell of the first time.
+    /// How often these instructions did it. The other members tell of the first time, or of the first in the
+    /// invocation that is recorded.
     std::uint64_t count = 1;
 };
 

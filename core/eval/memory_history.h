@@ -39,6 +39,10 @@ public:
     Entry entryAfter(std::size_t region, std::uint64_t number, Time time) const;
     /// With what other waves have written since the moment before.
     Entry entryBefore(std::size_t region, std::uint64_t number, Time time) const;
+    /// The number of the entry with a path, if the region has one.
+    std::optional<std::uint64_t> find(std::size_t region, std::string_view path) const {
+        return elements_->numberOf(logs_[region].initially(), path);
+    }
     bool isCutShort() const { return writeCount_ >= maxWrites; }
 
 private:

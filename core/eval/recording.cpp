@@ -112,6 +112,17 @@ std::string Recording::textOf(ir::ValueId value, Time time, Digits digits) const
     return types[type].isAggregate() && !leaves.empty() ? "{" + joined + "}" : joined;
 }
 
+std::optional<Numbers> Recording::numbersOf(ir::ValueId value, Time time) const {
+    const Run* run = lastRun(value, time);
+    const std::optional<Shape> shape = shapeOf(module().types, module()[shownValue(module(), value)].type);
+    if (run == nullptr || run->finished > time || !shape) {
+        return std::nullopt;
+    }
+    Numbers numbers{*shape};
+    std::copy_n(&cells_[run->firstCell], shape->lanes, numbers.bits.begin());
+    return numbers;
+}
+
 bool Recording::isNonFinite(ir::ValueId value, Time time) const {
     const Run* run = lastRun(value, time);
     return run != nullptr && run->finished <= time && run->isNonFinite;

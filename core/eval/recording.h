@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/eval/numbers.h"
 #include "core/ir/module.h"
 
 #include <optional>
@@ -94,6 +95,8 @@ public:
     /// What an instruction last gave, stored or returned: `0.5`, `(1.0, nan)`. Empty if that is nothing, or no number.
     std::string textOf(ir::ValueId value, Time time, Digits digits = Digits::All) const;
     bool isNonFinite(ir::ValueId value, Time time) const;
+    /// The same as numbers, if it is a scalar or a vector.
+    std::optional<Numbers> numbersOf(ir::ValueId value, Time time) const;
 
 private:
     friend class Recorder;

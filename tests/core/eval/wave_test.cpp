@@ -1,3 +1,4 @@
+#include "core/base/diagnostic.h"
 #include "core/eval/activity.h"
 #include "core/eval/invocation.h"
 #include "core/eval/wave_recording.h"
