@@ -50,7 +50,9 @@ std::string Elements::pathAt(const Memory::Contents& object, std::uint64_t offse
     if (object.texture != nullptr) {
         const std::uint64_t texel = offset / sizeof(Texel);
         const std::uint32_t width = std::max(object.texture->width, 1U);
-        return fmt::format("{}({}, {})", nameOf(object), texel % width, texel / width);
+        const std::uint32_t height = std::max(object.texture->height, 1U);
+        const std::string slice = object.texture->slicesAt(0) > 1 ? fmt::format(", {}", texel / width / height) : "";
+        return fmt::format("{}({}, {}{})", nameOf(object), texel % width, texel / width % height, slice);
     }
     if (!object.type) {
         return fmt::format("byte {} of {}", offset, nameOf(object));

@@ -23,7 +23,8 @@ public:
     std::span<const Cell> cellsOf(Cells value) const { return {&cells_[value.first], value.count}; }
     Pointer pointerOf(Cells value) const { return Pointer::fromCells(cells_[value.first], cells_[value.first + 1]); }
 
-    void restart(bool isHelper);
+    /// `pixel` is where it reads input attachments.
+    void restart(bool isHelper, Position pixel);
     /// It runs on only for the sake of its quad.
     bool isHelper() const { return isHelper_; }
     bool isDiscarded() const { return isDiscarded_; }
@@ -51,6 +52,7 @@ public:
 private:
     enum class Axis : std::uint8_t { X = 1, Y = 2 };
     using Floats = std::array<double, maxLanes>;
+    using Integers = std::array<std::int64_t, maxLanes>;
 
     // lane_values.cpp
     std::span<Cell> cellsOf(ir::ValueId value);
@@ -78,10 +80,12 @@ private:
 
     // lane_image.cpp. There is a quad only for an instruction that needs one.
     void executeImage(const Quad* quad);
-    void requirePlain2d(ir::TypeId type) const;
+    const ir::ImageInfo& imageInfo() const;
+    void giveSize(const Texture& texture, std::uint64_t level);
     ir::ValueId imageOperand(spv::ImageOperandsShift which, std::size_t part = 0) const;
-    Position positionOf(ir::ValueId value) const;
-    Position texelOffset() const;
+    Integers integersOf(ir::ValueId value) const;
+    Integers texelOffset() const;
+    std::optional<std::size_t> texelIndex(const Texture& texture) const;
     Lookup lookupOf(const Quad* quad, const Texture& texture) const;
     void gatherTexels(const Texture& texture);
     void accessTexel(Texture& texture);
@@ -94,6 +98,7 @@ private:
     std::vector<Cell> cells_;
     ir::ValueId current_;
     std::optional<TexelAccess> texelAccess_;
+    Position pixel_{};
     bool isHelper_ = false;
     bool isDiscarded_ = false;
 };

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 
 namespace phiscope::eval {
 namespace {
@@ -31,6 +32,14 @@ bool isGather(Op op) {
     return isAmong(op, {Op::ImageGather, Op::ImageDrefGather, Op::ImageSparseGather, Op::ImageSparseDrefGather});
 }
 
+/// How many coordinates a lookup has, before its layer.
+std::size_t axesOf(spv::Dim dim) {
+    if (dim == spv::Dim::Dim1D || dim == spv::Dim::Buffer) {
+        return 1;
+    }
+    return dim == spv::Dim::Dim3D || dim == spv::Dim::Cube ? 3 : 2;
+}
+
 /// Texels hold 32 bits a channel, whatever width the shader reads or writes.
 Numbers convertChannels(const Numbers& from, Shape shape) {
     Numbers to{shape};
@@ -51,30 +60,27 @@ void Lane::executeImage(const Quad* quad) {
     if (op == Op::ImageSparseTexelsResident) {
         return give(Cell{true});
     }
-    ir::TypeId imageType = module_[operand(0)].type;
+    const ir::ImageInfo& image = imageInfo();
     Cell handle = cellsOf(operand(0))[0];
     if (op == Op::ImageTexelPointer) {
-        const Pointer image = pointerOf(operand(0));
-        imageType = module_.types[imageType].element;
-        requirePlain2d(imageType);
-        memory_.load(image, imageType, std::span(&handle, 1));
+        memory_.load(pointerOf(operand(0)), module_.typeOf(operand(0)).element, std::span(&handle, 1));
     }
-    requirePlain2d(imageType);
+    if (image.isMultisampled && (op == Op::ImageWrite || op == Op::ImageTexelPointer)) {
+        refuse("on one sample of a texel");
+    }
     Texture& texture = memory_.texture(handle);
 
     switch (op) {
     case Op::ImageQueryLevels: return give(Cell{texture.levels});
-    case Op::ImageQuerySize:
-    case Op::ImageQuerySizeLod: {
-        const Position size = texture.sizeAt(op == Op::ImageQuerySize ? 0 : numbersOf(operand(1)).asUnsigned());
-        return give(Numbers::integers({size[0], size[1]}).bits);
-    }
+    case Op::ImageQuerySamples: return give(Cell{texture.samples});
+    case Op::ImageQuerySize: return giveSize(texture, 0);
+    case Op::ImageQuerySizeLod: return giveSize(texture, numbersOf(operand(1)).asUnsigned());
     case Op::ImageQueryLod: {
         const double level = lookupOf(quad, texture).level;
         return giveFloats({std::clamp<double>(level, 0, texture.levels - 1), level});
     }
     case Op::ImageTexelPointer: {
-        const auto index = texture.indexOf(positionOf(operand(1)), 0);
+        const auto index = texelIndex(texture);
         const auto offset = index ? static_cast<std::uint32_t>(*index * sizeof(Texel)) : Pointer::outside;
         return give(Pointer{offset, static_cast<std::uint32_t>(handle)}.cells());
     }
@@ -87,15 +93,23 @@ void Lane::executeImage(const Quad* quad) {
     }
 }
 
-void Lane::requirePlain2d(ir::TypeId type) const {
-    const ir::Type& image = module_.types[type];
-    if (image.kind != ir::TypeKind::Image && image.kind != ir::TypeKind::SampledImage) {
+/// Of the first operand, which may be a sampled image or a pointer.
+const ir::ImageInfo& Lane::imageInfo() const {
+    const ir::Type* type = &module_.typeOf(operand(0));
+    if (type->element && (type->kind == ir::TypeKind::SampledImage || module_[current_].op == Op::ImageTexelPointer)) {
+        type = &module_.types[type->element];
+    }
+    if (type->kind != ir::TypeKind::Image) {
         refuse();
     }
-    const ir::ImageInfo& info = (image.kind == ir::TypeKind::Image ? image : module_.types[image.element]).image;
-    if (info.dim != spv::Dim::Dim2D || info.isArrayed || info.isMultisampled) {
-        refuse("on an image that is not 2D with one layer and one sample");
-    }
+    return type->image;
+}
+
+void Lane::giveSize(const Texture& texture, std::uint64_t level) {
+    const ir::ImageInfo& image = imageInfo();
+    const auto [width, height] = texture.sizeAt(level);
+    const std::int64_t slices = texture.slicesAt(level) / (image.dim == spv::Dim::Cube ? facesOfCube : 1);
+    give(Numbers::integers({width, axesOf(image.dim) == 1 ? slices : height, slices}).bits);
 }
 
 /// None if the instruction's mask leaves it out. Those that the mask has follow the fixed operands, lowest bit first.
@@ -111,39 +125,88 @@ ir::ValueId Lane::imageOperand(Operand which, std::size_t part) const {
     return operand(ir::info(module_[current_].op).arity.operands + std::popcount(before) + gradientsSecond + part);
 }
 
-Position Lane::positionOf(ir::ValueId value) const {
-    if (!value) {
-        return {};
+/// Zero past its last component, and for no value.
+Lane::Integers Lane::integersOf(ir::ValueId value) const {
+    Integers integers{};
+    if (value) {
+        const Numbers numbers = numbersOf(value);
+        for (unsigned component = 0; component < numbers.shape.lanes; ++component) {
+            integers[component] = static_cast<std::int32_t>(numbers.asSigned(component));
+        }
     }
-    const Numbers numbers = numbersOf(value);
-    return {static_cast<std::int32_t>(numbers.asSigned(0)), static_cast<std::int32_t>(numbers.asSigned(1))};
+    return integers;
 }
 
-Position Lane::texelOffset() const {
+Lane::Integers Lane::texelOffset() const {
     const ir::ValueId constant = imageOperand(Operand::ConstOffset);
-    return positionOf(constant ? constant : imageOperand(Operand::Offset));
+    return integersOf(constant ? constant : imageOperand(Operand::Offset));
+}
+
+/// None for a texel outside the image. The faces of a cube are counted as layers here.
+std::optional<std::size_t> Lane::texelIndex(const Texture& texture) const {
+    const ir::ImageInfo& image = imageInfo();
+    const Integers given = integersOf(operand(1));
+    const Integers offset = image.dim == spv::Dim::SubpassData ? Integers{pixel_[0], pixel_[1]} : texelOffset();
+    const std::size_t axes = axesOf(image.dim);
+    const Position position{given[0] + offset[0], axes > 1 ? given[1] + offset[1] : 0};
+    std::int64_t slice = 0;
+    if (axes == 3) {
+        slice = given[2] + offset[2];
+    } else if (image.isArrayed) {
+        slice = given[axes];
+    }
+    const ir::ValueId level = imageOperand(Operand::Lod);
+    return texture.indexOf(position, slice, level ? cellsOf(level)[0] : 0);
 }
 
 Lookup Lane::lookupOf(const Quad* quad, const Texture& texture) const {
     const Op op = module_[current_].op;
-    const auto divisor = [&](const Lane& each) { return isProjective(op) ? each.floatsOf(operand(1))[2] : 1; };
+    const ir::ImageInfo& image = imageInfo();
+    const std::size_t axes = axesOf(image.dim);
+    const auto divisor = [&](const Lane& each) { return isProjective(op) ? each.floatsOf(operand(1))[axes] : 1; };
     const auto coordinates = [&](const Lane& each) {
-        const Floats given = each.floatsOf(operand(1));
-        return Floats{given[0] / divisor(each), given[1] / divisor(each)};
+        Floats floats = each.floatsOf(operand(1));
+        for (std::size_t axis = 0; axis < floats.size(); ++axis) {
+            floats[axis] = axis < axes ? floats[axis] / divisor(each) : 0;
+        }
+        return floats;
     };
-    const auto point = [](const Floats& lanes) { return Point{lanes[0], lanes[1]}; };
+    const auto point3 = [](const Floats& floats) { return Point3{floats[0], floats[1], floats[2]}; };
 
-    Lookup lookup{
-        .point = point(coordinates(*this)), .offset = texelOffset(), .integers = texelShape().kind == Kind::Int};
+    const Point3 own = point3(coordinates(*this));
+    const Integers offset = texelOffset();
+    Lookup lookup{.point = {own[0], axes > 1 ? own[1] : 0.5},
+                  .offset = {offset[0], offset[1]},
+                  .integers = texelShape().kind == Kind::Int,
+                  .isOfCube = image.dim == spv::Dim::Cube};
+    if (image.isArrayed) {
+        const std::uint32_t count = std::max(texture.layers / (lookup.isOfCube ? facesOfCube : 1), 1U);
+        const double layer = std::nearbyint(floatsOf(operand(1))[axes]);
+        lookup.slice = static_cast<std::int64_t>(std::fmin(std::fmax(layer, 0), count - 1));
+    }
+    if (lookup.isOfCube) {
+        const CubePoint onCube = cubePointOf(own);
+        lookup.point = onCube.point;
+        lookup.slice = lookup.slice * facesOfCube + onCube.face;
+    } else if (axes == 3) {
+        lookup.depth = own[2];
+        lookup.depthOffset = offset[2];
+    }
     if (comparesDepth(op)) {
         lookup.reference = floatsOf(operand(2))[0] / divisor(*this);
     }
+
+    const auto levelFor = [&](const Floats& alongX, const Floats& alongY) {
+        if (lookup.isOfCube) {
+            return levelOfDetail(texture, cubeStepOf(own, point3(alongX)), cubeStepOf(own, point3(alongY)));
+        }
+        return levelOfDetailInVolume(texture, point3(alongX), point3(alongY));
+    };
     if (quad != nullptr) {
-        lookup.level = levelOfDetail(texture, point(derivative(*quad, Axis::X, false, coordinates)),
-                                     point(derivative(*quad, Axis::Y, false, coordinates)));
+        lookup.level =
+            levelFor(derivative(*quad, Axis::X, false, coordinates), derivative(*quad, Axis::Y, false, coordinates));
     } else if (imageOperand(Operand::Grad)) {
-        lookup.level = levelOfDetail(texture, point(floatsOf(imageOperand(Operand::Grad))),
-                                     point(floatsOf(imageOperand(Operand::Grad, 1))));
+        lookup.level = levelFor(floatsOf(imageOperand(Operand::Grad)), floatsOf(imageOperand(Operand::Grad, 1)));
     }
     for (const Operand added : {Operand::Lod, Operand::Bias}) {
         lookup.level += imageOperand(added) ? floatsOf(imageOperand(added))[0] : 0;
@@ -171,10 +234,7 @@ void Lane::gatherTexels(const Texture& texture) {
 
 /// Outside the image, a read gives zero and a write does nothing, as with Vulkan's robust image access.
 void Lane::accessTexel(Texture& texture) {
-    const Position given = positionOf(operand(1));
-    const Position offset = texelOffset();
-    const ir::ValueId level = imageOperand(Operand::Lod);
-    const auto index = texture.indexOf({given[0] + offset[0], given[1] + offset[1]}, level ? cellsOf(level)[0] : 0);
+    const auto index = texelIndex(texture);
     const Texel before = index ? texture.texels[*index] : Texel{};
     const bool writes = module_[current_].op == Op::ImageWrite;
     if (!writes) {

@@ -13,7 +13,8 @@ using ir::Op;
 Lane::Lane(Machine& machine)
     : memory_(machine.memory), program_(machine.program), module_(program_.module), cells_(program_.cellCount()) {}
 
-void Lane::restart(bool isHelper) {
+void Lane::restart(bool isHelper, Position pixel) {
+    pixel_ = pixel;
     isHelper_ = isHelper;
     isDiscarded_ = false;
 }

@@ -7,6 +7,7 @@
 #include "core/eval/wave_recorder.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace phiscope::eval {
 
@@ -32,7 +33,11 @@ void Wave::declareGlobals(const Start& start) {
     const Program& program = machine_.program;
     for (const std::uint32_t lane : active_) {
         const Numbers helps = start.inputOf(invocations_[lane], {.builtIn = spv::BuiltIn::HelperInvocation});
-        lanes_[lane].restart(helps.bits[0] != 0);
+        const Numbers place = start.inputOf(invocations_[lane], {.builtIn = spv::BuiltIn::FragCoord});
+        const auto pixelAlong = [&](unsigned axis) {
+            return static_cast<std::int64_t>(std::fmin(std::fmax(place.asFloat(axis), -1), INT32_MAX));
+        };
+        lanes_[lane].restart(helps.bits[0] != 0, {pixelAlong(0), pixelAlong(1)});
     }
     for (const ir::ValueId global : program.globals()) {
         current_ = global;
