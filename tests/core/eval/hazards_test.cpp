@@ -153,7 +153,7 @@ private slots:
     }
 
     void findsAnUnwrittenLocalAfterPromote() {
-        const CheckedShader shader("uint x; if (i > 0) x = i;\nw[i] = x;", 4, 1, "promote");
+        const CheckedShader shader("uint x; if (i > 0) x = 2 * i;\nw[i] = x;", 4, 1, "promote");
         QCOMPARE(shader.sentences(), QStringList{"invocation 0 uses a value at line 11 that was never written"});
     }
 };

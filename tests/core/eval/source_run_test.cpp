@@ -21,6 +21,7 @@ void main() {
     }
     Pair pair = Pair(sum, vec2(0.1, 2));
     for (uint i = 7; i < 9; ++i) w[gl_LocalInvocationIndex] += i;
+    w[gl_LocalInvocationIndex] += pair.n;
 })";
 
 /// The last invocation.
