@@ -1,25 +1,20 @@
-// To add a pane, add its entry here. Tabs keep this order, after the one that starts in front.
+// To add a pane, add its entry here or in the list of its task.
+// Tabs keep this order, after the one that starts in front.
 
 #include "app/window/pane_list.h"
 
 #include "app/document/document.h"
 #include "app/window/lesson_pane.h"
 #include "app/window/panes.h"
-#include "app/window/worker_gpu_queue.h"
 #include "app/worker_link/worker_graph.h"
 #include "views/changes/changes_view.h"
-#include "views/compare/compare_pane.h"
-#include "views/execution/execution_pane.h"
 #include "views/graph/graph_pane.h"
 #include "views/inspector/inspector_model.h"
 #include "views/listing/listing_model.h"
-#include "views/machine/machine_pane.h"
 #include "views/messages/messages_model.h"
 #include "views/notes/notes_pane.h"
 #include "views/phi/phi_model.h"
 #include "views/predict/predict_pane.h"
-#include "views/preview/inputs_panel.h"
-#include "views/preview/preview_pane.h"
 #include "views/results/runs.h"
 #include "views/source/source_pane.h"
 #include "views/ssa/ssa_model.h"
@@ -80,67 +75,6 @@ void addCodePanes(Panes& panes, views::Workspace& workspace) {
                                                   .seats = {{Translate, TopMiddle, Behind}},
                                                   .visits = TopMiddle,
                                                   .key = Qt::ALT | Qt::Key_7});
-}
-
-void addComparePanes(Panes& panes, views::Workspace& workspace, views::Runs& runs) {
-    auto& compare = panes.add(new views::ComparePane(workspace, std::make_unique<WorkerGpuQueue>(), loadModule),
-                              {.name = "compare",
-                               .title = Panes::tr("Compare"),
-                               .seats = {{Layout::Compare, Stack::TopMiddle}},
-                               .menu = Menu::Compare,
-                               .leadsMenu = true,
-                               .key = Qt::ALT | Qt::Key_8});
-    QObject::connect(&runs, &views::Runs::ran, &compare, &views::ComparePane::useInputsOf);
-}
-
-void addPreviewPanes(Panes& panes, views::Workspace& workspace, views::Runs& runs) {
-    using enum Layout;
-    using enum Stack;
-    using views::PreviewPane;
-    using views::Runs;
-    auto& preview = panes.add(new PreviewPane(workspace, std::make_unique<WorkerGpuQueue>()),
-                              {.name = "preview",
-                               .title = Panes::tr("Preview"),
-                               .seats = {{Translate, TopRight}, {Debug, TopRight}, {Compare, TopRight}},
-                               .visits = TopRight,
-                               .menu = Menu::Run,
-                               .key = Qt::ALT | Qt::Key_9,
-                               .widens = true});
-    preview.setShaderLoader(loadModule);
-    QObject::connect(&preview, &PreviewPane::ran, &runs, &Runs::publish);
-    QObject::connect(&preview, &PreviewPane::picked, &runs, &Runs::picked);
-    QObject::connect(&preview, &PreviewPane::inputsRequested, &runs, &Runs::inputsWanted);
-    QObject::connect(&runs, &Runs::pickWanted, &preview, &PreviewPane::setPick);
-    QObject::connect(&runs, &Runs::pickWanted, &panes.of<PreviewPane>(), &Pane::bringForward);
-
-    panes.add(qobject_cast<views::InputsPanel*>(preview.inputsPanel()),
-              {.name = "inputs",
-               .title = Panes::tr("Inputs"),
-               .seats = {{Debug, BottomRight}, {Compare, BottomRight}},
-               .visits = BottomRight});
-    QObject::connect(&runs, &Runs::inputsWanted, &panes.of<views::InputsPanel>(), &Pane::bringForward);
-}
-
-void addDebugPanes(Panes& panes, views::Workspace& workspace, views::Runs& runs) {
-    using views::ExecutionPane;
-    using views::Runs;
-    auto& execution = panes.add(new ExecutionPane(workspace), {.name = "execution",
-                                                               .title = Panes::tr("Execution"),
-                                                               .seats = {{Layout::Debug, Stack::TopMiddle}},
-                                                               .menu = Menu::Run,
-                                                               .leadsMenu = true});
-    QObject::connect(&execution, &ExecutionPane::pickWanted, &runs, &Runs::pickWanted);
-    QObject::connect(&runs, &Runs::ran, &execution, &ExecutionPane::setRun);
-    QObject::connect(&runs, &Runs::picked, &panes.of<ExecutionPane>(), &Pane::bringForward);
-}
-
-void addMachinePanes(Panes& panes, views::Workspace& workspace) {
-    panes.add(new views::MachinePane(workspace, std::make_unique<WorkerGpuQueue>()),
-              {.name = "machine",
-               .title = Panes::tr("Machine"),
-               .seats = {{Layout::Machine, Stack::TopRight}},
-               .menu = Menu::Run,
-               .key = Qt::ALT | Qt::Key_0});
 }
 
 /// These tell of the selection or of the file, whatever the task.

@@ -1,5 +1,10 @@
 #pragma once
 
+namespace phiscope::views {
+class Runs;
+class Workspace;
+} // namespace phiscope::views
+
 namespace phiscope::app {
 
 class Document;
@@ -7,5 +12,11 @@ class Panes;
 
 /// Makes every view, and says where each belongs.
 void addAllPanes(Panes& panes, Document& document);
+
+// The parts of that list that have a file of their own.
+void addComparePanes(Panes& panes, views::Workspace& workspace, views::Runs& runs);
+void addPreviewPanes(Panes& panes, views::Workspace& workspace, views::Runs& runs);
+void addDebugPanes(Panes& panes, views::Workspace& workspace, views::Runs& runs);
+void addMachinePanes(Panes& panes, views::Workspace& workspace);
 
 } // namespace phiscope::app
