@@ -119,7 +119,8 @@ std::string verdictJson(const std::string& path, const FileVerdict& file) {
                            {"blocks", verdict.blocks},
                            {"blocksReached", verdict.blocksReached}});
     }
-    const Json line{{"file", path}, {"verdict", rowOf(file.standing()).name}, {"reason", file.reason}, {"entryPoints", entries}};
+    const Json line{
+        {"file", path}, {"verdict", rowOf(file.standing()).name}, {"reason", file.reason}, {"entryPoints", entries}};
     return line.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 

@@ -6,6 +6,7 @@
 #include "app/document/document.h"
 #include "app/window/lesson_pane.h"
 #include "app/window/panes.h"
+#include "app/worker_link/worker_client.h"
 #include "app/worker_link/worker_graph.h"
 #include "views/changes/changes_view.h"
 #include "views/graph/graph_pane.h"

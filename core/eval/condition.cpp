@@ -164,7 +164,8 @@ private:
             fail("a number");
         }
         const std::string_view digits = rest_.substr(0, static_cast<std::size_t>(end - rest_.data()));
-        const bool isInteger = format == std::chars_format::hex || digits.find_first_of(".eE") == std::string_view::npos;
+        const bool isInteger =
+            format == std::chars_format::hex || digits.find_first_of(".eE") == std::string_view::npos;
         rest_.remove_prefix(digits.size());
         rest_.remove_prefix(rest_.starts_with(isInteger ? 'u' : 'f') ? 1 : 0);
         // As in a shader, 0.1 is the nearest float, so that it equals a variable that was given 0.1.

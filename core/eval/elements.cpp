@@ -128,7 +128,8 @@ std::optional<std::uint64_t> Elements::numberOf(const Memory::Contents& object, 
     std::string walked = prefixOf(object);
     std::uint64_t number = 0;
     const auto leadsOn = [&](const std::string& part) {
-        return path.starts_with(part) && (path.size() == part.size() || path[part.size()] == '.' || path[part.size()] == '[');
+        return path.starts_with(part) &&
+               (path.size() == part.size() || path[part.size()] == '.' || path[part.size()] == '[');
     };
     for (ir::TypeId whole = object.type; walked.empty() || leadsOn(walked);) {
         const ir::Type& type = module_.types[whole];

@@ -81,17 +81,16 @@ std::string describeOutOfRange(const ir::Module& module, const Hazard& hazard, c
     if (hazard.place.empty()) {
         return fmt::format("{} uses component {} of a vector of {}{}", who(hazard.at), index, length, line);
     }
-    return fmt::format("{} {} {} with the index {}{}, where there {} only {}", who(hazard.at), verbOf(hazard.access), hazard.place,
-                       index, line, length == 1 ? "is" : "are",
+    return fmt::format("{} {} {} with the index {}{}, where there {} only {}", who(hazard.at), verbOf(hazard.access),
+                       hazard.place, index, line, length == 1 ? "is" : "are",
                        length == 1 ? "1 element" : fmt::format("{} elements", length));
 }
 
 std::string describeBarrier(const ir::Module& module, const Hazard& hazard, const InvocationName& who) {
     const Occurrence& absent = hazard.other.value();
-    return fmt::format("{} waits at the barrier{}, and {} {}", who(hazard.at),
-                       atLine(module, hazard.at.instruction), who(absent),
-                       absent.instruction ? "at another one" + atLine(module, absent.instruction)
-                                          : "does not get there with it");
+    return fmt::format(
+        "{} waits at the barrier{}, and {} {}", who(hazard.at), atLine(module, hazard.at.instruction), who(absent),
+        absent.instruction ? "at another one" + atLine(module, absent.instruction) : "does not get there with it");
 }
 
 } // namespace

@@ -61,7 +61,8 @@ public:
                                     size[0], size[1], size[2], maxWorkgroup));
         }
         if (invocations * count[0] * count[1] * count[2] > maxDispatch) {
-            throw Error(fmt::format("the dispatch has more invocations than the interpreter's limit of {}", maxDispatch));
+            throw Error(
+                fmt::format("the dispatch has more invocations than the interpreter's limit of {}", maxDispatch));
         }
         seat(orderInWorkgroup(size));
         machine_.memory.reserve((order_.size() - 1) * program_.cellCount() * sizeof(Cell));
@@ -128,9 +129,8 @@ private:
         std::vector<std::uint32_t> order(std::size_t{size[0]} * size[1] * size[2]);
         std::iota(order.begin(), order.end(), 0);
         if (codeOf(machine_).quads() == Code::Quads::TwoByTwo) {
-            std::ranges::stable_sort(order, {}, [&](std::uint32_t index) {
-                return std::pair(index / size[0] / 2, index % size[0] / 2);
-            });
+            std::ranges::stable_sort(
+                order, {}, [&](std::uint32_t index) { return std::pair(index / size[0] / 2, index % size[0] / 2); });
         }
         return order;
     }
@@ -155,7 +155,8 @@ private:
 
     Wave::Start startOf(std::uint32_t wave, bool mayBeRecorded) {
         const auto invocations = invocationsOf(wave);
-        Wave::Start start{.invocations = {invocations.begin(), invocations.end()}, .number = wave, .count = waveCount()};
+        Wave::Start start{
+            .invocations = {invocations.begin(), invocations.end()}, .number = wave, .count = waveCount()};
         const auto recorded = std::ranges::find(invocations, options_.recorded);
         if (mayBeRecorded && (recorder_ || waveRecorder_) && recorded != invocations.end()) {
             start.recorded = static_cast<std::uint32_t>(recorded - invocations.begin());

@@ -20,7 +20,7 @@ Lane::Floats Lane::floatsOf(ir::ValueId value) const {
 
 /// A neighbour that took another branch still answers, with whatever it last held, as it would in hardware.
 Lane::Floats Lane::derivative(const Quad& quad, Axis axis, bool fine,
-                                         const std::function<Floats(const Lane&)>& read) const {
+                              const std::function<Floats(const Lane&)>& read) const {
     const auto bit = static_cast<std::size_t>(axis);
     const std::size_t first = fine ? static_cast<std::size_t>(std::ranges::find(quad, this) - quad.begin()) & ~bit : 0;
     const Floats from = read(*quad[first]);

@@ -24,8 +24,7 @@ Pointer Pointer::advancedBy(std::int64_t count, std::uint64_t stride) const {
     if (offset == outside) {
         return moved;
     }
-    if (__builtin_mul_overflow(count, stride, &distance) ||
-        __builtin_add_overflow(offset, distance, &moved.offset)) {
+    if (__builtin_mul_overflow(count, stride, &distance) || __builtin_add_overflow(offset, distance, &moved.offset)) {
         return strayed(object, count, 0);
     }
     return moved;

@@ -175,9 +175,9 @@ std::uint64_t Memory::bytesLeft(Pointer pointer) const {
 void Memory::throwOutOfRange(Pointer pointer, std::uint64_t end) const {
     const Object& object = objectAt(pointer.object);
     const std::string name = object.variable ? ir::valueName(module_, object.variable) : "the addressed memory";
-    throw Error(pointer.offset == Pointer::outside
-                    ? fmt::format("an index into {} is out of range", name)
-                    : fmt::format("byte {} of {} is out of range: it has {} bytes", end - 1, name, object.bytes.size()));
+    throw Error(pointer.offset == Pointer::outside ? fmt::format("an index into {} is out of range", name)
+                                                   : fmt::format("byte {} of {} is out of range: it has {} bytes",
+                                                                 end - 1, name, object.bytes.size()));
 }
 
 Memory::Contents Memory::contentsOf(std::uint32_t number) const {

@@ -28,7 +28,8 @@ Quantity componentOf(const ir::Module& module, ir::TypeId type, const std::optio
     if (!numbers || scalar.kind == ir::TypeKind::Float) {
         return {numbers ? numbers->asFloat(at) : NAN, false};
     }
-    return {scalar.isSigned ? static_cast<double>(numbers->asSigned(at)) : static_cast<double>(numbers->asUnsigned(at))};
+    return {scalar.isSigned ? static_cast<double>(numbers->asSigned(at))
+                            : static_cast<double>(numbers->asUnsigned(at))};
 }
 
 /// Without `.y`, `.g` or `[1]` at its end, and the component that this names.
@@ -192,7 +193,8 @@ std::vector<SourceRun::Named> SourceRun::variablesOf(std::span<const Frame> stac
         }
         const auto region = regionOfVariable_.find(passed);
         variables.push_back({nameOf(parameter),
-                             region != regionOfVariable_.end() ? std::optional(region->second) : std::nullopt, parameter});
+                             region != regionOfVariable_.end() ? std::optional(region->second) : std::nullopt,
+                             parameter});
     }
     const auto lastWriteTo = [&](std::size_t region) {
         const MemoryHistory::Entry entry = memory.entryBefore(region, 0, waveTimeOf(time));

@@ -47,7 +47,8 @@ public:
         : texture_(texture), lookup_(lookup), level_(level), size_(texture.sizeAt(level)), slice_(lookup.slice) {
         const auto split = [&](double coordinate, std::int64_t size, double& share) {
             constexpr double far = 0x1p40;
-            const double place = limited(coordinate * static_cast<double>(size) - (betweenCentres ? 0.5 : 0), -far, far);
+            const double place =
+                limited(coordinate * static_cast<double>(size) - (betweenCentres ? 0.5 : 0), -far, far);
             share = place - std::floor(place);
             return static_cast<std::int64_t>(std::floor(place));
         };
@@ -196,7 +197,9 @@ Point cubeStepOf(Point3 direction, Point3 change) {
     const CubeFace& face = cubeFaces[cubePointOf(direction).face];
     const Point3 at = face.seenFromFace(direction);
     const Point3 by = face.seenFromFace(change);
-    const auto stepAlong = [&](std::size_t axis) { return (at[2] * by[axis] - at[axis] * by[2]) / (2 * at[2] * at[2]); };
+    const auto stepAlong = [&](std::size_t axis) {
+        return (at[2] * by[axis] - at[axis] * by[2]) / (2 * at[2] * at[2]);
+    };
     return {stepAlong(0), stepAlong(1)};
 }
 

@@ -2,8 +2,8 @@
 
 #include "core/eval/hazards.h"
 #include "core/eval/lane.h"
-#include "core/eval/wave_checks.h"
 #include "core/eval/recording.h"
+#include "core/eval/wave_checks.h"
 
 namespace phiscope::eval {
 

@@ -67,30 +67,32 @@ bool WaveChecks::admit(const Step& step, const Lane& lane, std::uint32_t index, 
     };
 
     bool isInRange = true;
-    forEachScalar(program_.layouts, pointer, step.pointee, [&](std::size_t cell, std::uint64_t offset, std::uint64_t size) {
-        if (offset + size > shadow.bytes.size()) {
-            isInRange = false;
-            return;
-        }
-        const Pointer place{static_cast<std::uint32_t>(offset), pointer.object};
-        const auto number = static_cast<std::uint32_t>(cell);
-        if (shadow.histories != nullptr) {
-            if (step.kind == Step::Kind::Atomic) {
-                synchronise(step, lane, access, at);
-            }
-            const bool keepsValue = kind == AccessKind::Write &&
-                                    std::memcmp(&shadow.bytes[offset], &lane.cellsOf(step.operands[1])[cell], size) == 0;
-            checkRace(shadow, place, size, access, keepsValue);
-        }
-        if (kind != AccessKind::Write && !shadow.origins.empty()) {
-            read(step.result.first + number, place);
-        }
-        if (kind == AccessKind::Write) {
-            write(originOf(step.operands[1].first + number, index), place, size);
-        } else if (kind == AccessKind::AtomicWrite) {
-            write(0, place, size);
-        }
-    });
+    forEachScalar(program_.layouts, pointer, step.pointee,
+                  [&](std::size_t cell, std::uint64_t offset, std::uint64_t size) {
+                      if (offset + size > shadow.bytes.size()) {
+                          isInRange = false;
+                          return;
+                      }
+                      const Pointer place{static_cast<std::uint32_t>(offset), pointer.object};
+                      const auto number = static_cast<std::uint32_t>(cell);
+                      if (shadow.histories != nullptr) {
+                          if (step.kind == Step::Kind::Atomic) {
+                              synchronise(step, lane, access, at);
+                          }
+                          const bool keepsValue =
+                              kind == AccessKind::Write &&
+                              std::memcmp(&shadow.bytes[offset], &lane.cellsOf(step.operands[1])[cell], size) == 0;
+                          checkRace(shadow, place, size, access, keepsValue);
+                      }
+                      if (kind != AccessKind::Write && !shadow.origins.empty()) {
+                          read(step.result.first + number, place);
+                      }
+                      if (kind == AccessKind::Write) {
+                          write(originOf(step.operands[1].first + number, index), place, size);
+                      } else if (kind == AccessKind::AtomicWrite) {
+                          write(0, place, size);
+                      }
+                  });
     // A helper's inputs lie outside the triangle, and what it reads is dropped.
     if (!isInRange && !lane.isHelper()) {
         checker_.reportOutOfRange(at, kind, pointer);

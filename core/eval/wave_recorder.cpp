@@ -134,9 +134,10 @@ void WaveRecorder::add(const Moment& moment) {
         recording_.tests_[moment.construct.index].push_back(now());
     }
     const std::size_t laneMoments = lane_ != nullptr ? lane_->moments().size() : 0;
-    recording_.details_.push_back({.lanes = static_cast<std::uint32_t>(recording_.lanes_.size() - 1),
-                                   .firstCell = static_cast<std::uint32_t>(recording_.cells_.size()),
-                                   .laneTime = static_cast<Recording::Time>(std::max<std::size_t>(laneMoments, 1) - 1)});
+    recording_.details_.push_back(
+        {.lanes = static_cast<std::uint32_t>(recording_.lanes_.size() - 1),
+         .firstCell = static_cast<std::uint32_t>(recording_.cells_.size()),
+         .laneTime = static_cast<Recording::Time>(std::max<std::size_t>(laneMoments, 1) - 1)});
     recording_.moments_.push_back(moment);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QCoreApplication>
+#include <QFile>
 #include <QProcess>
 
 namespace phiscope::cli {
@@ -12,6 +13,11 @@ struct Finished {
     QString messages;
     QByteArray bytes;
 };
+
+inline QByteArray contentOf(const QString& path) {
+    QFile file(path);
+    return file.open(QFile::ReadOnly) ? file.readAll() : QByteArray();
+}
 
 inline QString cliPath() {
     return QCoreApplication::applicationDirPath() + "/phiscope-cli";

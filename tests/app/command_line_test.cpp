@@ -20,11 +20,6 @@ QString swapCase() {
     return test::sourcePath("tests/cases/phi-swap-in-loop.spvasm");
 }
 
-QByteArray contentOf(const QString& path) {
-    QFile file(path);
-    return file.open(QFile::ReadOnly) ? file.readAll() : QByteArray();
-}
-
 /// The swap case, with a phi that lacks a parent.
 QByteArray brokenCase() {
     return contentOf(swapCase()).replace("%x %entry %b %latch", "%x %entry");

@@ -17,9 +17,9 @@ struct Workload {
 
 /// Each is main, for a workgroup of 256 with the words `w` and the shared words `s`.
 constexpr Workload workloads[] = {
-    {"vector arithmetic",
-     "vec3 p = vec3(i) / 256; for (int n = 0; n < 2000; ++n) { p = abs(p.yzx) / (dot(p, p) + 1) - vec3(0.3, 0.2, 0.1); }"
-     "w[i] = floatBitsToUint(p.x);"},
+    {"vector arithmetic", "vec3 p = vec3(i) / 256; for (int n = 0; n < 2000; ++n) { p = abs(p.yzx) / (dot(p, p) + 1) - "
+                          "vec3(0.3, 0.2, 0.1); }"
+                          "w[i] = floatBitsToUint(p.x);"},
     {"divergent loops", "uint steps = 0; for (uint k = 1; k < 20; ++k) { for (uint n = i * k + 1; n != 1; ++steps) {"
                         "if (n % 2 == 0) { n /= 2; } else { n = 3 * n + 1; } } } w[i] = steps;"},
     {"shared memory", "for (int n = 0; n < 200; ++n) { s[i] = w[i] + i; barrier(); for (uint k = 128; k > 0; k /= 2) {"

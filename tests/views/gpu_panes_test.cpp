@@ -1,3 +1,4 @@
+#include "app/files/input_files.h"
 #include "app/window/worker_gpu_queue.h"
 #include "core/ir/printer.h"
 #include "tests/support/shaders.h"
@@ -22,12 +23,13 @@
 #include <QToolButton>
 #include <QTreeWidget>
 
-#include <csignal>
-#include <QMenu>
-#include <QSignalSpy>
-#include <QLabel>
 #include <QDir>
 #include <QJsonDocument>
+#include <QJsonValue>
+#include <QLabel>
+#include <QMenu>
+#include <QSignalSpy>
+#include <csignal>
 
 namespace phiscope::views {
 namespace {
@@ -193,7 +195,8 @@ private slots:
         PreviewBench bench;
         const QSignalSpy changes(&bench.pane, &PreviewPane::inputsChanged);
         bench.open(app::loadShader("#version 450\nlayout(binding = 0) buffer B { float gain; float data[]; };"
-                                   "void main() { data[gl_GlobalInvocationID.x] *= gain; }", "test.comp"));
+                                   "void main() { data[gl_GlobalInvocationID.x] *= gain; }",
+                                   "test.comp"));
         const QTemporaryDir folder;
         const auto write = [&](const QString& name, const QByteArray& bytes) {
             QFile file(folder.filePath(name));
@@ -228,8 +231,12 @@ private slots:
     void showsTheSetOnWhichTheyDiffer() {
         PreviewBench bench;
         const auto shader = [](const QByteArray& rare) {
-            return app::loadShader("#version 450\nlayout(location = 0) out vec4 c; layout(binding = 0) uniform U { int choice; };"
-                                   "void main() { c = gl_FragCoord / 64; if (choice == 41) { c.r = " + rare + "; } }", "test.frag").module;
+            return app::loadShader(
+                       "#version 450\nlayout(location = 0) out vec4 c; layout(binding = 0) uniform U { int choice; };"
+                       "void main() { c = gl_FragCoord / 64; if (choice == 41) { c.r = " +
+                           rare + "; } }",
+                       "test.frag")
+                .module;
         };
         bench.workspace.setModule(shader("0"));
         Options options;
@@ -260,7 +267,8 @@ private slots:
         PreviewBench bench;
         const QSignalSpy used(&bench.pane, &PreviewPane::deviceChanged);
         bench.open(app::loadShader("#version 450\nshared uint s[90000]; layout(binding = 0) buffer B { uint v; };"
-                                   "void main() { s[v] = 1; v = s[v + 1]; }", "test.comp"));
+                                   "void main() { s[v] = 1; v = s[v + 1]; }",
+                                   "test.comp"));
         qunsetenv("VK_DRIVER_FILES");
         QVERIFY(bench.child<PictureBoard>().message().contains("shared memory"));
         const QMenu& devices = bench.menu("Device");

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/gpu/replay/quad.h"
 #include "core/base/ids.h"
+#include "core/gpu/replay/quad.h"
 
 #include <QObject>
 

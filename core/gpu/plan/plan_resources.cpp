@@ -130,8 +130,10 @@ private:
         Buffer buffer{.bytes = Bytes(spend(std::size_t{pointee.count} * pointee.stride)), .readBack = true};
         for (std::uint32_t object = 0; object < pointee.count; ++object) {
             const bool isAddressed = object < std::clamp(addressesTo_[index], 1U, distinctObjects);
-            const std::string name = object > 0 && isAddressed ? fmt::format("{}[{}]", pointee.name, object) : pointee.name;
-            fill(buffer, pointee.layout, {InputKind::Pointee, {0, index}, object * pointee.stride}, name, isAddressed, object + 1);
+            const std::string name =
+                object > 0 && isAddressed ? fmt::format("{}[{}]", pointee.name, object) : pointee.name;
+            fill(buffer, pointee.layout, {InputKind::Pointee, {0, index}, object * pointee.stride}, name, isAddressed,
+                 object + 1);
         }
         job_.buffers[index] = std::move(buffer);
         plan_.outputs.push_back({.name = "*" + pointee.name,

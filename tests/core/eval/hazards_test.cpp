@@ -62,7 +62,8 @@ private slots:
                "if (total == 1) s[i] = w[i] + w[i + 8];";
         QTest::newRow("half a vector") << "uvec4 v; v.xy = uvec2(i); uvec4 twice = v * 2; w[g] = second(twice.xy);";
         QTest::newRow("half an out parameter") << "uvec2 v; fill(v); w[g] = v.y;";
-        QTest::newRow("set in one lane") << "uint base; if (subgroupElect()) base = 7; w[g] = subgroupBroadcastFirst(base);";
+        QTest::newRow("set in one lane")
+            << "uint base; if (subgroupElect()) base = 7; w[g] = subgroupBroadcastFirst(base);";
         QTest::newRow("guarded") << "uint t; bool hit = i > 3; if (hit) t = i; if (hit && t > 5) w[g] = hit ? t : 0;";
     }
 
@@ -104,9 +105,8 @@ private slots:
         QTest::newRow("a local") << "uint sum;\nsum += i;\nw[g] = sum;"
                                  << "invocation 0 reads sum at line 11 before anything has written it, and the value "
                                     "is used at line 12";
-        QTest::newRow("a component")
-            << "uvec2 v; v.x = 1; if (second(v) > 0) w[g] = 1;"
-            << "invocation 0 reads v.y at line 10 before anything has written it";
+        QTest::newRow("a component") << "uvec2 v; v.x = 1; if (second(v) > 0) w[g] = 1;"
+                                     << "invocation 0 reads v.y at line 10 before anything has written it";
         QTest::newRow("a counter") << "atomicAdd(total, 1u);"
                                    << "invocation 0 reads total at line 10 before anything has written it";
         QTest::newRow("shared memory of the last workgroup")

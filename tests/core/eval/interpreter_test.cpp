@@ -231,8 +231,8 @@ private slots:
     }
 
     void stopsAtWhatItCannotRun() {
-        const ir::Module module =
-            compute("#extension GL_EXT_shader_realtime_clock : require\n", "w[0] = 7u; w[1] = clockRealtime2x32EXT().x;");
+        const ir::Module module = compute("#extension GL_EXT_shader_realtime_clock : require\n",
+                                          "w[0] = 7u; w[1] = clockRealtime2x32EXT().x;");
         Resources resources{.buffers = {{{}, Bytes(8)}}};
         const Diagnostic stop = stopOf([&] { runWorkgroup(module, resources); });
         QCOMPARE(stop.message, "the interpreter cannot run OpReadClockKHR because the IR only carries it");

@@ -76,7 +76,8 @@ private slots:
         const SteppedRun recorded;
         const SourceRun run(recorded.lane, recorded.wave);
         const auto hit = [&](std::uint32_t line, const char* condition) {
-            return run.runToBreakpoint(0, std::array{SourceRun::Breakpoint{0, line, condition}}, SourceRun::Way::Forward);
+            return run.runToBreakpoint(0, std::array{SourceRun::Breakpoint{0, line, condition}},
+                                       SourceRun::Way::Forward);
         };
         const SourceRun::Time time = run.stops()[hit(6, "x == 2 && bias > 0").value().stop].time;
         const std::vector<SourceRun::Frame> stack = run.stackAt(time);

@@ -47,7 +47,8 @@ struct RecordedWave {
         QStringList row;
         for (std::uint32_t each = 0; each < wave.size(); ++each) {
             const WaveRecording::Idle why = wave.idlenessOf(each, wave.lanesAt(time)).why;
-            const std::string text = why == WaveRecording::Idle::No ? wave.textOf(time, each) : std::string(nameOf(why));
+            const std::string text =
+                why == WaveRecording::Idle::No ? wave.textOf(time, each) : std::string(nameOf(why));
             row.append(text.c_str());
         }
         return row;
@@ -128,10 +129,9 @@ private slots:
     }
 
     void aHelperWritesNothingAndOtherQuadsKeepApart() {
-        const ir::Module module =
-            fromGlsl("frag", "layout(location = 0) in float x; layout(location = 0) out float c;"
-                             "layout(binding = 0) buffer B { uint count; };"
-                             "void main() { atomicAdd(count, 1u); c = dFdxFine(x * x); }");
+        const ir::Module module = fromGlsl("frag", "layout(location = 0) in float x; layout(location = 0) out float c;"
+                                                   "layout(binding = 0) buffer B { uint count; };"
+                                                   "void main() { atomicAdd(count, 1u); c = dFdxFine(x * x); }");
         std::vector<Varyings> inputs(12);
         for (std::size_t index = 0; index < inputs.size(); ++index) {
             inputs[index].locations[0] = Numbers::floats({static_cast<double>(index)});
@@ -146,10 +146,9 @@ private slots:
     }
 
     void knowsWhyALaneIsOff() {
-        const RecordedWave run(waveShader(7,
-                                          "if (i == 0) return;"
-                                          "for (uint n = 0; n < 1; ++n) { if (i == 2) break; if (i == 3) continue;"
-                                          "  switch (i) { case 4: break; default: if (i != 5) w[i] = i * 11; } }"),
+        const RecordedWave run(waveShader(7, "if (i == 0) return;"
+                                             "for (uint n = 0; n < 1; ++n) { if (i == 2) break; if (i == 3) continue;"
+                                             "  switch (i) { case 4: break; default: if (i != 5) w[i] = i * 11; } }"),
                                8);
         QCOMPARE(run.rowAt(run.wave.timesOf(run.first(ir::Op::IMul))[0]),
                  (QStringList{"returned", "11", "left the loop", "waits for the next trip", "left the switch",
@@ -157,7 +156,8 @@ private slots:
     }
 
     void knowsTheEdgeThatEachLaneCameBy() {
-        const RecordedWave run(waveShader(4, "uint x; if (i % 2 == 0) { x = w[0] + 5; } else { x = i * 3; } w[i] = x;"));
+        const RecordedWave run(
+            waveShader(4, "uint x; if (i % 2 == 0) { x = w[0] + 5; } else { x = i * 3; } w[i] = x;"));
         const ir::ValueId phi = run.first(ir::Op::Phi);
         const WaveRecording::Time time = run.wave.timesOf(phi)[0];
         QCOMPARE(run.rowAt(time), (QStringList{"5", "3", "5", "9"}));

@@ -96,7 +96,8 @@ private slots:
 
     void callsAFlatOutputTrivial() {
         const Shader shader = fragment("colour = vec4(amount);");
-        QCOMPARE(describe(verify(runner(), shader, shader)), "same (trivial), 3 sets of inputs, 1 of 1 blocks reached; inconclusive, as the output is flat");
+        QCOMPARE(describe(verify(runner(), shader, shader)),
+                 "same (trivial), 3 sets of inputs, 1 of 1 blocks reached; inconclusive, as the output is flat");
     }
 
     void toleratesRoundingAndNoMore() {

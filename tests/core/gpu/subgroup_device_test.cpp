@@ -38,7 +38,8 @@ std::vector<SubgroupCase> subgroupCases() {
         {SubgroupBallotBitCount, "subgroupBallotBitCount(subgroupBallot(b)) + 256 * subgroupBallotInclusiveBitCount("
                                  "subgroupBallot(b)) + 65536 * subgroupBallotExclusiveBitCount(subgroupBallot(b))"},
         {SubgroupBallotFindLsb, "subgroupBallotFindLSB(subgroupBallot(true) & gl_SubgroupGeMask)"},
-        {SubgroupBallotFindMsb, "subgroupBallotFindMSB(subgroupBallot(true) & (gl_SubgroupGtMask | gl_SubgroupEqMask))"},
+        {SubgroupBallotFindMsb,
+         "subgroupBallotFindMSB(subgroupBallot(true) & (gl_SubgroupGtMask | gl_SubgroupEqMask))"},
         {SubgroupShuffle, "subgroupShuffle(u, u % gl_SubgroupSize)", true},
         {SubgroupShuffleXor, "subgroupShuffleXor(u, 3)", true},
         {SubgroupShuffleUp, "subgroupShuffleUp(u, 2) * uint(l >= 2)", true},
@@ -154,4 +155,4 @@ PHISCOPE_TEST_SUITE(SubgroupTest)
 
 } // namespace phiscope::gpu::test
 
-#include "subgroup_test.moc"
+#include "subgroup_device_test.moc"
