@@ -27,6 +27,7 @@ requirements:
     - glslang >=${{ glslang }}
     - libgcc >=${{ gxx }}
     - libstdcxx >=${{ gxx }}
+    - llvm-tools >=${{ llvm_tools }}
     - mesa-lavapipe >=${{ mesa_lavapipe }}
     - nlohmann_json ${{ nlohmann_json }}.*
     - spirv-headers ${{ spirv_headers }}.*
