@@ -2,7 +2,6 @@
 
 #include "core/base/reserve.h"
 #include "core/ir/effects.h"
-#include "core/spirv/module.h"
 
 #include <algorithm>
 #include <unordered_map>
@@ -28,11 +27,8 @@ bool isUniformInput(const ir::Module& module, ValueId pointer) {
     while (module[pointer].op == Op::Access) {
         pointer = module.operands(pointer)[0];
     }
-    const auto* builtIn = module.hasSource()
-                              ? module.source().findDecoration(module.spirvIdOf(pointer), spv::Decoration::BuiltIn)
-                              : nullptr;
-    return builtIn != nullptr &&
-           std::ranges::find(uniform, static_cast<BuiltIn>(builtIn->operands[0])) != uniform.end();
+    const std::optional<BuiltIn> builtIn = module.decorations(pointer).builtIn;
+    return builtIn && std::ranges::find(uniform, *builtIn) != uniform.end();
 }
 
 /// Why an instruction is divergent whatever its operands are.
@@ -43,8 +39,7 @@ std::optional<Reason> ownReason(const ir::Module& module, ValueId value) {
     }
     if (op != Op::Load) {
         // A subpass input is read at the fragment's own position.
-        const bool readsOwnTexel =
-            op == Op::ImageRead && module.hasSource() && module.source().declares(spv::Capability::InputAttachment);
+        const bool readsOwnTexel = op == Op::ImageRead && module.target.declares(spv::Capability::InputAttachment);
         return ir::effectsOf(module, value).varyingResult || readsOwnTexel ? std::optional(Reason::Operation)
                                                                            : std::nullopt;
     }

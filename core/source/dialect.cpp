@@ -1,13 +1,15 @@
 #include "core/source/dialect.h"
 
+#include "core/source/includes.h"
 #include "core/source/shadertoy.h"
-#include "core/source/tokens.h"
+#include "core/source/three_js.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>
+#include <iterator>
 
 namespace phiscope::source {
 namespace {
@@ -74,6 +76,27 @@ bool isSuppliedBuiltIn(std::string_view word) {
                                        std::ranges::count(supplies(), word, &Supply::name) > 0);
 }
 
+/// glslang takes the samplers out of a uniform struct only if the struct is declared beforehand.
+void separateStructsOfSamplers(const Tokens& tokens, std::vector<Replacement>& replacements) {
+    for (auto start = tokens.begin(); tokens.end() - start > 3; ++start) {
+        if (start[0] != "uniform" || start[1] != "struct") {
+            continue;
+        }
+        const auto end = std::find(start, tokens.end(), "}");
+        if (tokens.end() - end < 2) {
+            return;
+        }
+        if (std::any_of(start, end, [](std::string_view word) { return word.starts_with("sampler"); })) {
+            const bool isNamed = start[2] != "{";
+            const std::string name = isNamed ? std::string(start[2]) : freed(end[1]) + "Type";
+            replacements.push_back({start[0], ""});
+            replacements.push_back({start[1], isNamed ? "struct" : "struct " + name});
+            replacements.push_back({*end, fmt::format("}}; uniform {} ", name)});
+        }
+        start = end;
+    }
+}
+
 int versionOf(const std::optional<Directive>& directive) {
     int version = 0;
     if (directive) {
@@ -100,10 +123,32 @@ Dialect::Dialect(const Job& job, std::string_view text)
     isEs_ = version_ == 100 || version_ == 300 || (version_ == 0 && isShadertoy_);
     // A shader that declares gl_FragCoord again says itself where its origin is.
     flipsRows_ = (isShadertoy_ || isPromoted_) && !hasRun(tokensOf(text), {"vec4", "gl_FragCoord"});
-    findFreedNames(job.text);
+    findFreedNames(text);
+    findChunks(job.fileName, text);
     for (const auto& [name, included] : job.includes.texts) {
         findFreedNames(included);
+        findChunks(name, included);
     }
+}
+
+void Dialect::findChunks(const std::string& fileName, std::string_view text) {
+    if (version_ != 0 || isShadertoy_) {
+        return;
+    }
+    for (const Directive& directive : directivesIn(text)) {
+        const std::string_view name = includedName(directive);
+        if (directive[1] == "<" && namesChunk(name) && !job_.includes.names.contains({fileName, std::string(name)})) {
+            chunks_.insert(name);
+        }
+    }
+}
+
+std::string Dialect::respellInclude(const Directive& include) const {
+    const std::string_view name = includedName(include);
+    if (chunks_.contains(name)) {
+        return std::string(codeOfChunk(name).value_or(""));
+    }
+    return name.empty() ? std::string(include.line) : fmt::format("#include \"{}\"", name);
 }
 
 void Dialect::findFreedNames(std::string_view text) {
@@ -166,9 +211,10 @@ std::string Dialect::respell(std::string_view text) const {
         } else if (directive[0] == "version" && directive[2] == "compatibility") {
             replacements.push_back({directive[2], ""});
         } else if (directive[0] == "include") {
-            replacements.push_back({directive.line, std::string(directive.line)});
+            replacements.push_back({directive.line, respellInclude(directive)});
         }
     }
+    separateStructsOfSamplers(tokensOf(text), replacements);
     const Tokens tokens = tokensWithDirectives(text);
     for (std::size_t at = 0; at < tokens.size(); ++at) {
         std::string word =
@@ -219,6 +265,7 @@ bool Dialect::offers(const Supply& supply) const {
     case Supply::Host::OpenGl: return true;
     case Supply::Host::Shadertoy: return isShadertoy_ || isPromoted_;
     case Supply::Host::ThreeJs: return version_ == 0 && !isShadertoy_;
+    case Supply::Host::ThreeJsChunk: return !chunks_.empty();
     }
     return false;
 }
@@ -262,12 +309,20 @@ std::vector<Diagnostic> Dialect::warnings() const {
     };
     std::vector<std::string_view> fromThree;
     for (const Supply* supply : supplied_) {
-        if (supply->host == Supply::Host::ThreeJs) {
+        if (supply->host == Supply::Host::ThreeJs || supply->host == Supply::Host::ThreeJsChunk) {
             fromThree.push_back(supply->name);
         }
     }
     if (!fromThree.empty()) {
         warn(fmt::format("not declared, and so taken as three.js declares them: {}", fmt::join(fromThree, ", ")));
+    }
+    std::vector<std::string_view> leftOut;
+    std::ranges::copy_if(chunks_, std::back_inserter(leftOut),
+                         [](std::string_view name) { return !codeOfChunk(name); });
+    if (!leftOut.empty()) {
+        warn(fmt::format("no files, and so taken for chunks of three.js and left out, as for a plain material with "
+                         "linear output: {}",
+                         fmt::join(leftOut, ", ")));
     }
     for (const auto& [channel, type] : channelTypes_) {
         if (type == "samplerCube") {

@@ -2,6 +2,7 @@
 
 #include "core/source/job.h"
 #include "core/source/supplies.h"
+#include "core/source/tokens.h"
 
 #include <set>
 
@@ -19,7 +20,7 @@ bool isOldDialect(std::string_view text);
 
 class Dialect {
 public:
-    /// The job must outlive it. `text` is the part of its text that is compiled.
+    /// `text` is the part of the job's text that is compiled. Both must outlive it.
     Dialect(const Job& job, std::string_view text);
 
     /// The shader or one of its includes, in Vulkan's GLSL.
@@ -38,6 +39,8 @@ public:
 
 private:
     void findFreedNames(std::string_view text);
+    void findChunks(const std::string& fileName, std::string_view text);
+    std::string respellInclude(const Directive& include) const;
     /// Empty if it stays.
     std::string respellWord(std::string_view word, std::string_view next) const;
     bool offers(const Supply& supply) const;
@@ -55,6 +58,8 @@ private:
     std::set<std::string_view> freedCallables_;
     /// Its own functions that GLSL has since come to have.
     std::set<std::string_view> redefined_;
+    /// The includes that are no files, and so are taken for parts of three.js.
+    std::set<std::string_view> chunks_;
     bool hidesRedefined_ = false;
     std::set<const Supply*> supplied_;
     std::map<std::string_view, std::string_view> channelTypes_;

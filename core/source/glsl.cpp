@@ -1,6 +1,7 @@
 #include "core/source/glsl.h"
 
 #include "core/source/hlsl_entry.h"
+#include "core/source/sections.h"
 #include "core/source/shadertoy.h"
 #include "core/source/tokens.h"
 
@@ -34,6 +35,11 @@ void refuseOverlongExpressions(std::string_view text) {
     }
 }
 
+bool defines(const CompileOptions& options, std::string_view macro) {
+    return std::ranges::any_of(options.defines,
+                               [&](std::string_view define) { return define.substr(0, define.find('=')) == macro; });
+}
+
 std::string_view stageFor(const Job& job) {
     if (!job.options.stage.empty()) {
         return fullStageName(job.options.stage);
@@ -43,6 +49,9 @@ std::string_view stageFor(const Job& job) {
     }
     if (job.language == Language::Hlsl) {
         return guessHlslStage(job.text, job.options.entryPoint);
+    }
+    if (const std::string_view macro = stageMacro(job.text, "vertex"); !macro.empty()) {
+        return defines(job.options, macro) ? "vertex" : "fragment";
     }
     return looksLikeShadertoy(job.text) ? "fragment" : evidentStage(job.text, job.fileName);
 }
@@ -56,6 +65,10 @@ Compiled compileJob(Job job, const IncludeReader& readInclude, const Compiler& c
                         1);
         }
         refuseOverlongExpressions(job.text);
+        if (const std::string_view macro = stageMacro(job.text, job.options.stage);
+            !macro.empty() && !defines(job.options, macro)) {
+            job.options.defines.emplace_back(macro);
+        }
         gatherIncludes(job, readInclude);
         if (job.language == Language::Glsl && looksLikeShadertoy(job.text)) {
             return compileWithCommonTab(job, readInclude, compiler);

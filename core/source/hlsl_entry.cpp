@@ -63,7 +63,8 @@ std::string_view guessHlslStage(std::string_view text, std::string_view entryPoi
             return row.stage;
         }
     }
-    return {};
+    // Direct3D 9 has no system values.
+    return hasRun(tokens, {")", ":", "COLOR"}) || hasRun(tokens, {")", ":", "COLOR0"}) ? "fragment" : "";
 }
 
 std::string guessHlslEntryPoint(std::string_view text, std::string_view stage) {

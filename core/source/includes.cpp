@@ -1,7 +1,5 @@
 #include "core/source/includes.h"
 
-#include "core/source/tokens.h"
-
 #include <algorithm>
 #include <filesystem>
 #include <fmt/format.h>
@@ -9,17 +7,14 @@
 namespace phiscope::source {
 namespace {
 
-/// What stands between the quotes or the angle brackets of each `#include`.
 std::vector<std::string> namesIncludedBy(std::string_view text) {
     std::vector<std::string> names;
     if (text.find("include") == std::string_view::npos) {
         return names;
     }
     for (const Directive& directive : directivesIn(text)) {
-        const std::size_t open = directive.line.find_first_of("\"<");
-        if (directive[0] == "include" && open != std::string_view::npos) {
-            const std::string_view rest = directive.line.substr(open + 1);
-            names.emplace_back(rest.substr(0, rest.find_first_of("\">")));
+        if (const std::string_view name = includedName(directive); !name.empty()) {
+            names.emplace_back(name);
         }
     }
     return names;
@@ -36,10 +31,24 @@ std::optional<IncludedFile> searchInclude(const std::string& includer, std::stri
             return file;
         }
     }
-    return std::nullopt;
+    const bool mayLackExtension =
+        job.language == Language::Glsl && !name.ends_with(".glsl") && !std::filesystem::path(name).has_extension();
+    return mayLackExtension ? searchInclude(includer, name + ".glsl", job, read) : std::nullopt;
 }
 
 } // namespace
+
+std::string_view includedName(const Directive& directive) {
+    if (directive[0] != "include" || directive[0].end() > directive.line.end()) {
+        return {};
+    }
+    std::string_view rest(directive[0].end(), directive.line.end());
+    rest.remove_prefix(std::min(rest.find_first_not_of(" \t"), rest.size()));
+    if (rest.find_first_of("\"<'") == 0) {
+        return rest.substr(1, rest.find_first_of("\">'", 1) - 1);
+    }
+    return rest.substr(0, rest.find_first_of("; \t"));
+}
 
 void gatherIncludes(Job& job, const IncludeReader& read) {
     std::vector<std::pair<std::string, std::string_view>> waiting(job.includes.texts.begin(), job.includes.texts.end());

@@ -1,6 +1,6 @@
 #include "core/source/stage.h"
 
-#include "core/source/godot.h"
+#include "core/source/sections.h"
 #include "core/source/tokens.h"
 
 #include <algorithm>
@@ -69,7 +69,7 @@ std::string_view statedStage(std::string_view text, std::string_view fileName) {
     if (const auto pragma = findDirective(text, {"pragma", "shader_stage", "("})) {
         return fullStageName((*pragma)[3]);
     }
-    const std::string_view section = godotStage(text);
+    const std::string_view section = mainSectionStage(text);
     return section.empty() ? stageOfExtension(fileName) : section;
 }
 

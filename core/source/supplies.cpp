@@ -8,6 +8,7 @@ using enum Supply::Host;
 constexpr std::string_view vertexOnly = "vertex";
 constexpr std::string_view fragmentOnly = "fragment";
 constexpr std::string_view uniformMatrix = "uniform mat4 @;";
+constexpr std::string_view planes = "uniform vec4 @[8];";
 
 constexpr Supply supplyTable[] = {
     // An array of no length gets that which its indices need.
@@ -44,6 +45,19 @@ constexpr Supply supplyTable[] = {
     {OpenGl, "", "gl_ModelViewProjectionMatrixInverse", uniformMatrix},
     {OpenGl, "", "gl_ModelViewMatrixTranspose", "#define @ transpose(gl_ModelViewMatrix)"},
     {OpenGl, "", "gl_ModelViewMatrixInverseTranspose", "#define @ transpose(gl_ModelViewMatrixInverse)"},
+    {OpenGl, "", "gl_ProjectionMatrixTranspose", "#define @ transpose(gl_ProjectionMatrix)"},
+    {OpenGl, "", "gl_ModelViewProjectionMatrixTranspose", "#define @ transpose(gl_ModelViewProjectionMatrix)"},
+    {OpenGl, "", "gl_NormalScale", "uniform float @;"},
+    {OpenGl, "", "gl_ClipPlane", planes},
+    {OpenGl, "", "gl_EyePlaneS", planes},
+    {OpenGl, "", "gl_EyePlaneT", planes},
+    {OpenGl, "", "gl_EyePlaneR", planes},
+    {OpenGl, "", "gl_EyePlaneQ", planes},
+    {OpenGl, "", "gl_ObjectPlaneS", planes},
+    {OpenGl, "", "gl_ObjectPlaneT", planes},
+    {OpenGl, "", "gl_ObjectPlaneR", planes},
+    {OpenGl, "", "gl_ObjectPlaneQ", planes},
+    {OpenGl, "", "gl_TextureEnvColor", "uniform vec4 @[8];"},
     {OpenGl, "", "gl_NormalMatrix", "uniform mat3 @;"},
     {OpenGl, "", "gl_TextureMatrix", "uniform mat4 @[8];"},
     {OpenGl, "", "gl_LightSource",
@@ -57,6 +71,11 @@ constexpr Supply supplyTable[] = {
     {OpenGl, "", "gl_LightModel", "uniform struct gl_LightModelParameters { vec4 ambient; } @;"},
     {OpenGl, "", "gl_FrontLightModelProduct", "uniform struct gl_LightModelProducts { vec4 sceneColor; } @;"},
     {OpenGl, "", "gl_FrontLightProduct", "uniform struct gl_LightProducts { vec4 ambient, diffuse, specular; } @[8];"},
+    {OpenGl, "", "gl_BackLightModelProduct", "#define @ gl_FrontLightModelProduct"},
+    {OpenGl, "", "gl_BackLightProduct", "#define @ gl_FrontLightProduct"},
+    {OpenGl, "", "gl_Point",
+     "uniform struct gl_PointParameters { float size, sizeMin, sizeMax, fadeThresholdSize, "
+     "distanceConstantAttenuation, distanceLinearAttenuation, distanceQuadraticAttenuation; } @;"},
     {OpenGl, "", "gl_Fog", "uniform struct gl_FogParameters { vec4 color; float density, start, end, scale; } @;"},
     {OpenGl, "", "gl_DepthRange", "uniform struct gl_DepthRangeParameters { float near, far, diff; } @;"},
     {OpenGl, vertexOnly, "ftransform", "#define @() (gl_ModelViewProjectionMatrix * gl_Vertex)"},
@@ -92,6 +111,27 @@ constexpr Supply supplyTable[] = {
     {ThreeJs, "", "viewMatrix", uniformMatrix},
     {ThreeJs, vertexOnly, "normalMatrix", "uniform mat3 @;"},
     {ThreeJs, "", "cameraPosition", "uniform vec3 @;"},
+    {ThreeJs, vertexOnly, "instanceMatrix", "#define @ mat4(1.0)"},
+    {ThreeJs, "", "isOrthographic", "const bool @ = false;"},
+    {ThreeJs, fragmentOnly, "luminance", "#define @(c) dot(vec3(0.2126, 0.7152, 0.0722), c)"},
+    {ThreeJs, fragmentOnly, "sRGBTransferOETF",
+     "#define @(c) vec4(mix(1.055 * pow((c).rgb, vec3(1.0 / 2.4)) - 0.055, 12.92 * (c).rgb, "
+     "step((c).rgb, vec3(0.0031308))), (c).a)"},
+
+    {ThreeJsChunk, "", "PI", "#define @ 3.14159265359"},
+    {ThreeJsChunk, "", "PI2", "#define @ (2.0 * PI)"},
+    {ThreeJsChunk, "", "PI_HALF", "#define @ (0.5 * PI)"},
+    {ThreeJsChunk, "", "RECIPROCAL_PI", "#define @ (1.0 / PI)"},
+    {ThreeJsChunk, "", "RECIPROCAL_PI2", "#define @ (0.5 / PI)"},
+    {ThreeJsChunk, "", "EPSILON", "#define @ 1e-6"},
+    {ThreeJsChunk, "", "saturate", "#define @(x) clamp(x, 0.0, 1.0)"},
+    {ThreeJsChunk, "", "pow2", "#define @(x) ((x) * (x))"},
+    {ThreeJsChunk, "", "pow3", "#define @(x) ((x) * (x) * (x))"},
+    {ThreeJsChunk, "", "pow4", "#define @(x) pow2(pow2(x))"},
+    {ThreeJsChunk, "", "rand", "#define @(p) fract(43758.5453 * sin(mod(dot(p, vec2(12.9898, 78.233)), PI)))"},
+    {ThreeJsChunk, "", "perspectiveDepthToViewZ", "#define @(d, n, f) ((n) * (f) / (((f) - (n)) * (d) - (f)))"},
+    {ThreeJsChunk, "", "orthographicDepthToViewZ", "#define @(d, n, f) (-mix(n, f, d))"},
+    {ThreeJsChunk, "", "viewZToOrthographicDepth", "#define @(z, n, f) (((z) + (n)) / ((n) - (f)))"},
 };
 
 } // namespace

@@ -9,7 +9,13 @@
 namespace phiscope::source {
 
 struct Supply {
-    enum class Host : std::uint8_t { OpenGl, Shadertoy, ThreeJs };
+    enum class Host : std::uint8_t {
+        OpenGl,
+        Shadertoy,
+        ThreeJs,
+        /// Only for a shader that includes some of three.js.
+        ThreeJsChunk,
+    };
 
     Host host{};
     /// Empty for every stage.

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace phiscope::spirv {
 namespace {
@@ -41,6 +42,32 @@ std::string interfaceHint(const Module& module, const Listing& listing, const Di
         }
     }
     return {};
+}
+
+/// For a phi or a selection of pointers that no capability would make valid.
+std::string pointerChoiceHint(const Module& module, const Listing& listing, const Instruction& choice) {
+    const bool isPhi = choice.opcode() == spv::Op::OpPhi;
+    const Instruction* type = module.find(choice.type());
+    if ((!isPhi && choice.opcode() != spv::Op::OpSelect) || type == nullptr ||
+        type->opcode() != spv::Op::OpTypePointer) {
+        return {};
+    }
+    const auto storage = static_cast<spv::StorageClass>(type->operand(0));
+    if (storage == spv::StorageClass::StorageBuffer || storage == spv::StorageClass::Workgroup ||
+        storage == spv::StorageClass::PhysicalStorageBuffer) {
+        return {};
+    }
+    constexpr std::size_t mostNamed = 4;
+    std::vector<std::string> names;
+    for (std::size_t at = isPhi ? 0 : 1; at < choice.operands().size() && names.size() < mostNamed;
+         at += isPhi ? 2 : 1) {
+        if (const std::string name = listing.idName(choice.operand(at)); std::ranges::count(names, name) == 0) {
+            names.push_back(name);
+        }
+    }
+    return fmt::format("But it chooses between {}{}, which no capability allows: those two cover only StorageBuffer "
+                       "and Workgroup memory. Load on each path, and choose between the values",
+                       storage == spv::StorageClass::Function ? "the locals " : "", fmt::join(names, " and "));
 }
 
 /// Whether it is one of the selections that 1.4 brought: of vectors by one condition, or of arrays and structs.
@@ -126,6 +153,8 @@ Diagnostic explained(const Module& module, const std::string& environment, const
     std::string hint;
     if (isUnlistedVariable(fault)) {
         hint = interfaceHint(module, listing, fault);
+    } else if (fault.instruction && says(fault, "VariablePointers")) {
+        hint = pointerChoiceHint(module, listing, module[fault.instruction]);
     } else if (fault.instruction && (says(fault, "type") || says(fault, "Type"))) {
         hint = explainLookalikeTypes(module, listing, fault.instruction);
     }
@@ -157,6 +186,10 @@ std::optional<Diagnostic> diagnoseForVulkan(const Module& module, const std::str
     }
     const std::string_view feature = featureAllowing(module, environment, {});
     strict->message = withFileNames(module, Listing(module), strict->message);
+    // No feature allows members that really overlap.
+    if (says(*strict, "overlaps previous member")) {
+        addSentence(strict->message, "It lies in that member's padding, where HLSL's packing would put it");
+    }
     return asWarning(*strict, fmt::format("a device takes this only with {}",
                                           feature.empty() ? "the features for scalar block layout" : feature));
 }

@@ -37,6 +37,19 @@ std::optional<Mention> idAt(std::string_view text) {
     return std::nullopt;
 }
 
+/// The name of the member that lies last before another in memory. Empty if it has none.
+std::string_view nameOfMemberBefore(const Module& module, Id structure, Word member) {
+    const Decoration* own = module.findDecoration(structure, spv::Decoration::Offset, member);
+    const Decoration* before = nullptr;
+    for (const Decoration& other : module.decorations(structure)) {
+        if (own != nullptr && other.kind == spv::Decoration::Offset && other.member != member &&
+            other.operands[0] <= own->operands[0] && (before == nullptr || other.operands[0] >= before->operands[0])) {
+            before = &other;
+        }
+    }
+    return before != nullptr ? module.memberName(structure, before->member) : "";
+}
+
 /// The rule's number says nothing to a reader, but is what to search for.
 std::string withRuleLast(std::string message) {
     if (const std::size_t end = message.find("] "); message.starts_with("[VUID-") && end != std::string::npos) {
@@ -78,6 +91,7 @@ std::string withFileNames(const Module& module, const Listing& listing, std::str
         withBracketedIdsNamed(listing, message.substr(0, message.find(" This is may be allowed")));
     std::string result;
     Id structure = 0;
+    std::string_view memberBefore;
     for (std::string_view rest = named; !rest.empty();) {
         const bool startsWord = result.empty() || std::isalnum(static_cast<unsigned char>(result.back())) == 0;
         std::optional<Mention> mention = startsWord ? idAt(rest) : std::nullopt;
@@ -91,6 +105,10 @@ std::string withFileNames(const Module& module, const Listing& listing, std::str
         } else if (mention = mentionAt(rest, "member ");
                    mention && !module.memberName(structure, mention->number).empty()) {
             result += fmt::format("member {} ({})", mention->number, module.memberName(structure, mention->number));
+            memberBefore = nameOfMemberBefore(module, structure, mention->number);
+        } else if (!memberBefore.empty() && result.ends_with("previous member ")) {
+            mention = Mention{};
+            result += fmt::format("({}) ", memberBefore);
         } else {
             mention = Mention{.length = 1};
             result += rest.front();

@@ -95,7 +95,7 @@ private slots:
                                                              "OpReturn")
                                        << "access chains nest deeper than the limit of 1023";
         QTest::newRow("decorations") << "stats -"
-                                     << repeated(257, "OpDecorate %group Location {0}\n") +
+                                     << "OpCapability Shader\n" + repeated(257, "OpDecorate %group Location {0}\n") +
                                             "%group = OpDecorationGroup\nOpGroupDecorate %group" +
                                             repeated(256, " %target{0}")
                                      << "more decorations than the limit of 65536";
@@ -113,7 +113,7 @@ private slots:
                         "%length = OpConstant %uint 65537\n%many = OpTypeArray %uint %length\n"
                         "%toMany = OpTypePointer Input %many\n%toFirst = OpTypePointer Input %uint\n"
                         "%input = OpVariable %toMany Input\n%main = ")
-            << "more components than the limit of 65536";
+            << "more inputs or outputs than the limit of 256";
         QTest::newRow("memory of a run") << run << compute("uint big[1 << 30]; void main() { big[words[0]] = 1u; }")
                                          << "limit of 1024 MiB";
     }

@@ -1,7 +1,7 @@
 #include "core/source/dialect.h"
 #include "core/source/foreign.h"
-#include "core/source/godot.h"
 #include "core/source/hlsl_entry.h"
+#include "core/source/sections.h"
 #include "core/source/stage.h"
 #include "core/spirv/assemble.h"
 #include "core/spirv/embedded_source.h"
@@ -28,8 +28,8 @@ void recognize(std::string_view text) {
     if (source::isOldDialect(text)) {
         source::Dialect(job, text).respell(text);
     }
-    if (const std::string_view stage = source::godotStage(text); !stage.empty()) {
-        source::godotSection(text, stage);
+    if (const std::string_view stage = source::mainSectionStage(text); !stage.empty()) {
+        source::sectionFor(text, stage);
     }
 }
 

@@ -136,9 +136,15 @@ std::optional<Role> roleNamed(const Varying& varying) {
 
 } // namespace
 
-Guesser::Guesser(const Interface& interface, const Inputs& inputs)
-    : inputs_(inputs), stage_(interface.stage),
-      elementCount_(stage_ == Stage::Compute ? longestGivenArray(interface, inputs).value_or(runtimeArrayLength) : 4) {
+Guesser::Guesser(const Shader& shader, const Inputs& inputs)
+    : inputs_(inputs), stage_(shader.stage()),
+      elementCount_(
+          stage_ == Stage::Compute ? longestGivenArray(shader.interface(), inputs).value_or(runtimeArrayLength) : 4),
+      initialValues_(spirv::initialValuesOf(shader.module())) {
+    if (inputs.vertexShader) {
+        initialValues_.merge(spirv::initialValuesOf(inputs.vertexShader->module()));
+    }
+    const Interface& interface = shader.interface();
     const auto look = [&](const Layout& layout) {
         for (const Field& field : layout.fields) {
             const auto named = field.count() == 16 && !field.element ? transformNamed(Name(field.path)) : std::nullopt;
@@ -188,8 +194,11 @@ Guess Guesser::guess(const Field& field, InputKey key, const std::string& block,
 void Guesser::invent(const Field& field, Guess& guess) {
     const Variation& variation = inputs_.variation;
     const std::uint64_t seed = guess.key.seed() * 16;
+    const bool isStated = takeInitialValue(field, guess);
     if (field.columns > 1) {
-        guessMatrix(field, guess);
+        if (!isStated) {
+            guessMatrix(field, guess);
+        }
         // A matrix is only disturbed, so that the object stays in view. Depth lies in the small gap between the z and w
         // of a projection, so those move together; else the front and the back of the object could fight for a pixel.
         for (std::size_t at = 0; at < guess.value.size() && variation.seed != 0; ++at) {
@@ -198,7 +207,9 @@ void Guesser::invent(const Field& field, Guess& guess) {
         }
         return;
     }
-    guessVector(field, guess);
+    if (!isStated) {
+        guessVector(field, guess);
+    }
     for (std::size_t at = 0; at < guess.value.size(); ++at) {
         guess.value[at] = withinChoices(vary(guess.value[at], field.scalar, seed + at, variation), field.choices);
     }
@@ -207,6 +218,23 @@ void Guesser::invent(const Field& field, Guess& guess) {
         guess.minimum = 0;
         guess.maximum = std::max(field.choices - 1, 1U);
     }
+}
+
+bool Guesser::takeInitialValue(const Field& field, Guess& guess) const {
+    const auto stated = initialValues_.find(field.path);
+    if (stated == initialValues_.end() || stated->second.size() != field.count() ||
+        !Name(guess.group).matches(looseUniforms)) {
+        return false;
+    }
+    for (std::uint32_t at = 0; at < field.count(); ++at) {
+        const std::uint32_t transposed = at % field.rows * field.columns + at / field.rows;
+        guess.value[at] = stated->second[field.isTransposed ? transposed : at];
+    }
+    const auto [least, most] = std::ranges::minmax(guess.value);
+    guess.meaning = "its initializer";
+    guess.minimum = std::min(2 * least, 0.0);
+    guess.maximum = std::max(2 * most, 1.0);
+    return true;
 }
 
 void Guesser::guessMatrix(const Field& field, Guess& guess) {

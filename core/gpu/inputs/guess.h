@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/gpu/inputs/inputs.h"
+#include "core/spirv/initial_values.h"
 
 #include <unordered_map>
 
@@ -11,13 +12,15 @@ struct GuessRule;
 /// Gives each field a value from the scene, by its name and type.
 class Guesser {
 public:
-    Guesser(const Interface& interface, const Inputs& inputs);
+    Guesser(const Shader& shader, const Inputs& inputs);
 
     /// `block` is the name of what the field is in, and `given` the user's bytes for that, if there are any.
     Guess guess(const Field& field, InputKey key, const std::string& block, std::span<const std::uint8_t> given = {});
 
 private:
     void invent(const Field& field, Guess& guess);
+    /// Returns false if the source gives it no initializer.
+    bool takeInitialValue(const Field& field, Guess& guess) const;
     void guessMatrix(const Field& field, Guess& guess);
     void guessVector(const Field& field, Guess& guess);
     void guessUnnamed(const Field& field, Guess& guess) const;
@@ -27,6 +30,7 @@ private:
     Stage stage_;
     /// What a field that is named for a count gets.
     std::uint32_t elementCount_;
+    spirv::InitialValues initialValues_;
     /// Which steps from object to clip space some matrix takes.
     bool hasModel_ = false;
     bool hasView_ = false;

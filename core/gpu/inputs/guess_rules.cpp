@@ -14,8 +14,6 @@ constexpr Texel all(double value) {
 
 constexpr std::string_view light = "light|sun|lamp";
 constexpr std::string_view camera = "camera|cam|eye|view|viewer";
-/// The block in which glslang gathers them.
-constexpr std::string_view looseUniforms = "defaultuniformblock";
 constexpr Texel eye{scene::eye[0], scene::eye[1], scene::eye[2], 1};
 
 constexpr GuessRule rules[] = {
@@ -106,6 +104,10 @@ constexpr GuessRule rules[] = {
     {"angle|rotation|theta|phase", RealScalar, "an angle", all(0.6), -3.1416, 3.1416},
     {"freq|frequency", Real, "frequency", all(4), 0, 32},
     {"max|maximum|end dist|distance", Real, "far enough", all(scene::farPlane), 0, 100},
+
+    // Where characters are counted, the sandboxes' uniforms have one letter.
+    {"r", RealVector, "resolution", {}, 1, 2048, Resolution, looseUniforms},
+    {"t", RealScalar, "time", {}, 0, 60, Time, looseUniforms},
 
     // Integers.
     {"step|iter|iteration", Integer, "number of steps", all(32), 0, 256},

@@ -41,6 +41,9 @@ struct GuessRule {
     std::string_view context;
 };
 
+/// The pattern of the block in which glslang gathers OpenGL's uniforms.
+constexpr std::string_view looseUniforms = "defaultuniformblock";
+
 /// The first that fits wins.
 std::span<const GuessRule> guessRules();
 

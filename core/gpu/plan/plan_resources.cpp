@@ -47,8 +47,7 @@ std::vector<Resource> mergeResources(std::span<const Interface> stages) {
 class ResourcePlanner {
 public:
     ResourcePlanner(const Shader& shader, const Inputs& inputs, Plan& plan)
-        : inputs_(inputs), plan_(plan), job_(plan.job), guesser_(shader.interface(), inputs),
-          stages_{shader.interface()} {
+        : inputs_(inputs), plan_(plan), job_(plan.job), guesser_(shader, inputs), stages_{shader.interface()} {
         if (inputs.vertexShader && shader.stage() == Stage::Fragment) {
             stages_.push_back(inputs.vertexShader->interface());
             shiftPointees(stages_[1], static_cast<std::uint32_t>(stages_[0].pointees.size()));

@@ -2,7 +2,6 @@
 
 #include "core/gpu/reflect/contents.h"
 #include "core/gpu/reflect/names.h"
-#include "core/gpu/reflect/types.h"
 
 #include <fmt/format.h>
 
@@ -11,7 +10,7 @@
 namespace phiscope::gpu {
 namespace {
 
-using enum spv::Op;
+using ir::TypeKind;
 
 constexpr int deepestNesting = 64;
 constexpr std::uint32_t untypedWords = 1024;
@@ -24,9 +23,9 @@ std::string join(const std::string& path, std::string_view member) {
 
 } // namespace
 
-Layout LayoutReader::read(spirv::Id type) {
+Layout LayoutReader::read(ir::TypeId type) {
     Layout layout;
-    const std::uint64_t end = add(type, {}, layout);
+    const std::uint64_t end = add({.object = {type}}, layout);
     if (end > maxBlockBytes) {
         throw CannotRun(
             fmt::format("a block needs {} MiB, and the preview allows {}", end >> 20U, maxBlockBytes >> 20U));
@@ -35,164 +34,150 @@ Layout LayoutReader::read(spirv::Id type) {
     return layout;
 }
 
-std::uint64_t LayoutReader::add(spirv::Id type, const Place& place, Layout& layout) {
-    if (const auto vector = vectorType(module_, type)) {
-        const bool wide = vector->scalar.bits * vector->count == 64 && vector->scalar.isInteger();
-        const auto cast = usage_.addressCasts.find(vector->count);
-        if (wide && cast != usage_.addressCasts.end() &&
-            !Name(place.path).matches("size|count|offset|extent|resolution|dim")) {
-            return addField({.scalar = {Numeric::Address, 64}, .pointee = pointeeIndex(cast->second)}, place, layout);
-        }
-        const auto stride = static_cast<std::uint32_t>(vector->scalar.size());
-        return addField({.scalar = vector->scalar, .rows = vector->count, .rowStride = stride}, place, layout);
+std::uint64_t LayoutReader::add(const Part& part, Layout& layout) {
+    if (const auto vector = declared_.vectorOf(part.object.type)) {
+        return addVector(part, *vector, layout);
     }
-    const spirv::Instruction& definition = definitionOf(module_, type);
-    if (definition.opcode() == OpTypeMatrix) {
-        return addMatrix(definition.operand(0), definition.operand(1), place, layout);
+    const ir::Type& type = declared_[part.object.type];
+    if (type.kind == TypeKind::Matrix) {
+        return addField(matrixField(part.object, usage_.rowVectors), part, layout);
     }
-    if (definition.opcode() == OpTypePointer || definition.opcode() == spirv::newer::typeUntypedPointer) {
-        const std::uint32_t pointee = pointeeIndex(definition.opcode() == OpTypePointer ? type : 0);
-        return addField({.scalar = {Numeric::Address, 64}, .pointee = pointee}, place, layout);
+    if (type.kind == TypeKind::Pointer) {
+        const std::uint32_t pointee = pointeeIndex(type.element ? part.object.type : ir::TypeId());
+        return addField({.scalar = {Numeric::Address, 64}, .pointee = pointee}, part, layout);
     }
     if (++depth_ > deepestNesting) {
         throw CannotRun(fmt::format("a block's types nest more than {} deep", deepestNesting));
     }
-    std::uint64_t end = place.offset;
-    if (definition.opcode() == OpTypeStruct) {
-        end = addStruct(definition, place, layout);
-    } else if (definition.opcode() == OpTypeArray || definition.opcode() == OpTypeRuntimeArray) {
-        end = addArray(definition, place, layout);
+    std::uint64_t end = part.object.offset;
+    if (type.kind == TypeKind::Struct) {
+        end = addStruct(part, layout);
+    } else if (type.isArray()) {
+        end = addArray(part, layout);
     }
     --depth_;
     return end;
 }
 
-std::uint64_t LayoutReader::addStruct(const spirv::Instruction& type, const Place& place, Layout& layout) {
-    const spirv::Id id = type.result();
-    const std::string_view typeName = module_.name(id);
+std::uint64_t LayoutReader::addVector(const Part& part, VectorType vector, Layout& layout) {
+    const bool wide = vector.scalar.bits * vector.count == 64 && vector.scalar.isInteger();
+    const auto cast = usage_.addressCasts.find(vector.count);
+    if (wide && cast != usage_.addressCasts.end() &&
+        !Name(part.path).matches("size|count|offset|extent|resolution|dim")) {
+        const std::uint32_t pointee = pointeeIndex(declared_.module().types.withSpirvId(cast->second));
+        return addField({.scalar = {Numeric::Address, 64}, .pointee = pointee}, part, layout);
+    }
+    const auto stride = static_cast<std::uint32_t>(vector.scalar.size());
+    return addField({.scalar = vector.scalar, .rows = vector.count, .rowStride = stride}, part, layout);
+}
+
+std::uint64_t LayoutReader::addStruct(const Part& part, Layout& layout) {
+    const ir::MemoryLayout& memory = declared_.memory();
+    const ir::Type& type = declared_[part.object.type];
+    const std::string_view typeName = declared_.nameOf(part.object.type);
     // Slang stores a matrix as a struct of one array of vectors, and wraps arrays likewise.
-    if (typeName.starts_with("_MatrixStorage") && type.operands().size() == 1) {
-        const spirv::Id vectors = type.operand(0);
-        const auto count = elementCount(module_, vectors);
-        const auto stride = decorationValue(module_, vectors, spv::Decoration::ArrayStride);
-        const auto vector =
-            count && stride ? vectorType(module_, definitionOf(module_, vectors).operand(0)) : std::nullopt;
-        if (vector && *count <= 4) {
-            const auto size = static_cast<std::uint32_t>(vector->scalar.size());
-            Field field{.scalar = vector->scalar,
-                        .rows = vector->count,
-                        .columns = *count,
-                        .rowStride = size,
-                        .columnStride = *stride};
-            if ((typeName.find("ColMajor") != std::string_view::npos) != usage_.rowVectors) {
-                std::swap(field.rows, field.columns);
-                std::swap(field.rowStride, field.columnStride);
-                field.isTransposed = true;
-            }
-            return addField(field, place, layout);
+    if (typeName.starts_with("_MatrixStorage") && type.count == 1) {
+        const ir::Type& vectors = declared_[type.members[0]];
+        if (vectors.isArray() && vectors.count >= 1 && vectors.count <= 4 && declared_.vectorOf(vectors.element)) {
+            const bool isTransposed = (typeName.find("ColMajor") != std::string_view::npos) != usage_.rowVectors;
+            return addField(matrixField(memory.part(part.object, 0), isTransposed), part, layout);
         }
     }
-    std::uint64_t end = place.offset;
-    for (spirv::Word member = 0; member < type.operands().size(); ++member) {
-        std::string name(module_.memberName(id, member));
-        if (type.operands().size() == 1 && (name.empty() || typeName.starts_with("_Array"))) {
+    std::uint64_t end = part.object.offset;
+    for (std::uint32_t member = 0; member < type.count; ++member) {
+        std::string name = type.memberInfo[member].name;
+        if (type.count == 1 && (name.empty() || typeName.starts_with("_Array"))) {
             name.clear();
         } else if (name.empty()) {
             name = fmt::format("_{}", member);
         }
-        const Place inner{join(place.path, name),
-                          place.offset + decorationValue(module_, id, spv::Decoration::Offset, member).value_or(0),
-                          place.element,
-                          decorationValue(module_, id, spv::Decoration::MatrixStride, member).value_or(0),
-                          module_.findDecoration(id, spv::Decoration::RowMajor, member) != nullptr,
-                          usage_.choicesOf(id, member)};
-        end = std::max(end, add(type.operand(member), inner, layout));
+        const Part inner{memory.part(part.object, member), join(part.path, name), part.element,
+                         usage_.choicesOf(type.spirvId, member)};
+        end = std::max(end, add(inner, layout));
     }
     return end;
 }
 
-std::uint64_t LayoutReader::addArray(const spirv::Instruction& type, Place place, Layout& layout) {
-    const std::uint64_t stride = decorationValue(module_, type.result(), spv::Decoration::ArrayStride).value_or(4);
-    const auto fitting = static_cast<std::uint32_t>((1U << 20U) / std::max<std::uint64_t>(stride, 1));
-    const std::uint32_t count =
-        elementCount(module_, type.result()).value_or(std::clamp(fitting, 1U, runtimeArrayLength));
-    const std::string path = place.path;
-    const std::uint64_t start = place.offset;
-    if (!place.element && start <= maxBlockBytes) {
+std::uint64_t LayoutReader::addArray(const Part& part, Layout& layout) {
+    const ir::MemoryLayout& memory = declared_.memory();
+    const ir::Type& type = declared_[part.object.type];
+    const bool isOpen = type.kind == TypeKind::RuntimeArray;
+    const std::uint64_t start = part.object.offset;
+    const std::uint64_t stride = memory.stride(part.object.type);
+    auto count = static_cast<std::uint32_t>(memory.count(part.object.type));
+    if (count == 0) {
+        const auto fitting = static_cast<std::uint32_t>((1U << 20U) / std::max<std::uint64_t>(stride, 1));
+        count = std::clamp(fitting, 1U, runtimeArrayLength);
+    }
+    if (!part.element && start <= maxBlockBytes) {
         Layout element;
-        add(type.operand(0), {{}, 0, 0, place.matrixStride, place.rowMajor}, element);
-        layout.arrays.push_back({path, static_cast<std::uint32_t>(start), static_cast<std::uint32_t>(stride), count,
-                                 std::move(element.fields), true, type.opcode() == OpTypeRuntimeArray});
+        add({.object = {type.element, 0, part.object.strides}, .element = 0}, element);
+        layout.arrays.push_back({part.path, static_cast<std::uint32_t>(start), static_cast<std::uint32_t>(stride),
+                                 count, std::move(element.fields), true, isOpen});
     }
     std::uint64_t elementSize = 0;
     for (std::uint32_t index = 0; index < count; ++index) {
         const std::size_t before = layout.fields.size();
-        place.path = fmt::format("{}[{}]", path, index);
-        place.offset = start + index * stride;
-        place.element = index;
-        elementSize = add(type.operand(0), place, layout) - place.offset;
+        const Part inner{memory.part(part.object, index), fmt::format("{}[{}]", part.path, index), index, part.choices};
+        elementSize = add(inner, layout) - inner.object.offset;
         if (layout.fields.size() == before) {
             break;
         }
     }
     // A runtime array's length is counted in whole strides.
-    return start + (count - 1) * stride +
-           (type.opcode() == OpTypeRuntimeArray ? std::max(stride, elementSize) : elementSize);
+    return start + (count - 1) * stride + (isOpen ? std::max(stride, elementSize) : elementSize);
 }
 
-std::uint64_t LayoutReader::addMatrix(spirv::Id columnType, std::uint32_t columns, const Place& place,
-                                      Layout& layout) const {
-    const VectorType column = vectorType(module_, columnType).value();
-    const auto size = static_cast<std::uint32_t>(column.scalar.size());
+Field LayoutReader::matrixField(const ir::MemoryLayout::Object& columns, bool isTransposed) const {
+    const ir::MemoryLayout& memory = declared_.memory();
+    const ir::Type& type = declared_[columns.type];
+    const VectorType column = declared_.vectorOf(type.element).value();
     Field field{.scalar = column.scalar,
                 .rows = column.count,
-                .columns = columns,
-                .rowStride = size,
-                .columnStride = place.matrixStride != 0 ? place.matrixStride : size * column.count};
-    if (place.rowMajor) {
-        std::swap(field.rowStride, field.columnStride);
-    }
-    if (usage_.rowVectors) {
+                .columns = type.count,
+                .rowStride = static_cast<std::uint32_t>(memory.stride(type.element, columns.strides)),
+                .columnStride = static_cast<std::uint32_t>(memory.stride(columns.type, columns.strides)),
+                .isTransposed = isTransposed};
+    if (isTransposed) {
         std::swap(field.rows, field.columns);
         std::swap(field.rowStride, field.columnStride);
-        field.isTransposed = true;
     }
-    return addField(field, place, layout);
+    return field;
 }
 
-std::uint64_t LayoutReader::addField(Field field, const Place& place, Layout& layout) {
-    const std::uint64_t end = place.offset + std::uint64_t{field.rows - 1} * field.rowStride +
+std::uint64_t LayoutReader::addField(Field field, const Part& part, Layout& layout) {
+    const std::uint64_t end = part.object.offset + std::uint64_t{field.rows - 1} * field.rowStride +
                               std::uint64_t{field.columns - 1} * field.columnStride + field.scalar.size();
     // What follows a long array must not be crowded out by it.
-    const std::size_t mostFields = Layout::maxFields * (place.element ? 1 : 2);
+    const std::size_t mostFields = Layout::maxFields * (part.element ? 1 : 2);
     if (layout.fields.size() < mostFields && end <= maxBlockBytes) {
-        field.choices = field.scalar.isInteger() ? place.choices : 0;
-        field.path = place.path;
-        field.offset = static_cast<std::uint32_t>(place.offset);
-        field.element = place.element;
+        field.choices = field.scalar.isInteger() ? part.choices : 0;
+        field.path = part.path;
+        field.offset = static_cast<std::uint32_t>(part.object.offset);
+        field.element = part.element;
         layout.fields.push_back(std::move(field));
     }
     return end;
 }
 
-std::uint32_t LayoutReader::pointeeIndex(spirv::Id pointerType) {
-    const auto index = static_cast<std::size_t>(std::ranges::find(pointerTypes_, pointerType) - pointerTypes_.begin());
+std::uint32_t LayoutReader::pointeeIndex(ir::TypeId pointer) {
+    const auto index = static_cast<std::size_t>(std::ranges::find(pointerTypes_, pointer) - pointerTypes_.begin());
     if (index == pointerTypes_.size()) {
-        pointerTypes_.push_back(pointerType);
+        pointerTypes_.push_back(pointer);
     }
     return static_cast<std::uint32_t>(index);
 }
 
-Pointee LayoutReader::readPointee(spirv::Id pointerType) {
-    if (pointerType == 0) {
+Pointee LayoutReader::readPointee(ir::TypeId pointer) {
+    const ir::TypeId type = pointer ? declared_[pointer].element : ir::TypeId();
+    if (!type) {
         return {"memory", {{{.scalar = {Numeric::Uint, 32}}}, 4}, untypedWords, 4};
     }
-    const spirv::Id type = definitionOf(module_, pointerType).operand(1);
-    Pointee pointee{std::string(module_.name(type)), read(type)};
+    Pointee pointee{std::string(declared_.nameOf(type)), read(type)};
     if (pointee.name.empty()) {
-        pointee.name = fmt::format("%{}", type);
+        pointee.name = fmt::format("%{}", declared_[type].spirvId);
     }
-    const auto stride = decorationValue(module_, pointerType, spv::Decoration::ArrayStride);
+    const std::optional<std::uint32_t> stride = declared_[pointer].decorations.arrayStride;
     pointee.stride = std::max(stride.value_or((pointee.layout.size + 15) / 16 * 16), pointee.layout.size);
     pointee.count = std::max(pointeeBytes / pointee.stride, 1U);
     return pointee;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/gpu/reflect/declarations.h"
 #include "core/gpu/reflect/interface.h"
 #include "core/gpu/reflect/usage.h"
 
@@ -11,37 +12,38 @@ constexpr std::uint32_t maxBlockBytes = 64U << 20U;
 /// Flattens blocks into fields, and collects what their addresses point at.
 class LayoutReader {
 public:
-    LayoutReader(const spirv::Module& module, const Usage& usage) : module_(module), usage_(usage) {}
+    LayoutReader(const Declarations& declared, const Usage& usage) : declared_(declared), usage_(usage) {}
 
-    Layout read(spirv::Id type);
+    Layout read(ir::TypeId type);
 
     /// Call once, after the last `read`.
     std::vector<Pointee> readPointees();
 
 private:
-    struct Place {
+    /// A part of a block, on the way down to its fields.
+    struct Part {
+        ir::MemoryLayout::Object object;
         std::string path;
-        std::uint64_t offset = 0;
         std::optional<std::uint32_t> element;
-        std::uint32_t matrixStride = 0;
-        bool rowMajor = false;
         std::uint32_t choices = 0;
     };
 
-    /// These return the offset at which the object ends.
-    std::uint64_t add(spirv::Id type, const Place& place, Layout& layout);
-    std::uint64_t addStruct(const spirv::Instruction& type, const Place& place, Layout& layout);
-    std::uint64_t addArray(const spirv::Instruction& type, Place place, Layout& layout);
-    std::uint64_t addMatrix(spirv::Id columnType, std::uint32_t columns, const Place& place, Layout& layout) const;
-    static std::uint64_t addField(Field field, const Place& place, Layout& layout);
-    std::uint32_t pointeeIndex(spirv::Id pointerType);
-    Pointee readPointee(spirv::Id pointerType);
+    /// These return the offset at which the part ends.
+    std::uint64_t add(const Part& part, Layout& layout);
+    std::uint64_t addVector(const Part& part, VectorType vector, Layout& layout);
+    std::uint64_t addStruct(const Part& part, Layout& layout);
+    std::uint64_t addArray(const Part& part, Layout& layout);
+    static std::uint64_t addField(Field field, const Part& part, Layout& layout);
+    /// For a matrix, or an array of vectors that stands for one.
+    [[nodiscard]] Field matrixField(const ir::MemoryLayout::Object& columns, bool isTransposed) const;
+    std::uint32_t pointeeIndex(ir::TypeId pointer);
+    Pointee readPointee(ir::TypeId pointer);
 
-    const spirv::Module& module_;
+    const Declarations& declared_;
     const Usage& usage_;
     int depth_ = 0;
-    /// Zero stands for memory of no known type.
-    std::vector<spirv::Id> pointerTypes_;
+    /// None stands for memory of no known type.
+    std::vector<ir::TypeId> pointerTypes_;
 };
 
 /// Numbers an interface's pointees after those of another.

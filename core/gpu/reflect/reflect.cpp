@@ -10,7 +10,7 @@
 namespace phiscope::gpu {
 namespace {
 
-using enum spv::Op;
+using ir::TypeKind;
 
 Format declaredFormat(spv::ImageFormat format, Numeric sampled) {
     constexpr auto f = Numeric::Float;
@@ -31,50 +31,56 @@ Format declaredFormat(spv::ImageFormat format, Numeric sampled) {
     return index < std::size(formats) ? formats[index] : Format{{sampled, 32}, 4};
 }
 
-void describeImage(const spirv::Module& module, const spirv::Instruction& type, Resource& resource) {
+Dimension dimensionOf(spv::Dim dim) {
+    switch (dim) {
+    case spv::Dim::Dim1D:
+    case spv::Dim::Buffer: return Dimension::Line;
+    case spv::Dim::Dim3D: return Dimension::Volume;
+    case spv::Dim::Cube: return Dimension::Cube;
+    default: return Dimension::Plane;
+    }
+}
+
+void describeImage(const Declarations& declared, const ir::Type& type, Resource& resource) {
+    const ir::ImageInfo& image = type.image;
     ResourceKey& key = resource.key;
-    resource.holdsDepth = type.operand(2) == 1;
-    const auto dim = static_cast<spv::Dim>(type.operand(1));
-    const bool storage = type.operand(5) == 2;
-    if (dim == spv::Dim::Buffer) {
-        key.kind = storage ? DescriptorKind::StorageTexelBuffer : DescriptorKind::UniformTexelBuffer;
-    } else if (dim == spv::Dim::SubpassData) {
+    resource.holdsDepth = image.isDepth;
+    if (image.dim == spv::Dim::Buffer) {
+        key.kind = image.isStorage ? DescriptorKind::StorageTexelBuffer : DescriptorKind::UniformTexelBuffer;
+    } else if (image.dim == spv::Dim::SubpassData) {
         key.kind = DescriptorKind::InputAttachment;
-    } else if (storage) {
+    } else if (image.isStorage) {
         key.kind = DescriptorKind::StorageImage;
     }
-    key.shape = {dim == spv::Dim::Dim1D || dim == spv::Dim::Buffer ? Dimension::Line
-                 : dim == spv::Dim::Dim3D                          ? Dimension::Volume
-                 : dim == spv::Dim::Cube                           ? Dimension::Cube
-                                                                   : Dimension::Plane,
-                 type.operand(3) != 0, type.operand(4) != 0};
-    const Scalar sampled = vectorType(module, type.operand(0)).value_or(VectorType()).scalar;
-    key.format = declaredFormat(static_cast<spv::ImageFormat>(type.operand(6)), sampled.numeric);
+    key.shape = {dimensionOf(image.dim), image.isArrayed, image.isMultisampled};
+    key.format = declaredFormat(image.format, declared.vectorOf(type.element).value_or(VectorType()).scalar.numeric);
     if (key.kind == DescriptorKind::InputAttachment && key.shape.multisampled) {
         throw CannotRun("the preview has no multisampled input attachments");
     }
 }
 
+bool hasOnlyReadOnlyMembers(const ir::Type& type) {
+    return type.kind == TypeKind::Struct &&
+           std::ranges::all_of(type.memberInfo, [](const ir::Member& each) { return each.decorations.nonWritable; });
+}
+
 class Reflector {
 public:
-    Reflector(const spirv::Module& module, const spirv::EntryPoint& entry)
-        : module_(module), entry_(entry), usage_(findUsage(module, entry)), layouts_(module, usage_) {}
+    Reflector(std::shared_ptr<const spirv::Module> source, const spirv::EntryPoint& entry)
+        : declared_(std::move(source)), module_(declared_.module()), source_(module_.source()),
+          entry_(declaredEntry(entry)), usage_(findUsage(source_, entry)), layouts_(declared_, usage_) {}
 
-    Interface run(Stage stage) {
-        interface_.stage = stage;
+    Interface run() {
+        interface_.stage = stageOf(entry_.model).value();
         interface_.fetchesTexels = usage_.fetchesTexels;
-        for (const spirv::Instruction& instruction : module_.instructions()) {
-            const spv::Op opcode = instruction.opcode();
-            if (opcode == OpFunction) {
-                break;
-            }
-            if (opcode == OpVariable || opcode == spirv::newer::untypedVariable) {
-                addVariable(instruction.result(), static_cast<spv::StorageClass>(instruction.operand(0)));
-            } else if ((opcode == OpExecutionMode || opcode == OpExecutionModeId) &&
-                       instruction.operand(0) == entry_.function) {
-                addMode(instruction);
-            } else if (instruction.type() != 0) {
-                addConstant(instruction);
+        interface_.writesDepth = entry_.findMode(spv::ExecutionMode::DepthReplacing) != nullptr;
+        const std::array<ir::Dimension, 3> size = module_.workgroupSize(entry_);
+        interface_.workgroup = {sizeOf(size[0]), sizeOf(size[1]), sizeOf(size[2])};
+        for (const ir::ValueId global : module_.globals()) {
+            if (module_.typeOf(global).kind == TypeKind::Pointer) {
+                addVariable(global);
+            } else if (const std::optional<std::uint32_t> specId = module_.decorations(global).specId) {
+                addSpecConstant(global, *specId);
             }
         }
         interface_.pointees = layouts_.readPointees();
@@ -89,129 +95,123 @@ public:
     }
 
 private:
+    [[nodiscard]] const ir::EntryPoint& declaredEntry(const spirv::EntryPoint& entry) const {
+        const auto found = std::ranges::find(module_.entryPoints, entry.instruction, &ir::EntryPoint::origin);
+        if (found == module_.entryPoints.end()) {
+            throw CannotRun(fmt::format("the entry point {} has no function", entry.name));
+        }
+        return *found;
+    }
+
     [[nodiscard]] std::uint32_t choicesOf(const Varying& input) const {
         const std::uint32_t ofMember =
-            input.indices.empty() ? 0 : usage_.choicesOf(pointeeType(module_, input.variable), input.indices.front());
+            input.indices.empty() ? 0 : usage_.choicesOf(pointeeType(source_, input.variable), input.indices.front());
         return ofMember != 0 ? ofMember : usage_.choicesOf(input.variable);
     }
 
-    void addMode(const spirv::Instruction& mode) {
-        const auto kind = static_cast<spv::ExecutionMode>(mode.operand(1));
-        if (kind == spv::ExecutionMode::LocalSize) {
-            interface_.workgroup = {mode.operand(2), mode.operand(3), mode.operand(4)};
-        } else if (kind == spv::ExecutionMode::LocalSizeId) {
-            setWorkgroup(mode.operands().subspan(2));
-        } else if (kind == spv::ExecutionMode::DepthReplacing) {
-            interface_.writesDepth = true;
-        }
+    [[nodiscard]] std::uint32_t sizeOf(ir::Dimension axis) const {
+        const double size =
+            axis.specialized ? constantValue(source_, module_.spirvIdOf(axis.specialized)).value_or(1) : axis.size;
+        return static_cast<std::uint32_t>(std::clamp(size, 0.0, 0x1p31));
     }
 
-    void setWorkgroup(std::span<const spirv::Id> sizes) {
-        const auto size = [&](std::size_t axis) {
-            return static_cast<std::uint32_t>(std::clamp(constantValue(module_, sizes[axis]).value_or(1), 0.0, 0x1p31));
-        };
-        if (sizes.size() == 3) {
-            interface_.workgroup = {size(0), size(1), size(2)};
-        }
+    void addSpecConstant(ir::ValueId constant, std::uint32_t specId) {
+        const spirv::Id id = module_.spirvIdOf(constant);
+        interface_.specConstants.push_back({specId, variableName(source_, id),
+                                            declared_.vectorOf(module_[constant].type).value_or(VectorType()).scalar,
+                                            constantValue(source_, id).value_or(0)});
     }
 
-    [[nodiscard]] spv::BuiltIn builtIn(spirv::Id id) const {
-        const auto value = decorationValue(module_, id, spv::Decoration::BuiltIn);
-        return value ? static_cast<spv::BuiltIn>(*value) : spv::BuiltIn::Max;
-    }
-
-    void addConstant(const spirv::Instruction& constant) {
-        const spirv::Id id = constant.result();
-        if (builtIn(id) == spv::BuiltIn::WorkgroupSize) {
-            setWorkgroup(constant.operands());
-        } else if (const auto specId = decorationValue(module_, id, spv::Decoration::SpecId)) {
-            interface_.specConstants.push_back({*specId, variableName(module_, id),
-                                                vectorType(module_, constant.type()).value_or(VectorType()).scalar,
-                                                constantValue(module_, id).value_or(0)});
-        }
-    }
-
-    void addVariable(spirv::Id variable, spv::StorageClass storage) {
+    void addVariable(ir::ValueId variable) {
         using enum spv::StorageClass;
+        const spv::StorageClass storage = module_.typeOf(variable).storage;
+        const bool isUsed = usage_.variables.contains(module_.spirvIdOf(variable));
         if (storage == Input || storage == Output) {
-            if (std::ranges::count(entry_.interface, variable) != 0) {
-                readVaryings(module_, variable, storage == Input ? interface_.inputs : interface_.outputs);
-                const spv::BuiltIn which = builtIn(variable);
+            if (std::ranges::count(entry_.variables, variable) != 0) {
+                readVaryings(declared_, variable, storage == Input ? interface_.inputs : interface_.outputs);
+                const std::optional<spv::BuiltIn> which = module_.decorations(variable).builtIn;
                 interface_.knowsItsWorkgroup |=
-                    usage_.variables.contains(variable) &&
-                    (which == spv::BuiltIn::GlobalInvocationId || which == spv::BuiltIn::WorkgroupId);
+                    isUsed && (which == spv::BuiltIn::GlobalInvocationId || which == spv::BuiltIn::WorkgroupId);
             }
-        } else if (!usage_.variables.contains(variable)) {
-            return;
-        } else if (storage == PushConstant) {
-            interface_.pushConstantVariable = variable;
-            interface_.pushConstants = layouts_.read(pointeeType(module_, variable));
-        } else if (storage == Uniform || storage == UniformConstant || storage == StorageBuffer) {
-            interface_.resources.push_back(describeResource(variable, storage));
+        } else if (isUsed && storage == PushConstant) {
+            interface_.pushConstantVariable = module_.spirvIdOf(variable);
+            interface_.pushConstants = layouts_.read(heldBy(variable));
+        } else if (isUsed && (storage == Uniform || storage == UniformConstant || storage == StorageBuffer)) {
+            interface_.resources.push_back(describeResource(variable));
         }
     }
 
-    Resource describeResource(spirv::Id variable, spv::StorageClass storage) {
-        Resource resource{.name = variableName(module_, variable), .variable = variable};
-        const auto binding = decorationValue(module_, variable, spv::Decoration::Binding);
-        if (!binding || pointeeType(module_, variable) == 0) {
-            throw CannotRun(fmt::format("the preview cannot bind {}, which has no binding or no type", resource.name));
-        }
-        resource.key.slot = {decorationValue(module_, variable, spv::Decoration::DescriptorSet).value_or(0), *binding};
-        resource.compared = usage_.compared.contains(variable);
-        resource.attachmentIndex =
-            decorationValue(module_, variable, spv::Decoration::InputAttachmentIndex).value_or(0);
+    [[nodiscard]] CannotRun cannotBind(ir::ValueId variable) const {
+        return CannotRun(fmt::format("the preview cannot bind {}, which has no binding or no type",
+                                     variableName(source_, module_.spirvIdOf(variable))));
+    }
 
-        const spirv::Instruction* type = &definitionOf(module_, pointeeType(module_, variable));
-        if (type->opcode() == OpTypeArray || type->opcode() == OpTypeRuntimeArray) {
-            const std::uint32_t needed = std::max(usage_.descriptorsNeeded[variable], runtimeDescriptorCount);
-            resource.count = elementCount(module_, type->result()).value_or(needed);
-            type = &definitionOf(module_, type->operand(0));
+    [[nodiscard]] ir::TypeId heldBy(ir::ValueId variable) const {
+        const ir::TypeId type = declared_.heldBy(variable);
+        if (!type) {
+            throw cannotBind(variable);
         }
-        describeType(*type, storage, resource);
+        return type;
+    }
+
+    Resource describeResource(ir::ValueId variable) {
+        const spirv::Id id = module_.spirvIdOf(variable);
+        const ir::Decorations& decorations = module_.decorations(variable);
+        if (!decorations.binding) {
+            throw cannotBind(variable);
+        }
+        Resource resource{.key = {.slot = {decorations.set.value_or(0), *decorations.binding}},
+                          .name = variableName(source_, id),
+                          .variable = id,
+                          .compared = usage_.compared.contains(id),
+                          .attachmentIndex = decorations.inputAttachment.value_or(0)};
+        ir::TypeId type = heldBy(variable);
+        if (declared_[type].isArray()) {
+            const auto stated = static_cast<std::uint32_t>(declared_.memory().count(type));
+            resource.count = stated != 0 ? stated : std::max(usage_.descriptorsNeeded[id], runtimeDescriptorCount);
+            type = declared_[type].element;
+        }
+        describeType(type, module_.typeOf(variable).storage, resource);
         const DescriptorKind kind = resource.key.kind;
         resource.writable = (kind == DescriptorKind::StorageBuffer || kind == DescriptorKind::StorageImage ||
                              kind == DescriptorKind::StorageTexelBuffer) &&
-                            !isReadOnly(variable, *type);
+                            !decorations.nonWritable && !hasOnlyReadOnlyMembers(declared_[type]);
         return resource;
     }
 
-    void describeType(const spirv::Instruction& type, spv::StorageClass storage, Resource& resource) {
+    void describeType(ir::TypeId typeId, spv::StorageClass storage, Resource& resource) {
+        const ir::Type& type = declared_[typeId];
         ResourceKey& key = resource.key;
-        switch (type.opcode()) {
-        case OpTypeSampler: key.kind = DescriptorKind::Sampler; break;
-        case OpTypeAccelerationStructureKHR: key.kind = DescriptorKind::AccelerationStructure; break;
-        case OpTypeSampledImage:
+        switch (type.kind) {
+        case TypeKind::Sampler: key.kind = DescriptorKind::Sampler; break;
+        case TypeKind::SampledImage:
             key.kind = DescriptorKind::CombinedImageSampler;
-            describeImage(module_, definitionOf(module_, type.operand(0)), resource);
+            describeImage(declared_, declared_[type.element], resource);
             break;
-        case OpTypeImage:
+        case TypeKind::Image:
             key.kind = DescriptorKind::SampledImage;
-            describeImage(module_, type, resource);
+            describeImage(declared_, type, resource);
             break;
-        case OpTypeStruct:
-            key.kind = storage == spv::StorageClass::StorageBuffer ||
-                               module_.findDecoration(type.result(), spv::Decoration::BufferBlock) != nullptr
+        case TypeKind::Struct:
+            key.kind = storage == spv::StorageClass::StorageBuffer || type.decorations.bufferBlock
                            ? DescriptorKind::StorageBuffer
                            : DescriptorKind::UniformBuffer;
-            resource.layout = layouts_.read(type.result());
+            resource.layout = layouts_.read(typeId);
             break;
         default:
-            throw CannotRun(
-                fmt::format("the preview cannot bind {}, an {}", resource.name, spirv::opcodeName(type.opcode())));
+            const spv::Op opcode = definitionOf(source_, type.spirvId).opcode();
+            if (opcode != spv::Op::OpTypeAccelerationStructureKHR) {
+                throw CannotRun(
+                    fmt::format("the preview cannot bind {}, an {}", resource.name, spirv::opcodeName(opcode)));
+            }
+            key.kind = DescriptorKind::AccelerationStructure;
         }
     }
 
-    [[nodiscard]] bool isReadOnly(spirv::Id variable, const spirv::Instruction& type) const {
-        bool members = type.opcode() == OpTypeStruct;
-        for (spirv::Word member = 0; members && member < type.operands().size(); ++member) {
-            members = module_.findDecoration(type.result(), spv::Decoration::NonWritable, member) != nullptr;
-        }
-        return members || module_.findDecoration(variable, spv::Decoration::NonWritable) != nullptr;
-    }
-
-    const spirv::Module& module_;
-    const spirv::EntryPoint& entry_;
+    Declarations declared_;
+    const ir::Module& module_;
+    const spirv::Module& source_;
+    const ir::EntryPoint& entry_;
     Usage usage_;
     LayoutReader layouts_;
     Interface interface_;
@@ -246,8 +246,8 @@ std::string_view stageName(Stage stage) {
     return "compute";
 }
 
-Interface reflect(const spirv::Module& module, const spirv::EntryPoint& entry) {
-    return Reflector(module, entry).run(stageOf(entry.model).value());
+Interface reflect(std::shared_ptr<const spirv::Module> module, const spirv::EntryPoint& entry) {
+    return Reflector(std::move(module), entry).run();
 }
 
 } // namespace phiscope::gpu

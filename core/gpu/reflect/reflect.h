@@ -3,6 +3,8 @@
 #include "core/gpu/reflect/interface.h"
 #include "core/spirv/module.h"
 
+#include <memory>
+
 namespace phiscope::gpu {
 
 /// The stage, if it is one that can be previewed.
@@ -15,6 +17,6 @@ const spirv::EntryPoint& entryPointOf(const spirv::Module& module, const Program
 std::string_view stageName(Stage stage);
 
 /// The module must be valid for Vulkan, and the entry point have a stage. Throws CannotRun for what cannot be bound.
-Interface reflect(const spirv::Module& module, const spirv::EntryPoint& entry);
+Interface reflect(std::shared_ptr<const spirv::Module> module, const spirv::EntryPoint& entry);
 
 } // namespace phiscope::gpu

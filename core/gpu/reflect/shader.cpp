@@ -43,7 +43,7 @@ Shader::Shader(std::span<const spirv::Word> words, const EntryChoice& choice, Or
     if (origin == Origin::Unknown) {
         requireVulkanValid(*module_);
     }
-    interface_ = std::make_shared<Interface>(reflect(*module_, *entry_));
+    interface_ = std::make_shared<Interface>(reflect(module_, *entry_));
 }
 
 Shader Shader::alsoFeeding(const Shader& other) const {

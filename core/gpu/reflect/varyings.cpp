@@ -1,7 +1,5 @@
 #include "core/gpu/reflect/varyings.h"
 
-#include "core/gpu/reflect/types.h"
-
 #include <fmt/format.h>
 
 namespace phiscope::gpu {
@@ -13,47 +11,49 @@ constexpr std::size_t deepestVarying = 32;
 constexpr std::uint32_t locationsPerBuiltIn = 64;
 
 /// Gives the varying its own decorations or a member's. Returns false for one that the preview has no use for.
-bool place(const spirv::Module& module, spirv::Id id, spirv::Word member, Varying& varying) {
+bool place(const ir::Target& target, const ir::Decorations& decorations, Varying& varying) {
     using enum spv::BuiltIn;
-    varying.location = decorationValue(module, id, spv::Decoration::Location, member).value_or(varying.location);
-    varying.component = decorationValue(module, id, spv::Decoration::Component, member).value_or(0);
-    const auto builtIn = decorationValue(module, id, spv::Decoration::BuiltIn, member);
-    if (!builtIn) {
+    varying.location = decorations.location.value_or(varying.location);
+    varying.component = decorations.component.value_or(0);
+    if (!decorations.builtIn) {
         // Index 1 is the second source of a blend, which no attachment receives.
-        return decorationValue(module, id, spv::Decoration::Index, member).value_or(0) == 0;
+        return decorations.index.value_or(0) == 0;
     }
-    varying.location = Varying::firstBuiltIn + *builtIn * locationsPerBuiltIn;
-    switch (static_cast<spv::BuiltIn>(*builtIn)) {
+    varying.location = Varying::firstBuiltIn + static_cast<std::uint32_t>(*decorations.builtIn) * locationsPerBuiltIn;
+    switch (*decorations.builtIn) {
     case Position: varying.name = "gl_Position"; return true;
     case PointSize: varying.name = "gl_PointSize"; return true;
-    case ClipDistance: varying.name = "gl_ClipDistance"; return module.declares(spv::Capability::ClipDistance);
-    case CullDistance: varying.name = "gl_CullDistance"; return module.declares(spv::Capability::CullDistance);
+    case ClipDistance: varying.name = "gl_ClipDistance"; return target.declares(spv::Capability::ClipDistance);
+    case CullDistance: varying.name = "gl_CullDistance"; return target.declares(spv::Capability::CullDistance);
     default: return false;
     }
 }
 
 /// Returns the location after the last that it took.
-std::uint32_t flatten(const spirv::Module& module, Varying varying, std::vector<Varying>& varyings) {
+std::uint32_t flatten(const Declarations& declared, ir::TypeId typeId, Varying varying,
+                      std::vector<Varying>& varyings) {
     if (varyings.size() >= mostVaryings || varying.indices.size() > deepestVarying) {
-        throw CannotRun("it has more inputs or outputs than any device allows");
+        throw CannotRun(
+            fmt::format("it has more inputs or outputs than the limit of {}, or nests them more than {} deep",
+                        mostVaryings, deepestVarying));
     }
-    if (const auto vector = vectorType(module, varying.type)) {
+    const ir::Type& type = declared[typeId];
+    if (const auto vector = declared.vectorOf(typeId)) {
+        varying.type = type.spirvId;
         varying.scalar = vector->scalar;
         varying.count = vector->count;
         varyings.push_back(varying);
         return varying.location + (vector->scalar.bits * vector->count > 128 ? 2 : 1);
     }
-    const spirv::Instruction& type = definitionOf(module, varying.type);
-    const bool isStruct = type.opcode() == spv::Op::OpTypeStruct;
-    const std::size_t count = isStruct ? type.operands().size() : elementCount(module, varying.type).value_or(0);
+    const bool isStruct = type.kind == ir::TypeKind::Struct;
+    const std::size_t count = declared.memory().count(typeId);
     for (std::uint32_t index = 0; index < std::min(count, mostVaryings + 1); ++index) {
         Varying part = varying;
         part.indices.push_back(index);
-        part.type = type.operand(isStruct ? index : 0);
-        const std::string_view member = isStruct ? module.memberName(varying.type, index) : "";
-        part.name += member.empty() ? fmt::format("[{}]", index) : fmt::format(".{}", member);
-        if (!isStruct || place(module, varying.type, index, part)) {
-            varying.location = flatten(module, std::move(part), varyings);
+        const bool isNamed = isStruct && !type.memberInfo[index].name.empty();
+        part.name += isNamed ? '.' + type.memberInfo[index].name : fmt::format("[{}]", index);
+        if (!isStruct || place(declared.module().target, type.memberInfo[index].decorations, part)) {
+            varying.location = flatten(declared, type.part(index), std::move(part), varyings);
         }
     }
     return varying.location;
@@ -61,11 +61,13 @@ std::uint32_t flatten(const spirv::Module& module, Varying varying, std::vector<
 
 } // namespace
 
-void readVaryings(const spirv::Module& module, spirv::Id variable, std::vector<Varying>& varyings) {
-    Varying varying{
-        .name = variableName(module, variable), .variable = variable, .type = pointeeType(module, variable)};
-    if (place(module, variable, spirv::Decoration::noMember, varying)) {
-        flatten(module, std::move(varying), varyings);
+void readVaryings(const Declarations& declared, ir::ValueId variable, std::vector<Varying>& varyings) {
+    const ir::Module& module = declared.module();
+    const spirv::Id id = module.spirvIdOf(variable);
+    Varying varying{.name = variableName(module.source(), id), .variable = id};
+    if (const ir::TypeId type = declared.heldBy(variable);
+        type && place(module.target, module.decorations(variable), varying)) {
+        flatten(declared, type, std::move(varying), varyings);
     }
 }
 

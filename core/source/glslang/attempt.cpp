@@ -133,6 +133,12 @@ std::string preambleFor(const Attempt& attempt, bool isShadertoy) {
     return preamble + job.prelude;
 }
 
+EShMessages hlslRules(std::string_view text) {
+    const bool isDirect3d9 = hasAny(tokensWithDirectives(text), {"tex2D", "tex2Dlod", "tex2Dproj", "tex3D", "texCUBE"});
+    return static_cast<EShMessages>(EShMsgReadHlsl | EShMsgHlslOffsets |
+                                    (isDirect3d9 ? EShMsgHlslDX9Compatible : EShMsgDefault));
+}
+
 void generateSpirv(const glslang::TIntermediate& tree, bool legalizes, Outcome& outcome) {
     glslang::SpvOptions options;
     options.generateDebugInfo = true;
@@ -169,7 +175,7 @@ Outcome runGlslang(const Attempt& attempt) {
 
     constexpr int versionIfUnstated = 450;
     const auto rules = static_cast<EShMessages>(EShMsgSpvRules | EShMsgVulkanRules | EShMsgDebugInfo |
-                                                (isHlsl ? EShMsgReadHlsl | EShMsgHlslOffsets : 0) |
+                                                (isHlsl ? hlslRules(attempt.text) : EShMsgDefault) |
                                                 (attempt.findsAllErrors ? EShMsgCascadingErrors : EShMsgDefault));
     Includer includer(attempt);
     glslang::TProgram program;

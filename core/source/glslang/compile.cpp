@@ -2,9 +2,10 @@
 
 #include "core/source/glslang/attempt.h"
 #include "core/source/glslang/hlsl_rules.h"
+#include "core/source/glslang/initializers.h"
 #include "core/source/glslang/log.h"
 #include "core/source/glslang/own_words.h"
-#include "core/source/godot.h"
+#include "core/source/sections.h"
 #include "core/spirv/pasted_text.h"
 
 #include <fmt/format.h>
@@ -21,6 +22,13 @@ Compiled resultOf(Outcome outcome, const Job& job) {
         compiled.diagnostics.push_back(Error("glslang gave up: " + outcome.log).diagnostic());
     }
     return compiled;
+}
+
+Compiled glslResultOf(const Attempt& attempt, Outcome outcome) {
+    if (!outcome.words.empty()) {
+        outcome.words = withRemarks(std::move(outcome.words), recoverInitializers(attempt, outcome.log));
+    }
+    return resultOf(std::move(outcome), attempt.job);
 }
 
 void addWarning(Compiled& compiled, std::string message) {
@@ -60,7 +68,7 @@ Compiled compileRespelled(const Job& job, std::string_view text) {
     while (outcome.words.empty() && (dialect.supplyFor(outcome.log) || fitChannels(job, text, dialect))) {
         outcome = runGlslang(attempt);
     }
-    Compiled compiled = resultOf(std::move(outcome), job);
+    Compiled compiled = glslResultOf(attempt, std::move(outcome));
     std::ranges::move(dialect.warnings(), std::back_inserter(compiled.diagnostics));
     return compiled;
 }
@@ -73,7 +81,8 @@ Compiled compileAnyGlsl(const Job& job, std::string_view text) {
     if (isOldDialect(text)) {
         return compileRespelled(job, text);
     }
-    Compiled plain = resultOf(runGlslang({job, text}), job);
+    const Attempt asItIs{job, text};
+    Compiled plain = glslResultOf(asItIs, runGlslang(asItIs));
     if (!plain.words.empty()) {
         return plain;
     }
@@ -118,12 +127,16 @@ Compiled compileLegalHlsl(const Job& job, std::string_view text) {
 Compiled compileInProcess(const Job& job) {
     try {
         std::string text = spirv::withoutPageMarks(job.text);
-        if (!godotStage(text).empty()) {
-            text = godotSection(text, job.options.stage);
+        if (!mainSectionStage(text).empty()) {
+            text = sectionFor(text, job.options.stage);
         }
         Compiled compiled = job.language == Language::Hlsl ? compileLegalHlsl(job, text) : compileAnyGlsl(job, text);
         if (!compiled.words.empty()) {
             compiled.words = withOwnWords(std::move(compiled.words), job);
+        } else if (const auto pragma = findDirective(text, {"pragma", "glslify"})) {
+            compiled.diagnostics.push_back(Error("only glslify follows this pragma: open what `glslify FILE` prints",
+                                                 lineNumberOf(pragma->line, text))
+                                               .diagnostic());
         }
         return compiled;
     } catch (const Error& error) {

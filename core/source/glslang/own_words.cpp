@@ -83,4 +83,23 @@ std::vector<Word> withOwnWords(std::vector<Word> words, const Job& job) {
     return own;
 }
 
+std::vector<Word> withRemarks(std::vector<Word> words, const spirv::InitialValues& values) {
+    if (values.empty()) {
+        return words;
+    }
+    std::vector<Word> remarks;
+    for (const auto& value : values) {
+        appendWithString(remarks, spv::Op::OpModuleProcessed, {}, spirv::initialValueRemark(value));
+    }
+    // Their place is just before the decorations, of which a module with a uniform has some.
+    const spirv::Module module(words);
+    const auto next = std::ranges::find_if(module.instructions(), [](const spirv::Instruction& each) {
+        return each.opcode() == spv::Op::OpDecorate || each.opcode() == spv::Op::OpMemberDecorate;
+    });
+    if (next != module.instructions().end()) {
+        words.insert(words.begin() + (next->words().data() - module.words().data()), remarks.begin(), remarks.end());
+    }
+    return words;
+}
+
 } // namespace phiscope::source

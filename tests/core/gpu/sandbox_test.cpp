@@ -37,6 +37,28 @@ private slots:
         QCOMPARE(run.guess("iSampleRate").value, std::vector({44100.0}));
         QVERIFY(!run.guess("iFrameRate").followsTime);
     }
+
+    void aUniformStartsAtItsInitializer() {
+        for (const std::string version : {"120", "330"}) {
+            const source::Compiled compiled = phiscope::test::glsl(
+                "#version " + version +
+                    "\n#define TWO 2.0\nuniform vec3 tint = vec3(0, TWO / 4.0, -1);\n"
+                    "uniform float time, taps[2] = float[](0.25, 8.0); uniform int steps = -3; uniform bool isOn = "
+                    "true;\n"
+                    "uniform mat2 turn = mat2(1, 2, 3, 4);\n"
+                    "void main() { gl_FragColor = vec4(tint.xy * turn, taps[1] * time, isOn ? steps : 0); }",
+                "a.frag");
+            QCOMPARE(phiscope::test::firstMessage(compiled), "");
+            const test::Run run{Shader(compiled.words)};
+            QCOMPARE(run.guess("tint").value, std::vector({0.0, 0.5, -1.0}));
+            QCOMPARE(run.guess("taps[1]").value, std::vector({8.0}));
+            QCOMPARE(run.guess("steps").value, std::vector({-3.0}));
+            QCOMPARE(run.guess("isOn").value, std::vector({1.0}));
+            // It multiplies a row, so it is shown transposed.
+            QCOMPARE(run.guess("turn").value, std::vector({1.0, 3.0, 2.0, 4.0}));
+            QVERIFY(run.guess("time").followsTime);
+        }
+    }
 };
 
 PHISCOPE_TEST_SUITE(SandboxTest)

@@ -122,7 +122,7 @@ private slots:
         const Module module =
             eval::test::translateChecked(std::make_shared<spirv::Module>(spirv::assemble(text)), "all").ir;
         const QString ssa = test::textOf(module);
-        for (const char* line : {"subgroup_all p", "subgroup_broadcast first, y", "subgroup_rotate read, 1, 4",
+        for (const char* line : {"subgroup_all p", "subgroup_broadcast first, data.m0[1]", "subgroup_rotate read, 1, 4",
                                  // A workgroup's is no subgroup operation.
                                  "carried OpGroupNonUniformBroadcastFirst"}) {
             QVERIFY2(ssa.contains(line), qPrintable(ssa));

@@ -4,6 +4,7 @@
 #include "tests/core/source/compiling.h"
 #include "tests/support/suite.h"
 
+#include <QRegularExpression>
 #include <QTest>
 
 namespace phiscope::source {
@@ -13,6 +14,10 @@ spv::Dim dimensionOf(const Compiled& compiled, std::string_view channel) {
     const spirv::Module module(compiled.words);
     const spirv::Instruction* pointer = module.find(module.find(test::idNamed(module, channel))->type());
     return static_cast<spv::Dim>(module.find(module.find(pointer->operand(1))->operand(0))->operand(1));
+}
+
+bool isValidForVulkan(const Compiled& compiled) {
+    return !compiled.words.empty() && !spirv::validate(spirv::Module(compiled.words), "vulkan1.2");
 }
 
 constexpr std::string_view exportedToy = R"json([{"ver": "0.1", "renderpass": [
@@ -72,6 +77,14 @@ private slots:
         row("old words in 3.30", "a.frag", "sampler",
             "#version 330 compatibility\nuniform sampler2D sampler; in vec2 uv;\n"
             "void main() { gl_FragColor = texture2D(sampler, uv); }");
+        row("the rest of fixed function", "a.frag", "gl_FragColor",
+            "void main() { gl_FragColor = gl_BackLightProduct[0].diffuse * gl_Point.size + gl_EyePlaneS[1]; }");
+        row("tutorial's sections", "a.shader", "colour",
+            "#shader vertex\n#version 330 core\nvoid main() { gl_Position = vec4(1); }\n"
+            "#shader fragment\n#version 330 core\nout vec4 colour; void main() { colour = vec4(1); }");
+        row("stages by macro", "a.glsl", "gl_FragColor",
+            "#if defined(VERTEX)\nvoid main() { gl_Position = vec4(1); }\n#elif defined(FRAGMENT)\n"
+            "void main() { gl_FragColor = vec4(1); }\n#endif");
         row("fenced", "a.frag", "gl_FragColor", "```glsl\nvoid\u00A0main() { gl_FragColor = vec4(1); }\n```");
         row("old Shadertoy", "a.txt", "iChannel0",
             "void mainImage(out vec4 c, vec2 p) { vec4 sample = texture2D(iChannel0, p); c = sample * iGlobalTime; }");
@@ -111,6 +124,52 @@ private slots:
         const std::string text = "void main() { gl_Position = projectionMatrix * vec4(position, 1.0); }";
         QVERIFY(test::firstMessage(test::glsl(text, "a.vert")).endsWith("declares them: position, projectionMatrix"));
         QVERIFY(test::glsl("#version 450\n" + text, "a.vert").words.empty());
+    }
+
+    void standsInForTheChunksOfThreeJs() {
+        const Compiled vertex = test::glsl("#include <common>\nvoid main() {\n#include <begin_vertex>\ntransformed *= "
+                                           "PI2;\n#include <project_vertex>\n}",
+                                           "a.vert");
+        QVERIFY(test::idNamed(spirv::Module(vertex.words), "mvPosition") != 0);
+        const std::string fragment = "void main() { gl_FragColor = vec4(1);\n  #include <colorspace_fragment>\n}";
+        QVERIFY(test::firstMessage(test::glsl(fragment, "a.frag"))
+                    .contains(QRegularExpression("warning: .* left out.*: colorspace_fragment$")));
+        // A file of that name comes first, and the chunks' names are only for shaders that ask for chunks.
+        QCOMPARE(test::firstMessage(test::glsl(fragment, "a.frag", test::filesOf({{"colorspace_fragment.glsl", ""}}))),
+                 "");
+        QVERIFY(test::glsl("void main() { gl_FragColor = vec4(PI); }", "a.frag").words.empty());
+    }
+
+    void followsTheIncludesOfBundlers() {
+        const auto files = test::filesOf({{"a.glsl", "float a;"}, {"lib/b.glsl", "float b;"}});
+        const std::string main = "void main() { gl_FragColor = vec4(a + b); }";
+        QCOMPARE(test::firstMessage(test::glsl("#include ./a.glsl;\n#include lib/b\n" + main, "s.frag", files)), "");
+        const Compiled refused = test::glsl("\n#pragma glslify: a = require(a)\n" + main, "s.frag");
+        QCOMPARE(refused.diagnostics.back().line, 2U);
+        QVERIFY(refused.diagnostics.back().message.starts_with("only glslify"));
+    }
+
+    void takesAShaderOutOfAWebPage() {
+        const std::string page =
+            "<script src=\"three.js\"></script>\n<script id=\"vs\" type=\"x-shader/x-vertex\">\n"
+            "void main() { gl_Position = vec4(one); }</script>\n"
+            "<script type=\"x-shader/x-fragment\">\nvoid main() { gl_FragColor = vec4(1); }\n</script>";
+        QCOMPARE(test::firstMessage(test::glsl(page, "a.html")), "");
+        QCOMPARE(test::firstMessage(test::glsl(page, "a.html", {}, {.stage = "vertex"})),
+                 "f:3: error: 'one' : undeclared identifier");
+    }
+
+    void takesSamplersOutOfAStructWithNoName() {
+        const std::string use = " material; void main() { gl_FragColor = texture2D(material.map, material.at); }";
+        if (!isValidForVulkan(test::glsl("struct M { sampler2D map; vec2 at; }; uniform M" + use, "a.frag"))) {
+            QSKIP("this glslang takes samplers out of no struct");
+        }
+        QVERIFY(isValidForVulkan(test::glsl("uniform struct { sampler2D map; vec2 at; }" + use, "a.frag")));
+    }
+
+    void takesTheHlslOfDirect3d9() {
+        QVERIFY(isValidForVulkan(test::hlsl(
+            "sampler2D map; float4 main(float2 uv : TEXCOORD0) : COLOR { return tex2D(map, uv); }", "a.hlsl")));
     }
 
     void fitsEachChannelToItsUse() {

@@ -56,23 +56,29 @@ private slots:
         QTest::newRow("pointer in a variable")
             << shaderWith("", "", "%toPointer = OpTypePointer Private %toWord\n%kept = OpVariable %toPointer Private")
             << "" << "^error: .*--legalize-hlsl";
+        QTest::newRow("choice of variables")
+            << shaderWith("%either = OpSelect %toKept %p %one %other", "",
+                          "%toKept = OpTypePointer Private %uint\n%one = OpVariable %toKept Private\n"
+                          "%other = OpVariable %toKept Private")
+            << "" << "^error: .*between %one and %other, which no capability allows";
         const QString unbound = shaderWith("").remove("OpDecorate %data Binding 0");
         QTest::newRow("Vulkan's rule") << unbound << "" << "^warning: this is valid SPIR-V, but breaks .*%data";
         QTest::newRow("Vulkan's rule, asked for") << unbound << "vulkan1.1" << "^error: .*%data";
         QTest::newRow("Vulkan's rule, not asked for") << unbound << "spv1.3" << "^$";
         const auto uniform = [](int stride, const char* second) {
-            return shaderWith(
-                "",
-                QString("OpMemberName %U 1 \"gain\"\nOpDecorate %taps ArrayStride %1\nOpDecorate %U Block\n"
-                        "OpMemberDecorate %U 0 Offset 0\nOpMemberDecorate %U 1 Offset %2\n"
-                        "OpDecorate %u DescriptorSet 0\nOpDecorate %u Binding 1")
-                    .arg(stride)
-                    .arg(second),
-                "%taps = OpTypeArray %uint %u2\n%U = OpTypeStruct %taps %uint\n"
-                "%toU = OpTypePointer Uniform %U\n%u = OpVariable %toU Uniform");
+            return shaderWith("",
+                              QString("OpMemberName %U 0 \"taps\"\nOpMemberName %U 1 \"gain\"\nOpDecorate %taps "
+                                      "ArrayStride %1\nOpDecorate %U Block\n"
+                                      "OpMemberDecorate %U 0 Offset 0\nOpMemberDecorate %U 1 Offset %2\n"
+                                      "OpDecorate %u DescriptorSet 0\nOpDecorate %u Binding 1")
+                                  .arg(stride)
+                                  .arg(second),
+                              "%taps = OpTypeArray %uint %u2\n%U = OpTypeStruct %taps %uint\n"
+                              "%toU = OpTypePointer Uniform %U\n%u = OpVariable %toU Uniform");
         };
-        QTest::newRow("in the padding") << uniform(16, "20") << "vulkan1.1"
-                                        << R"(^warning: .*scalarBlockLayout: Structure %U .*member 1 \(gain\))";
+        QTest::newRow("in the padding")
+            << uniform(16, "20") << "vulkan1.1"
+            << R"(^warning: .*scalarBlockLayout: Structure %U .*member 1 \(gain\).*member \(taps\) .*padding)";
         QTest::newRow("tight array") << uniform(4, "8") << "vulkan1.1" << "^warning: .*uniformBufferStandardLayout";
         QTest::newRow("a feature is no fault") << uniform(4, "8") << "" << "^$";
     }
