@@ -1,5 +1,4 @@
-#include "app/document/editing.h"
-#include "app/document/examples.h"
+#include "app/files/plugins.h"
 #include "app/window/main_window.h"
 #include "core/source/glsl.h"
 
@@ -56,7 +55,8 @@ int main(int argc, char** argv) {
     arguments.addOptions({{"stage", "The stage of GLSL or HLSL, such as vert, frag or comp.", "STAGE"},
                           {"I", "Look for included files here too.", "FOLDER"},
                           {"D", "Define a macro in GLSL or HLSL.", "NAME[=VALUE]"},
-                          {"entry", "The function where HLSL starts.", "NAME"}});
+                          {"entry", "The function where HLSL starts.", "NAME"},
+                          {"plugin", "Load the passes of a shared library, and run them too.", "FILE.so"}});
     arguments.addHelpOption();
     arguments.addVersionOption();
     arguments.process(application);
@@ -64,8 +64,10 @@ int main(int argc, char** argv) {
         arguments.showHelp(2);
     }
     const phiscope::source::CompileOptions options = compileOptionsOf(arguments);
+    std::vector<phiscope::passes::Definition> ownPasses;
     try {
         phiscope::source::checkOptions(options);
+        ownPasses = phiscope::app::loadPlugins(valuesOf(arguments, "plugin"));
     } catch (const phiscope::Error& error) {
         fmt::print(stderr, "phiscope: error: {}\n", error.what());
         return 2;
@@ -76,13 +78,12 @@ int main(int argc, char** argv) {
     }
 
     phiscope::app::MainWindow window;
-    window.show();
-    const auto drafts = phiscope::app::KeptDraft::waiting();
-    if (arguments.positionalArguments().isEmpty() && !drafts.empty()) {
-        window.editing().resume(drafts.front());
+    window.document().setOwnPasses(std::move(ownPasses));
+    if (arguments.positionalArguments().isEmpty()) {
+        window.openWithoutFile();
     } else {
-        window.document().open(arguments.positionalArguments().value(0, phiscope::app::examples().front().path),
-                               options);
+        window.document().open(arguments.positionalArguments().front(), options);
     }
+    window.show();
     return QApplication::exec();
 }

@@ -1,12 +1,12 @@
 #include "app/document/document.h"
 
 #include "app/document/place.h"
-#include "core/spirv/validate.h"
+#include "app/files/project.h"
+#include "app/worker_link/worker_validation.h"
+#include "core/workbench/validation.h"
 
 #include <QFileInfo>
 
-#include "app/files/project.h"
-#include "app/worker_link/worker_validation.h"
 #include <algorithm>
 
 namespace phiscope::app {
@@ -54,8 +54,8 @@ Outcome translateForViews(std::shared_ptr<const spirv::Module> module, const Opt
     }
 }
 
-/// With no diagnostic, the module is valid.
 struct Verdict {
+    Validity validity = Validity::Invalid;
     std::vector<Diagnostic> diagnostics;
     std::vector<cf::Fault> faults;
 };
@@ -63,23 +63,29 @@ struct Verdict {
 /// The plain explanations come before the validator's own words.
 Verdict judge(const spirv::Module& module, const std::string& environment) {
     try {
-        std::optional<Diagnostic> rejection = spirv::validate(module, environment);
-        if (!rejection) {
-            return {};
-        }
-        const spirv::Listing listing(module);
-        Verdict verdict{.faults = cf::findFaults(module, listing)};
+        const workbench::Validation validation = workbench::validateInput(module, environment);
+        Verdict verdict{.validity = validation.isValid() ? Validity::Valid : Validity::Invalid,
+                        .faults = validation.faults};
         for (const cf::Fault& fault : verdict.faults) {
             verdict.diagnostics.push_back(cf::toDiagnostic(module, fault));
         }
-        rejection->message = "The validator says: " + cf::withListingNames(listing, rejection->message);
-        verdict.diagnostics.push_back(std::move(*rejection));
+        if (validation.verdict) {
+            verdict.diagnostics.push_back(*validation.verdict);
+        }
+        if (!validation.isValid()) {
+            verdict.diagnostics.back().message.insert(0, "The validator says: ");
+        }
         return verdict;
     } catch (const Error& error) {
-        return {{error.diagnostic()}};
+        return {.diagnostics = {error.diagnostic()}};
     } catch (const worker::Failure& failure) {
-        return {{{.message = failure.what()}}};
+        return {.diagnostics = {{.message = failure.what()}}};
     }
+}
+
+/// Ends the compiler's process once the job is given up.
+std::function<bool()> cancellationOf(const Ticket& ticket) {
+    return [ticket] { return ticket.isCancelled(); };
 }
 
 } // namespace
@@ -101,14 +107,16 @@ Document::Read Document::withListing(ShaderFile file) {
 
 void Document::openContent(const QString& path, const QByteArray& bytes, const source::CompileOptions& options) {
     reading_.start(
-        [path, bytes, options](const Ticket& /*ticket*/) { return withListing(loadShader(bytes, path, options)); },
+        [path, bytes, options](const Ticket& ticket) {
+            return withListing(loadShader(bytes, path, options, cancellationOf(ticket)));
+        },
         [this](Read result) { show(std::move(result)); });
 }
 
 void Document::revise(const QByteArray& bytes) {
     isAsOpened_ = false;
     const auto work = [bytes, path = file_.path, compile = file_.options, options = options_](const Ticket& ticket) {
-        Read read = withListing(loadShader(bytes, path, compile));
+        Read read = withListing(loadShader(bytes, path, compile, cancellationOf(ticket)));
         JobObserver observer(ticket, [](const QString& /*phase*/, int /*number*/) {});
         Outcome outcome = read.file.module ? translateForViews(read.file.module, options, observer) : Outcome();
         return std::pair(std::move(read), std::move(outcome));
@@ -173,7 +181,9 @@ void Document::openForLesson(const QString& path, const std::vector<std::string>
 
 void Document::startReading(const QString& path, const source::CompileOptions& options,
                             std::function<void(Read)> done) {
-    const auto read = [path, options](const Ticket& /*ticket*/) { return withListing(loadShaderFile(path, options)); };
+    const auto read = [path, options](const Ticket& ticket) {
+        return withListing(loadShaderFile(path, options, cancellationOf(ticket)));
+    };
     reading_.start(read, std::move(done));
     emit progressed(tr("Reading %1").arg(QFileInfo(path).fileName()), 0, 0);
 }
@@ -190,7 +200,7 @@ void Document::show(Read read, const std::optional<std::vector<std::string>>& le
     file_ = std::move(read.file);
     isForLesson_ = lessonsPasses.has_value();
     isAsOpened_ = true;
-    options_.passes = lessonsPasses.value_or(file_.project ? file_.project->passes : chosenPasses_);
+    options_.passes = lessonsPasses.value_or(file_.project ? catalogue_.withOwn(file_.project->passes) : chosenPasses_);
     environment_ = file_.project ? file_.project->environment : chosenEnvironment_;
     emit passesChanged();
     fromTranslation_.clear();
@@ -245,13 +255,13 @@ void Document::validate() {
         return;
     }
     const auto work = [module = file_.module, environment = environment_](const Ticket& ticket) {
-        worker::Process process([&] { return ticket.isCancelled(); });
+        worker::Process process(cancellationOf(ticket));
         const worker::ValidationIn interruptible(process);
         return judge(*module, environment);
     };
     validating_.start(work, [this](Verdict verdict) {
-        validity_ = verdict.diagnostics.empty() ? Validity::Valid : Validity::Invalid;
-        if (validity_ == Validity::Invalid) {
+        validity_ = verdict.validity;
+        if (!verdict.diagnostics.empty()) {
             fromValidation_ = std::move(verdict.diagnostics);
             faults_ = std::move(verdict.faults);
             publishDiagnostics();
@@ -284,6 +294,12 @@ void Document::setPasses(std::vector<std::string> passes) {
         emit passesChanged();
         translateAgain();
     }
+}
+
+void Document::setOwnPasses(std::vector<passes::Definition> own) {
+    catalogue_ = passes::Catalogue(own);
+    options_.ownPasses = std::move(own);
+    setPasses(catalogue_.withOwn(options_.passes));
 }
 
 void Document::setValidatesIr(bool validates) {

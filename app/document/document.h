@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/files/shader_file.h"
+#include "core/passes/catalogue.h"
 #include "views/common/latest_job.h"
 #include "views/common/workspace.h"
 
@@ -41,6 +42,11 @@ public:
     bool hasBorrowedSettings() const { return isForLesson_ || file_.project != nullptr; }
     const std::vector<std::string>& passes() const { return options_.passes; }
     void setPasses(std::vector<std::string> passes);
+    /// Those of `passes` that a project can name, since it never loads a plug-in.
+    std::vector<std::string> builtInPasses() const { return catalogue_.withoutOwn(options_.passes); }
+    const passes::Catalogue& catalogue() const { return catalogue_; }
+    /// Once, before a file is opened. They run on every file but a lesson's, until they are switched off.
+    void setOwnPasses(std::vector<passes::Definition> own);
     bool validatesIr() const { return options_.validateIr; }
     void setValidatesIr(bool validates);
     /// Empty for the module's own universal environment.
@@ -89,6 +95,7 @@ private:
     views::Workspace workspace_;
     ShaderFile file_;
     Options options_{.keepHistory = true};
+    passes::Catalogue catalogue_;
     std::string environment_;
     std::vector<std::string> chosenPasses_ = options_.passes;
     std::string chosenEnvironment_;

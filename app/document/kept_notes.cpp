@@ -52,7 +52,7 @@ Project KeptNotes::snapshot() const {
     const views::Workspace& workspace = document_.workspace();
     return {.name = document_.file().shaderName(),
             .module = workspace.module(),
-            .passes = document_.passes(),
+            .passes = document_.builtInPasses(),
             .notes = workspace.notes().stored()};
 }
 
@@ -98,15 +98,17 @@ std::optional<views::NoteSet> KeptNotes::readNews() {
         return std::nullopt;
     }
     knownBytes_ = bytes;
-    if (const auto project = loadShader(bytes, store.fileName()).project) {
-        return views::NoteSet{project->module, project->notes};
+    try {
+        const Project project = readProject(bytes.toStdString());
+        return views::NoteSet{project.module, project.notes};
+    } catch (const Error&) {
+        // It may be a later release's, or mendable, and the next note would overwrite it.
+        if (store.rename(store.fileName() + QDateTime::currentDateTime().toString(".yyyyMMdd-HHmmsszzz"))) {
+            emit troubled(tr("The notes that were kept for this file cannot be read. They are set aside as %1")
+                              .arg(QDir::toNativeSeparators(store.fileName())));
+        }
+        return std::nullopt;
     }
-    // It may be a later release's, or mendable, and the next note would overwrite it.
-    if (store.rename(store.fileName() + QDateTime::currentDateTime().toString(".yyyyMMdd-HHmmsszzz"))) {
-        emit troubled(tr("The notes that were kept for this file cannot be read. They are set aside as %1")
-                          .arg(QDir::toNativeSeparators(store.fileName())));
-    }
-    return std::nullopt;
 }
 
 void KeptNotes::takeNews() {

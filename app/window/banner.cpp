@@ -18,31 +18,47 @@ Banner::Banner(QWidget* parent) : QFrame(parent), label_(new QLabel), show_(new 
     label_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     label_->installEventFilter(this);
     show_->setText(tr("Show where"));
-    auto* dismiss = new QToolButton;
-    dismiss->setText(tr("Dismiss"));
+    auto* away = new QToolButton;
+    away->setText(tr("Dismiss"));
 
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins(12, 2, 4, 2);
     row->addWidget(label_, 1);
     row->addWidget(show_);
-    row->addWidget(dismiss);
+    row->addWidget(away);
     connect(show_, &QToolButton::clicked, this, &Banner::placeWanted);
-    connect(dismiss, &QToolButton::clicked, this, [this] { say({}); });
+    connect(away, &QToolButton::clicked, this, &Banner::dismiss);
 }
 
-void Banner::say(const QString& message, Kind kind, bool hasPlace) {
+void Banner::say(const QString& message) {
+    trouble_ = message;
+    refresh();
+}
+
+void Banner::showDiagnostic(const QString& message, Severity severity, bool hasPlace) {
+    diagnostic_ = message;
+    severity_ = severity;
+    hasPlace_ = hasPlace;
+    refresh();
+}
+
+void Banner::dismiss() {
+    (trouble_.isEmpty() ? diagnostic_ : trouble_).clear();
+    refresh();
+}
+
+void Banner::refresh() {
     constexpr qsizetype longest = 4000;
-    message_ = message;
-    label_->setToolTip(views::plainToolTip(message.left(longest)));
+    label_->setToolTip(views::plainToolTip(message().left(longest)));
     fitMessage();
-    show_->setVisible(hasPlace);
-    setStyleProperty(this, "isWarning", kind == Kind::Warning);
+    show_->setVisible(trouble_.isEmpty() && hasPlace_);
+    setStyleProperty(this, "isWarning", trouble_.isEmpty() && severity_ != Severity::Error);
     emit messageChanged();
 }
 
 void Banner::fitMessage() {
-    label_->setText(
-        label_->fontMetrics().elidedText(message_.left(label_->width()).simplified(), Qt::ElideRight, label_->width()));
+    label_->setText(label_->fontMetrics().elidedText(message().left(label_->width()).simplified(), Qt::ElideRight,
+                                                     label_->width()));
 }
 
 bool Banner::eventFilter(QObject* /*label*/, QEvent* event) {

@@ -7,8 +7,8 @@
 
 namespace phiscope::app {
 
-/// An arrangement of the window for one task.
-enum class Layout : std::uint8_t { Translate, Debug, Compare, Machine, Learn };
+/// An arrangement of the window for one task, or for the first start.
+enum class Layout : std::uint8_t { Translate, Debug, Compare, Machine, Learn, Welcome };
 
 /// Panes lie in three columns of two stacks. A stack with no open pane leaves its room to the others.
 enum class Stack : std::uint8_t { TopLeft, BottomLeft, TopMiddle, BottomMiddle, TopRight, BottomRight };
@@ -31,7 +31,7 @@ struct LayoutSpec {
     bool admitsAll = false;
 };
 
-inline constexpr std::array<LayoutSpec, 5> layoutSpecs{{
+inline constexpr std::array<LayoutSpec, 6> layoutSpecs{{
     {Layout::Translate,
      "translate",
      QT_TRANSLATE_NOOP("Layout", "Translate"),
@@ -58,6 +58,7 @@ inline constexpr std::array<LayoutSpec, 5> layoutSpecs{{
      QT_TRANSLATE_NOOP("Layout", "Lessons and questions"),
      {{{26, 58}, {47, 65}, {27, 48}}},
      true},
+    {Layout::Welcome, "welcome", "", "", {{{46, 100}, {54, 60}, {0, 100}}}},
 }};
 
 } // namespace phiscope::app

@@ -21,6 +21,8 @@ constexpr std::array<StackPair, 3> stackColumns{{{Stack::TopLeft, Stack::BottomL
                                                  {Stack::TopMiddle, Stack::BottomMiddle},
                                                  {Stack::TopRight, Stack::BottomRight}}};
 
+constexpr QLatin1String currentSetting("layouts/current");
+
 QString settingOf(const LayoutSpec& spec) {
     return QString("layouts/") + spec.name;
 }
@@ -46,7 +48,9 @@ Layouts::Layouts(const Panes& panes, QMainWindow* window)
     const QSettings settings;
     for (const LayoutSpec& spec : layoutSpecs) {
         arrangements_[spec.layout] = settings.value(settingOf(spec)).toByteArray();
-        spec_ = settings.value("layouts/current") == spec.name ? &spec : spec_;
+        if (settings.value(currentSetting) == spec.name) {
+            spec_ = &spec;
+        }
     }
     reset();
     enter(*spec_);
@@ -57,7 +61,7 @@ std::optional<Seat> Layouts::seatOf(const Pane& pane) const {
     if (const auto own = std::ranges::find(spec.seats, current(), &Seat::layout); own != spec.seats.end()) {
         return *own;
     }
-    if (spec.visits || spec_->admitsAll) {
+    if (current() != Layout::Welcome && (spec.visits || spec_->admitsAll)) {
         return Seat{current(), spec.visits.value_or(Stack::TopMiddle), Opens::OnDemand};
     }
     return std::nullopt;
@@ -111,13 +115,13 @@ void Layouts::switchTo(Layout layout) {
 void Layouts::enter(const LayoutSpec& spec) {
     spec_ = &spec;
     needsProportions_ = false;
+    beforeWide_.clear();
     if (!window_->restoreState(arrangements_[spec.layout], version())) {
         reset();
     }
     for (Pane* pane : panes_.all()) {
         const std::optional<Seat> seat = seatOf(*pane);
         pane->offerToClose(seat && seat->opens == Opens::OnDemand);
-        pane->toggleViewAction()->setVisible(seat.has_value());
     }
     tabsDue_.start();
 }
@@ -129,7 +133,11 @@ void Layouts::reset() {
     }
     Pane* left = nullptr;
     for (const auto [top, bottom] : stackColumns) {
-        Pane* first = panesIn(top).at(0);
+        const std::vector<Pane*> upper = panesIn(panesIn(top).empty() ? bottom : top);
+        if (upper.empty()) {
+            continue;
+        }
+        Pane* first = upper.front();
         if (left == nullptr) {
             window_->addDockWidget(Qt::LeftDockWidgetArea, first);
         } else {
@@ -138,7 +146,7 @@ void Layouts::reset() {
         left = first;
     }
     for (const auto [top, bottom] : stackColumns) {
-        if (const std::vector<Pane*> lower = panesIn(bottom); !lower.empty()) {
+        if (const std::vector<Pane*> lower = panesIn(bottom); !lower.empty() && !panesIn(top).empty()) {
             window_->splitDockWidget(panesIn(top).front(), lower.front(), Qt::Vertical);
         }
         for (const std::vector<Pane*>& stack : {panesIn(top), panesIn(bottom)}) {
@@ -187,7 +195,7 @@ void Layouts::apportion() {
 
 void Layouts::admit(Pane* pane) {
     if (!seatOf(*pane)) {
-        switchTo(pane->spec().seats.at(0).layout);
+        switchTo(pane->spec().visits ? Layout::Translate : pane->spec().seats.at(0).layout);
     }
     // A stack that comes into being would otherwise get whatever size its first view asks for.
     if (pane->isHidden() && openPaneIn(seatOf(*pane).value().stack) == nullptr) {
@@ -215,12 +223,20 @@ void Layouts::makeRoomFor(Pane* pane) {
 
 void Layouts::toggleWide(Pane& pane) {
     const std::optional<Seat> seat = seatOf(pane);
-    std::vector<Pane*> hosts = isInMiddle(&pane) && seat ? panesIn(seat->stack) : std::vector{&middle()};
-    std::erase(hosts, &pane);
-    if (!hosts.empty()) {
-        window_->tabifyDockWidget(hosts.front(), &pane);
-        pane.focus();
+    if (!isInMiddle(&pane)) {
+        beforeWide_ = window_->saveState(version());
+        window_->tabifyDockWidget(&middle(), &pane);
+    } else if (seat && seat->stack != Stack::TopMiddle) {
+        std::vector<Pane*> hosts = panesIn(seat->stack);
+        std::erase_if(hosts, [this](Pane* host) { return isInMiddle(host); });
+        if (!hosts.empty()) {
+            window_->tabifyDockWidget(hosts.front(), &pane);
+        } else if (!window_->restoreState(beforeWide_, version())) {
+            reset();
+        }
+        emit rearranged();
     }
+    pane.focus();
 }
 
 void Layouts::addWidenButton(Pane& pane) {
@@ -244,10 +260,16 @@ void Layouts::updateTabs() {
     }
 }
 
+bool Layouts::hasSavedTask() {
+    return QSettings().contains(currentSetting);
+}
+
 void Layouts::save() {
     arrangements_[current()] = window_->saveState(version());
     QSettings settings;
-    settings.setValue("layouts/current", spec_->name);
+    if (current() != Layout::Welcome) {
+        settings.setValue(currentSetting, spec_->name);
+    }
     for (const LayoutSpec& spec : layoutSpecs) {
         settings.setValue(settingOf(spec), arrangements_[spec.layout]);
     }

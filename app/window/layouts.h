@@ -28,6 +28,8 @@ public:
     /// Call it when the window is shown: a layout that was never arranged gets its proportions only then.
     void fitWindow();
     void save();
+    /// Whether the user has ever left the window in a task's layout.
+    static bool hasSavedTask();
 
     /// The pane that the layout is about.
     Pane& middle() const;
@@ -38,6 +40,8 @@ public:
 signals:
     void aboutToSwitch();
     void switched();
+    /// Within one layout.
+    void rearranged();
 
 private:
     /// None if the pane belongs to another layout.
@@ -60,6 +64,8 @@ private:
     std::map<Layout, QByteArray> arrangements_;
     /// The panes, the one that was last brought forward first.
     std::vector<Pane*> byLastUse_;
+    /// The arrangement before a pane was moved to the middle, for one that had a stack to itself.
+    QByteArray beforeWide_;
     bool needsProportions_ = false;
     QTimer tabsDue_;
 };

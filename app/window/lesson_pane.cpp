@@ -123,6 +123,7 @@ void LessonPane::turn(int pages) {
         return;
     }
     page_ += pages;
+    emit troubled({});
     showPage();
     const Scene& scene = lesson_.pages[page_].scene;
     if (scene.shader.text.isEmpty()) {

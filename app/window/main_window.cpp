@@ -1,6 +1,7 @@
 #include "app/window/main_window.h"
 
 #include "app/document/editing.h"
+#include "app/document/examples.h"
 #include "app/window/appearance.h"
 #include "app/window/banner.h"
 #include "app/window/command_palette.h"
@@ -13,9 +14,10 @@
 #include "app/window/layouts.h"
 #include "app/window/lesson_pane.h"
 #include "app/window/listing_menu.h"
+#include "app/window/message_guide.h"
 #include "app/window/pane_list.h"
 #include "app/window/panes.h"
-#include "app/window/pass_editor.h"
+#include "app/window/passes_menu.h"
 #include "app/window/project_commands.h"
 #include "app/window/search_box.h"
 #include "app/window/shortcut_sheet.h"
@@ -24,7 +26,7 @@
 #include "app/window/teach_menu.h"
 #include "app/window/tool_bars.h"
 #include "app/window/view_menu.h"
-#include "core/passes/passes.h"
+#include "app/window/welcome_pane.h"
 #include "views/common/styled_painter.h"
 #include "views/graph/canvas.h"
 #include "views/graph/graph_pane.h"
@@ -47,8 +49,6 @@
 #include <QSettings>
 #include <QToolButton>
 
-#include <algorithm>
-
 namespace phiscope::app {
 namespace {
 
@@ -56,9 +56,8 @@ QString droppedFile(const QDropEvent& event) {
     return event.mimeData()->hasUrls() ? event.mimeData()->urls().value(0).toLocalFile() : QString();
 }
 
-/// The first error, or else the first warning.
-std::size_t gravest(std::span<const Diagnostic> diagnostics) {
-    return std::ranges::max_element(diagnostics, {}, &Diagnostic::severity) - diagnostics.begin();
+bool isExample(const QString& path) {
+    return path.startsWith(":/examples/");
 }
 
 } // namespace
@@ -84,7 +83,7 @@ MainWindow::MainWindow() : player_(document_.workspace()) {
     stepMenu_ = new StepMenu(workspace, player_, this);
     functions_ = new FunctionPicker(workspace);
     search_ = new SearchBox(workspace, *panes_);
-    passEditor_ = new PassEditor(document_, this);
+    messages_ = new MessageGuide(document_, *panes_, *banner_, this);
 
     setWindowIcon(QIcon(":/icons/phiscope.svg"));
     setAcceptDrops(true);
@@ -111,11 +110,10 @@ MainWindow::MainWindow() : player_(document_.workspace()) {
     };
     connect(editing_, &Editing::stateChanged, this, showTitle);
     connect(projects_, &ProjectCommands::stateChanged, this, showTitle);
-    connect(&workspace, &views::Workspace::diagnosticsChanged, this, &MainWindow::showDiagnostics);
-    connect(&document_, &Document::validityChanged, this, &MainWindow::showFirstError);
-    connect(banner_, &Banner::placeWanted, this, [this] {
-        panes_->of<views::MessagesModel>().bringForward();
-        goToMessage(gravest(document_.workspace().diagnostics()));
+    connect(&workspace, &views::Workspace::stepChanged, this, [this] {
+        if (layouts_->current() == Layout::Welcome) {
+            layouts_->switchTo(Layout::Translate);
+        }
     });
 
     const QSettings settings;
@@ -137,14 +135,15 @@ MainWindow::~MainWindow() {
     delete editing_;
     delete search_;
     delete bars_;
+    delete messages_;
     delete layouts_;
     delete panes_;
     qDeleteAll(panes);
 }
 
 void MainWindow::connectPanes() {
-    connect(&panes_->view<views::MessagesModel>(), &views::MessagesModel::messageChosen, this,
-            &MainWindow::goToMessage);
+    connect(&panes_->view<WelcomePane>(), &WelcomePane::commandWanted, this,
+            [this](const QString& name) { commandNamed(*this, name).trigger(); });
     connect(&panes_->view<views::MessagesModel>(), &views::MessagesModel::repairChosen, fileMenu_,
             &FileMenu::saveRepaired, Qt::QueuedConnection);
     connect(stepMenu_, &StepMenu::breakpointWanted, &panes_->of<views::BreakpointsView>(), &Pane::focus);
@@ -167,6 +166,12 @@ void MainWindow::connectReports() {
     connect(projects_, &ProjectCommands::troubled, this, say);
     connect(&panes_->view<LessonPane>(), &LessonPane::troubled, this, say);
     connect(&document_, &Document::refused, this, say);
+    connect(&document_, &Document::aboutToOpen, this, [this] { banner_->say({}); });
+    connect(&document_, &Document::revised, this, [this](const ShaderFile& attempt) {
+        if (attempt.module) {
+            banner_->say({});
+        }
+    });
     connect(exportMenu_, &ExportMenu::exported, this, [this](const QString& path, const QString& error) {
         banner_->say(error);
         if (error.isEmpty()) {
@@ -185,8 +190,7 @@ void MainWindow::addMenus() {
     menuBar()->addMenu(addMenuOfPanes(new QMenu(tr("&Edit"), this), Menu::Edit));
     addViewMenu();
     addGoMenu();
-    menuBar()->addMenu(stepMenu_);
-    addPassesMenu();
+    addStepMenu();
     menuBar()->addMenu(addMenuOfPanes(new QMenu(tr("&Run"), this), Menu::Run));
     menuBar()->addMenu(addMenuOfPanes(new QMenu(tr("&Compare"), this), Menu::Compare));
     addHelpMenu();
@@ -232,40 +236,18 @@ void MainWindow::addGoMenu() {
                [this] { search_->findNext(trace::Direction::Backward); });
     menu.addSeparator();
     addCommand(menu, "pickFunction", tr("&Function…"), Qt::CTRL | Qt::Key_G, [this] { functions_->showPopup(); });
-    for (QAction* action : {addCommand(menu, "nextMessage", tr("Next &message"), Qt::Key_F4,
-                                       [this] { goToNextMessage(trace::Direction::Forward); }),
-                            addCommand(menu, "previousMessage", tr("Previous m&essage"), Qt::SHIFT | Qt::Key_F4,
-                                       [this] { goToNextMessage(trace::Direction::Backward); })}) {
-        action->setEnabled(false);
-        connect(&document_.workspace(), &views::Workspace::diagnosticsChanged, this,
-                [this, action] { action->setEnabled(!document_.workspace().diagnostics().empty()); });
-    }
+    messages_->addCommandsTo(menu);
     menu.addSeparator();
     addCommand(menu, "escape", tr("&Cancel, or clear the selection"), Qt::Key_Escape, [this] { escape(); });
 }
 
-void MainWindow::addPassesMenu() {
+void MainWindow::addStepMenu() {
+    auto* passes = new PassesMenu(document_, status_->environmentMenu(), this);
+    connect(passes, &PassesMenu::editorWanted, this,
+            [this, passes](QAction* command) { passes->editUnder(bars_->anchorFor(command)); });
     stepMenu_->addSeparator();
-    QMenu& menu = *stepMenu_->addMenu(tr("Passes and &validation"));
-    QAction* edit = addCommand(menu, "passes", tr("&Switch and reorder the passes…"), Qt::CTRL | Qt::Key_P,
-                               [this] { passEditor_->popUpUnder(bars_->anchorFor(&commandNamed(*this, "passes"))); });
-    const auto showPasses = [this, edit] {
-        QStringList names;
-        std::ranges::transform(document_.passes(), std::back_inserter(names), QString::fromStdString);
-        edit->setIconText(names.isEmpty()    ? tr("No passes")
-                          : names.size() > 3 ? tr("%1 passes").arg(names.size())
-                                             : names.join(", "));
-    };
-    connect(&document_, &Document::passesChanged, this, showPasses);
-    showPasses();
-    addCommand(menu, "defaultPasses", tr("The &default passes"), {}, [this] { document_.setPasses(Options().passes); });
-    addCommand(menu, "allPasses", tr("&All passes"), {}, [this] { document_.setPasses(passes::parsePassList("all")); });
-    addCommand(menu, "noPasses", tr("&No passes"), {}, [this] { document_.setPasses({}); });
-    menu.addSeparator();
-    addCommand(menu, "validateIr", tr("Validate the &IR after each pass"), {}, [this] {
-        document_.setValidatesIr(!document_.validatesIr());
-    })->setCheckable(true);
-    menu.addMenu(status_->environmentMenu());
+    stepMenu_->addMenu(passes);
+    menuBar()->addMenu(stepMenu_);
 }
 
 void MainWindow::addViewMenu() {
@@ -294,6 +276,7 @@ void MainWindow::addHelpMenu() {
     addCommand(menu, "shortcuts", tr("&Keyboard shortcuts"), Qt::CTRL | Qt::Key_Slash,
                [this] { makeShortcutSheet(this)->show(); });
     menu.addSeparator();
+    addCommand(menu, "welcome", tr("&Welcome"), {}, [this] { layouts_->switchTo(Layout::Welcome); });
     menu.addMenu(teachMenu_);
     menu.addSeparator();
     addCommand(menu, "about", tr("&About phiscope"), {}, [this] {
@@ -315,9 +298,21 @@ void MainWindow::setScheme(report::Scheme scheme) {
     document_.workspace().setScheme(scheme);
 }
 
+void MainWindow::openWithoutFile() {
+    if (const std::vector<Draft> drafts = KeptDraft::waiting(); !drafts.empty()) {
+        editing_->resume(drafts.front());
+        return;
+    }
+    if (!Layouts::hasSavedTask()) {
+        layouts_->switchTo(Layout::Welcome);
+    }
+    document_.open(examples().front().path);
+}
+
 void MainWindow::showFile() {
-    awaitsFirstError_ = true;
-    if (layouts_->current() == Layout::Learn && !document_.isForLesson()) {
+    const bool leavesLesson = layouts_->current() == Layout::Learn && !document_.isForLesson();
+    const bool leavesWelcome = layouts_->current() == Layout::Welcome && !isExample(document_.file().path);
+    if (leavesLesson || leavesWelcome) {
         layouts_->switchTo(Layout::Translate);
     }
     if (!document_.file().module) {
@@ -335,60 +330,6 @@ void MainWindow::showTextOfFile() {
     }
 }
 
-void MainWindow::showDiagnostics() {
-    const std::span<const Diagnostic> all = document_.workspace().diagnostics();
-    message_ = message_ < all.size() ? message_ : std::nullopt;
-    if (all.empty()) {
-        banner_->say({});
-        return;
-    }
-    const Diagnostic& first = all[gravest(all)];
-    const std::string name = QFileInfo(document_.file().path).fileName().toStdString();
-    const QString more = all.size() > 1 ? tr(" (and %1 more)").arg(all.size() - 1) : QString();
-    banner_->say(views::toQString(formatDiagnostic(name, first)) + more,
-                 first.severity == Severity::Error ? Banner::Kind::Error : Banner::Kind::Warning, first.line > 0);
-}
-
-/// Once for each file, and only if the user has not gone anywhere while it was being validated.
-void MainWindow::showFirstError() {
-    if (document_.validity() == Validity::Checking || !std::exchange(awaitsFirstError_, false)) {
-        return;
-    }
-    const views::Workspace& workspace = document_.workspace();
-    if (!hasError(workspace.diagnostics())) {
-        panes_->of<views::MessagesModel>().close();
-    } else if (workspace.selection() == text::Ref()) {
-        panes_->of<views::MessagesModel>().bringForward();
-        goToMessage(gravest(workspace.diagnostics()));
-    }
-}
-
-void MainWindow::goToNextMessage(trace::Direction direction) {
-    const std::size_t count = document_.workspace().diagnostics().size();
-    const bool isForward = direction == trace::Direction::Forward;
-    panes_->of<views::MessagesModel>().bringForward();
-    goToMessage(message_ ? (*message_ + (isForward ? 1 : count - 1)) % count : isForward ? 0 : count - 1);
-    panes_->view<views::MessagesModel>().showMessage(*message_);
-}
-
-void MainWindow::goToMessage(std::size_t number) {
-    views::Workspace& workspace = document_.workspace();
-    const Diagnostic message = workspace.diagnostics()[number];
-    message_ = number;
-    if (workspace.module() && message.instruction.index < workspace.module()->instructions().size()) {
-        panes_->of<views::ListingModel>().bringForward();
-        workspace.select(message.instruction);
-        panes_->view<views::ListingModel>().showMessagesOf(message.instruction);
-    } else if (!document_.file().text.empty()) {
-        panes_->of<views::SourcePane>().bringForward();
-        panes_->view<views::SourcePane>().showLine(static_cast<int>(message.line));
-    } else {
-        // What a binary has no instruction for lies where its parse stopped.
-        panes_->of<views::ListingModel>().bringForward();
-        panes_->view<views::ListingModel>().showEndOfParse();
-    }
-}
-
 void MainWindow::escape() {
     if (document_.isBusy()) {
         document_.cancel();
@@ -399,7 +340,7 @@ void MainWindow::escape() {
     } else if (document_.workspace().selection() != text::Ref()) {
         document_.workspace().select({});
     } else {
-        banner_->say({});
+        banner_->dismiss();
         teachMenu_->setPresenting(false);
     }
 }

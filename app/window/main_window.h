@@ -16,8 +16,8 @@ class FileMenu;
 class FunctionPicker;
 class GoMenu;
 class Layouts;
+class MessageGuide;
 class Panes;
-class PassEditor;
 class ProjectCommands;
 class SearchBox;
 class StatusBar;
@@ -41,6 +41,9 @@ public:
     ExportMenu& exports() { return *exportMenu_; }
     ProjectCommands& projects() { return *projects_; }
 
+    /// Opens the newest unsaved edits, or else the first example, which a new user sees in the Welcome layout.
+    void openWithoutFile();
+
 protected:
     void showEvent(QShowEvent* event) override;
     void closeEvent(QCloseEvent* event) override;
@@ -52,7 +55,7 @@ private:
     void addMenus();
     QMenu* addMenuOfPanes(QMenu* menu, Menu which);
     void addGoMenu();
-    void addPassesMenu();
+    void addStepMenu();
     void addViewMenu();
     void addHelpMenu();
     void connectPanes();
@@ -60,10 +63,6 @@ private:
     void setScheme(report::Scheme scheme);
     void showFile();
     void showTextOfFile();
-    void showDiagnostics();
-    void showFirstError();
-    void goToMessage(std::size_t number);
-    void goToNextMessage(trace::Direction direction);
     void escape();
 
     Document document_;
@@ -83,11 +82,7 @@ private:
     TeachMenu* teachMenu_;
     FunctionPicker* functions_;
     SearchBox* search_;
-    PassEditor* passEditor_;
-    /// The message that was last gone to, if any of the current ones was.
-    std::optional<std::size_t> message_;
-    /// Whether the first error of this file has yet to be shown.
-    bool awaitsFirstError_ = false;
+    MessageGuide* messages_;
 };
 
 } // namespace phiscope::app

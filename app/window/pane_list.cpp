@@ -6,6 +6,7 @@
 #include "app/document/document.h"
 #include "app/window/lesson_pane.h"
 #include "app/window/panes.h"
+#include "app/window/welcome_pane.h"
 #include "app/worker_link/worker_client.h"
 #include "app/worker_link/worker_graph.h"
 #include "views/changes/changes_view.h"
@@ -40,15 +41,19 @@ void addCodePanes(Panes& panes, views::Workspace& workspace) {
                                                              {Learn, TopRight, Behind}},
                                                    .visits = TopLeft,
                                                    .key = Qt::ALT | Qt::Key_1});
-    panes.add(new views::SourcePane(workspace),
-              {.name = "source",
-               .title = Panes::tr("Source"),
-               .seats = {{Translate, TopLeft, Behind}, {Debug, TopLeft}, {Machine, TopLeft}, {Learn, TopRight}},
-               .visits = TopLeft,
-               .menu = Menu::Edit,
-               .leadsMenu = true,
-               .key = Qt::ALT | Qt::Key_2,
-               .widens = true});
+    panes.add(new views::SourcePane(workspace), {.name = "source",
+                                                 .title = Panes::tr("Source"),
+                                                 .seats = {{Translate, TopLeft, Behind},
+                                                           {Debug, TopLeft},
+                                                           {Machine, TopLeft},
+                                                           {Learn, TopRight},
+                                                           {Welcome, TopLeft}},
+                                                 .visits = TopLeft,
+                                                 .menu = Menu::Edit,
+                                                 .leadsMenu = true,
+                                                 .key = Qt::ALT | Qt::Key_2,
+                                                 .widens = true,
+                                                 .goesStale = false});
     panes.add(new views::TreeModel(workspace), {.name = "tree",
                                                 .title = Panes::tr("Control flow"),
                                                 .seats = {{Translate, BottomLeft}, {Learn, BottomRight, OnDemand}},
@@ -108,12 +113,17 @@ void addAnswerPanes(Panes& panes, views::Workspace& workspace) {
 
 void addLearningPanes(Panes& panes, Document& document) {
     using enum Stack;
-    panes.add(new LessonPane(document, panes),
-              {.name = "lesson", .title = Panes::tr("Lesson"), .seats = {{Layout::Learn, TopLeft}}});
+    panes.add(
+        new LessonPane(document, panes),
+        {.name = "lesson", .title = Panes::tr("Lesson"), .seats = {{Layout::Learn, TopLeft}}, .goesStale = false});
     panes.add(new views::PredictPane(document.workspace()), {.name = "predict",
                                                              .title = Panes::tr("Predict"),
                                                              .seats = {{Layout::Learn, BottomLeft, Opens::OnDemand}},
                                                              .visits = BottomRight});
+    panes.add(new WelcomePane, {.name = "welcome",
+                                .title = Panes::tr("Welcome"),
+                                .seats = {{Layout::Welcome, BottomMiddle}},
+                                .goesStale = false});
 }
 
 } // namespace
@@ -130,7 +140,7 @@ void addAllPanes(Panes& panes, Document& document) {
     addLearningPanes(panes, document);
     QObject::connect(&workspace, &views::Workspace::staleChanged, &panes, [&panes, &workspace] {
         for (Pane* pane : panes.all()) {
-            pane->setStale(workspace.isStale() && pane != &panes.of<views::SourcePane>());
+            pane->setStale(workspace.isStale() && pane->spec().goesStale);
         }
     });
 }

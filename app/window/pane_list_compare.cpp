@@ -26,14 +26,15 @@ void addPreviewPanes(Panes& panes, views::Workspace& workspace, views::Runs& run
     using enum Stack;
     using views::PreviewPane;
     using views::Runs;
-    auto& preview = panes.add(new PreviewPane(workspace, std::make_unique<WorkerGpuQueue>()),
-                              {.name = "preview",
-                               .title = Panes::tr("Preview"),
-                               .seats = {{Translate, TopRight}, {Debug, TopRight}, {Compare, TopRight}},
-                               .visits = TopRight,
-                               .menu = Menu::Run,
-                               .key = Qt::ALT | Qt::Key_9,
-                               .widens = true});
+    auto& preview =
+        panes.add(new PreviewPane(workspace, std::make_unique<WorkerGpuQueue>()),
+                  {.name = "preview",
+                   .title = Panes::tr("Preview"),
+                   .seats = {{Translate, TopRight}, {Debug, TopRight}, {Compare, TopRight}, {Welcome, TopMiddle}},
+                   .visits = TopRight,
+                   .menu = Menu::Run,
+                   .key = Qt::ALT | Qt::Key_9,
+                   .widens = true});
     preview.setShaderLoader(loadModule);
     preview.setInputFiles(inputFiles());
     QObject::connect(&preview, &PreviewPane::ran, &runs, &Runs::publish);

@@ -37,6 +37,8 @@ struct PaneSpec {
     QKeySequence key;
     /// Whether it has a button that moves it to the middle and back.
     bool widens = false;
+    /// Whether it tells of the module, and so falls behind a source that no longer compiles.
+    bool goesStale = true;
 };
 
 } // namespace phiscope::app

@@ -2,6 +2,7 @@
 
 #include "views/lines/line_view.h"
 
+#include <QApplication>
 #include <QMainWindow>
 
 #include <algorithm>
@@ -20,6 +21,12 @@ Pane* Panes::makePane(PaneSpec spec, views::LineModel* lines) {
 
 Pane& Panes::around(const QWidget* content) const {
     return **std::ranges::find_if(all_, [&](const Pane* pane) { return pane->isAncestorOf(content); });
+}
+
+Pane* Panes::focused() const {
+    const auto found =
+        std::ranges::find_if(all_, [](const Pane* pane) { return pane->isAncestorOf(QApplication::focusWidget()); });
+    return found != all_.end() ? *found : nullptr;
 }
 
 } // namespace phiscope::app

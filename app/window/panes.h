@@ -40,6 +40,8 @@ public:
 
     const std::vector<Pane*>& all() const { return all_; }
     Pane& around(const QWidget* content) const;
+    /// The one that has the keyboard, or null.
+    Pane* focused() const;
 
 private:
     struct Entry {

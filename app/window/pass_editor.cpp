@@ -1,7 +1,6 @@
 #include "app/window/pass_editor.h"
 
 #include "app/document/document.h"
-#include "core/passes/passes.h"
 #include "views/common/styled_painter.h"
 
 #include <QAction>
@@ -52,7 +51,7 @@ void PassEditor::popUpUnder(const QWidget* anchor) {
 void PassEditor::listPasses() {
     const std::vector<std::string>& chosen = document_.passes();
     std::vector<std::string> order = chosen;
-    const std::span<const passes::Pass> table = passes::passTable();
+    const std::span<const passes::Definition> table = document_.catalogue().all();
     auto following = order.end();
     for (auto pass = table.rbegin(); pass != table.rend(); ++pass) {
         const auto at = std::ranges::find(order, pass->name);
@@ -60,8 +59,8 @@ void PassEditor::listPasses() {
     }
     list_->clear();
     for (const std::string& name : order) {
-        auto* item =
-            new QListWidgetItem(views::toQString(name) + "  –  " + views::toQString(passes::findPass(name).help));
+        auto* item = new QListWidgetItem(views::toQString(name) + "  –  " +
+                                         views::toQString(document_.catalogue().find(name).help));
         item->setData(Qt::UserRole, views::toQString(name));
         item->setCheckState(std::ranges::find(chosen, name) != chosen.end() ? Qt::Checked : Qt::Unchecked);
         list_->addItem(item);

@@ -64,7 +64,7 @@ Project ProjectCommands::capture() const {
     Project project{.name = file.shaderName(),
                     .module = workspace.module(),
                     .source = file.project ? file.project->source : file.text,
-                    .passes = document_.passes(),
+                    .passes = document_.builtInPasses(),
                     .environment = document_.environment(),
                     .inputs = panes_.view<views::PreviewPane>().inputs(),
                     .notes = workspace.notes().stored(),

@@ -21,8 +21,9 @@ TeachMenu::TeachMenu(Document& document, Panes& panes, Layouts& layouts, QMainWi
     menuAction()->setIconVisibleInMenu(false);
     int number = 0;
     for (const Lesson& lesson : builtInLessons()) {
-        addAction(QString("&%1  %2").arg(QString::number(++number), lesson.title), this,
-                  [&lessons, path = lesson.path] { lessons.open(path); });
+        const QString digits = QString::number(++number);
+        addCommand(*this, "lesson_" + digits, QString("&%1  %2").arg(digits, lesson.title), {},
+                   [&lessons, path = lesson.path] { lessons.open(path); });
     }
     addCommand(*this, "openLesson", tr("&Open a lesson…"), {}, [this] {
         if (const QString path = QFileDialog::getOpenFileName(window_, tr("Open a lesson"), {}, tr("Lessons (*.md)"));

@@ -28,10 +28,9 @@ std::vector<Tool> toolsOf(Layout layout) {
     using enum Face;
     switch (layout) {
     case Layout::Translate:
-        return {
-            {},       {"first"},       {"previous"}, {"play", Text},   {"next"},     {"last"},      {},
-            {"into"}, {"over"},        {"out"},      {"continueBack"}, {"continue"}, {"phi", Text}, {"everyStep", Text},
-            {},       {"passes", Text}};
+        return {{},       {"first"},       {"previous"},  {"play", Text},
+                {"next"}, {"last"},        {"phi", Text}, {"everyStep", Text},
+                {},       {"passes", Text}};
     case Layout::Debug:
         return {{}, {"runPick", Text},        {"runDrop", Text},
                 {}, {"runToSelection", Text}, {"runToNextNan", Text, ToolBars::tr("Next NaN")},
@@ -52,6 +51,7 @@ std::vector<Tool> toolsOf(Layout layout) {
                 {},
                 {"predict", Text, ToolBars::tr("Predict")},
                 {"present", Text, ToolBars::tr("Present")}};
+    case Layout::Welcome: break;
     }
     return {};
 }
@@ -95,6 +95,7 @@ ToolBars::ToolBars(Document& document, const Layouts& layouts, QWidget* picker, 
 
     connect(banner, &Banner::messageChanged, this, &ToolBars::refresh);
     connect(&layouts, &Layouts::switched, this, &ToolBars::fillButtons);
+    connect(&layouts, &Layouts::rearranged, this, &ToolBars::refresh);
     // It stays while it is being dragged to the end, and until the next switch.
     connect(&document.workspace(), &views::Workspace::stepChanged, this, [this] {
         if (timeline_->isHidden()) {

@@ -5,12 +5,10 @@
 #include "app/window/panes.h"
 
 #include <QActionGroup>
-#include <QApplication>
 #include <QBoxLayout>
+#include <QCoreApplication>
 #include <QFrame>
 #include <QToolButton>
-
-#include <algorithm>
 
 namespace phiscope::app {
 
@@ -19,27 +17,30 @@ ViewMenu::ViewMenu(const Panes& panes, Layouts& layouts, QWidget* window)
     addLayouts(layouts);
     addSeparator();
     QMenu* show = addMenu(tr("&Show a pane"));
-    QMenu* open = addMenu(tr("&Open panes"));
     for (Pane* pane : panes.all()) {
         addCommand(*show, "show_" + pane->objectName(), pane->windowTitle(), pane->spec().key,
                    [pane] { pane->focus(); });
-        open->addAction(pane->toggleViewAction());
     }
     addCommand(*this, "enlarge", tr("Move this pane to the &middle, or back"), Qt::CTRL | Qt::SHIFT | Qt::Key_W,
                [&panes, &layouts] {
-                   const auto holdsFocus = [](const Pane* pane) {
-                       return pane->isAncestorOf(QApplication::focusWidget());
-                   };
-                   if (const auto pane = std::ranges::find_if(panes.all(), holdsFocus); pane != panes.all().end()) {
-                       layouts.toggleWide(**pane);
+                   if (Pane* pane = panes.focused()) {
+                       layouts.toggleWide(*pane);
                    }
                });
+    addCommand(*this, "closePane", tr("Close t&his pane"), Qt::CTRL | Qt::Key_W, [&panes] {
+        if (Pane* pane = panes.focused()) {
+            pane->close();
+        }
+    });
     addCommand(*this, "resetLayout", tr("&Reset this layout"), {}, [&layouts] { layouts.reset(); });
     addSeparator();
 }
 
 void ViewMenu::addLayouts(Layouts& layouts) {
     for (const LayoutSpec& spec : layoutSpecs) {
+        if (spec.layout == Layout::Welcome) {
+            continue;
+        }
         const QString title = QCoreApplication::translate("Layout", spec.title);
         const QKeySequence key(QString("Ctrl+Alt+%1").arg(choices_->actions().size() + 1));
         QAction* choice = addCommand(*this, QString("layout_") + spec.name, tr("%1 layout").arg(title), key,

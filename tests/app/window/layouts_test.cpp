@@ -9,6 +9,7 @@
 
 #include <QApplication>
 #include <QMenuBar>
+#include <QPushButton>
 #include <QTest>
 #include <QTextBrowser>
 #include <QToolBar>
@@ -26,6 +27,7 @@ class LayoutsByTask : public QObject {
                 names << pane->objectName();
             }
         }
+        names.sort();
         return names;
     }
 
@@ -111,6 +113,39 @@ private slots:
         QCOMPARE(ui.part<app::LessonPane>().lesson().path, ":/lessons/1-reading-spirv.md");
         ui.open(":/examples/sunset.frag");
         QCOMPARE(layouts.current(), app::Layout::Translate);
+    }
+
+    void theFirstStartOffersThreeWaysIn() {
+        WindowFixture ui;
+        const app::Layouts& layouts = ui.window().layouts();
+        ui.window().openWithoutFile();
+        ui.settle();
+        QCOMPARE(inSight(ui.window()), (QStringList{"preview", "source", "welcome"}));
+        QVERIFY(ui.pane("source").geometry().right() < ui.pane("preview").x());
+        ui.screenshot("welcome");
+        const QList<QPushButton*> ways = ui.pane("welcome").findChildren<QPushButton*>();
+        QCOMPARE(ways.size(), 3);
+
+        ways[0]->click();
+        ui.settle();
+        QCOMPARE(layouts.current(), app::Layout::Learn);
+        QCOMPARE(ui.part<app::LessonPane>().lesson().path, ":/lessons/1-reading-spirv.md");
+
+        ui.trigger("welcome");
+        const QString own = ui.write("own.frag", "void main() { gl_FragColor = vec4(1.0); }");
+        ui.answerFileDialog(own);
+        ways[2]->click();
+        ui.settle();
+        QCOMPARE(ui.document().file().path, own);
+        QCOMPARE(layouts.current(), app::Layout::Translate);
+
+        ui.trigger("welcome");
+        ui.trigger("first");
+        QCOMPARE(layouts.current(), app::Layout::Translate);
+        ui.window().close();
+        app::MainWindow again;
+        again.openWithoutFile();
+        QCOMPARE(again.layouts().current(), app::Layout::Translate);
     }
 
     void thePaletteFindsAndRunsACommand() {

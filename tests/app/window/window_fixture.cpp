@@ -18,6 +18,8 @@
 #include <QTest>
 #include <QTimer>
 
+#include <algorithm>
+
 namespace phiscope::test {
 
 WindowFixture::WindowFixture() {
@@ -71,6 +73,16 @@ app::Pane& WindowFixture::show(const QString& name) {
     pane(name).bringForward();
     QCoreApplication::processEvents();
     return pane(name);
+}
+
+views::LineView& WindowFixture::lines(const QString& pane) {
+    const QList<views::LineView*> all = show(pane).findChildren<views::LineView*>();
+    if (all.isEmpty()) {
+        qFatal("the pane %s has no lines", qPrintable(pane));
+    }
+    return **std::ranges::min_element(all, {}, [](const views::LineView* view) {
+        return std::pair(!view->isVisible(), view->mapToGlobal(QPoint()).y());
+    });
 }
 
 QStringList WindowFixture::textOf(const QString& pane) {

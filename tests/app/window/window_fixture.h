@@ -41,7 +41,8 @@ public:
     View& view(const QString& pane) {
         return *show(pane).findChild<View*>();
     }
-    views::LineView& lines(const QString& pane) { return view<views::LineView>(pane); }
+    /// The uppermost of a pane's line views that are in sight.
+    views::LineView& lines(const QString& pane);
     /// The lines of a pane that are not folded away.
     QStringList textOf(const QString& pane);
     /// The line that a pane's cursor is at, which follows the selection.
