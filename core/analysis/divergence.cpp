@@ -64,7 +64,7 @@ std::optional<Reason> ownReason(const ir::Module& module, ValueId value) {
 } // namespace
 
 DivergenceSeed seedInSubgroup(const ir::Module& module, ValueId value) {
-    return {ownReason(module, value)};
+    return {ownReason(module, value), ir::effectsOf(module, value).uniformResult};
 }
 
 /// Spreads divergence through one function, along uses and from branches to the phis behind them.

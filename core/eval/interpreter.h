@@ -41,6 +41,8 @@ struct Resources {
     Bytes pushConstants;
     /// Memory that is reached through `addressOf`.
     std::vector<Bytes> addressed;
+    /// Slots that have the very texture of another.
+    std::map<Slot, Slot> sameTextures;
 
     /// What a physical pointer holds to point into one of `addressed`.
     static constexpr std::uint64_t addressOf(std::uint32_t index, std::uint32_t offset) {

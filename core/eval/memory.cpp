@@ -132,7 +132,9 @@ Pointer Memory::bindBuffers(ir::ValueId variable, ir::TypeId type) {
 
 Pointer Memory::bindImages(ir::ValueId variable, ir::TypeId type) {
     Slot slot = slotOf(variable);
-    const std::uint64_t count = descriptorCount(module_.types[type], layouts_[type].count, slot, resources_.textures);
+    const std::uint64_t count =
+        std::max(descriptorCount(module_.types[type], layouts_[type].count, slot, resources_.textures),
+                 descriptorCount(module_.types[type], layouts_[type].count, slot, resources_.sameTextures));
     reserve(count * sizeof(Object));
     const Pointer handles = allocate(variable, count * sizeof(Cell));
     for (; slot.element < count; ++slot.element) {
@@ -140,7 +142,9 @@ Pointer Memory::bindImages(ir::ValueId variable, ir::TypeId type) {
         if (module_.types[type].isArray()) {
             image.element = slot.element;
         }
-        if (const auto given = resources_.textures.find(slot); given != resources_.textures.end()) {
+        const auto same = resources_.sameTextures.find(slot);
+        const auto given = resources_.textures.find(same != resources_.sameTextures.end() ? same->second : slot);
+        if (given != resources_.textures.end()) {
             std::vector<Texel>& texels = given->second.texels;
             image.bytes = {reinterpret_cast<std::uint8_t*>(texels.data()), std::span(texels).size_bytes()};
             image.texture = &given->second;

@@ -28,6 +28,8 @@ struct Quad {
     /// The one that was asked for. Its numbers are exact; the others' are found from derivatives, and may be off by
     /// a rounding.
     std::uint32_t lane = 0;
+    /// Those that no triangle covers, where that is known.
+    std::array<bool, 4> helpers{};
 };
 
 /// The quad of the nearest fragment at a pixel, or none if nothing is drawn there. Throws CannotRun.

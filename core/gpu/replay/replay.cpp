@@ -1,9 +1,11 @@
 #include "core/gpu/replay/replay.h"
 
 #include "core/gpu/replay/interpreted.h"
+#include "core/gpu/replay/raster.h"
 
 #include <fmt/format.h>
 
+#include <bit>
 #include <cfloat>
 #include <cmath>
 
@@ -32,20 +34,52 @@ bool areFarApart(const eval::Numbers& a, const eval::Numbers& b) {
     return a.shape.kind != eval::Kind::Float && a != b;
 }
 
+/// The tile around the pixel. Its own quad is as the device had it, and the others are only company.
+Fragments waveAround(const ReplayRequest& request, std::uint32_t size, std::size_t& ownQuad) {
+    std::vector<PlacedQuad> quads;
+    try {
+        quads = Raster(request.plan, request.shader).tileAt(request.pick, size);
+    } catch (const Error&) { // NOLINT(bugprone-empty-catch): a paired vertex shader may be beyond the interpreter
+    }
+    const Pick corner{request.pick.x & ~1U, request.pick.y & ~1U};
+    auto own = std::ranges::find(quads, corner, &PlacedQuad::corner);
+    if (own == quads.end()) {
+        own = quads.insert(quads.end(), {corner});
+    }
+    const std::array<bool, 4> helpers = own->quad.helpers;
+    own->quad = request.quad.value();
+    own->quad.helpers = helpers;
+    own->quad.helpers[own->quad.lane] = false;
+    ownQuad = static_cast<std::size_t>(own - quads.begin());
+    return fragmentsOf(quads);
+}
+
 void interpretPixel(const ReplayRequest& request, const eval::Resources& resources, eval::RunOptions options,
                     Replay& replay) {
     const Quad& quad = request.quad.value();
-    options.recorded = quad.lane;
-    const auto run = [&](double factor) {
+    std::size_t ownQuad = 0;
+    Fragments wave = waveAround(request, options.subgroupSize, ownQuad);
+    replay.invocations = wave.pixels;
+    options.recorded = static_cast<std::uint32_t>(4 * ownQuad) + quad.lane;
+    const auto run = [&] {
         eval::Resources own = resources;
-        return eval::runQuad(request.module, own, fragmentInputs(nudged(quad, factor)), options)[quad.lane];
+        return eval::runFragments(request.module, own, wave.inputs, options)[options.recorded];
     };
-    const eval::Outcome outcome = run(1);
+    const eval::Outcome outcome = run();
+    replay.discarded = outcome.discarded;
+    if (replay.hasOtherWaves) {
+        return;
+    }
     checkOutputs(request, outcome, replay);
+
     options.recording = nullptr;
+    options.wave = nullptr;
+    options.hazards = nullptr;
+    options.activity = nullptr;
     const auto movesWith = [&](double factor) {
+        std::ranges::move(fragmentInputs(nudged(quad, factor)), &wave.inputs[4 * ownQuad]);
         try {
-            const eval::Outcome other = run(factor);
+            const eval::Outcome other = run();
             return other.discarded != outcome.discarded ||
                    std::ranges::any_of(other.outputs.locations, [&](const auto& output) {
                        return areFarApart(outcome.outputs.locations.at(output.first), output.second);
@@ -57,31 +91,97 @@ void interpretPixel(const ReplayRequest& request, const eval::Resources& resourc
     replay.isUnstable = replay.counts.back() > 0 && (movesWith(1 + FLT_EPSILON) || movesWith(1 - FLT_EPSILON));
 }
 
-void interpret(const ReplayRequest& request, Replay& replay) {
-    const Interface& interface = request.shader.interface();
-    const Job& job = request.plan.job;
-    eval::RunOptions options = runOptionsFor(request.shader, request.inputs, request.plan);
-    options.recording = &replay.recording;
-    options.isCancelled = request.isCancelled;
-    eval::Resources resources = resourcesOf(request.plan, interface);
+void interpretVertex(const ReplayRequest& request, eval::Resources& resources, eval::RunOptions options,
+                     Replay& replay) {
+    options.recorded = request.pick.x % options.subgroupSize;
+    const std::uint32_t first = request.pick.x - options.recorded;
+    const std::uint32_t end = std::min(first + options.subgroupSize, request.plan.job.draw.value().vertexCount);
+    std::vector<eval::Varyings> inputs;
+    for (std::uint32_t vertex = first; vertex < end; ++vertex) {
+        inputs.push_back(vertexInputs(request.plan, request.shader.interface(), vertex));
+        replay.invocations.push_back({vertex});
+    }
+    const std::vector<eval::Outcome> outcomes = eval::runVertices(request.module, resources, inputs, options);
+    if (!replay.hasOtherWaves) {
+        checkOutputs(request, outcomes[options.recorded], replay);
+    }
+}
+
+void interpretWorkgroup(const ReplayRequest& request, eval::Resources& resources, eval::RunOptions options,
+                        Replay& replay) {
     const auto [x, y, z] = request.pick;
-    if (interface.stage == Stage::Fragment) {
-        interpretPixel(request, resources, options, replay);
-    } else if (interface.stage == Stage::Vertex) {
-        checkOutputs(request,
-                     eval::runVertex(request.module, resources, vertexInputs(request.plan, interface, x), options),
-                     replay);
-    } else {
-        const auto [width, height, depth] = job.workgroup;
-        options.workgroup = {x / width, y / height, z / depth};
-        options.recorded = (z % depth * height + y % height) * width + x % width;
-        const eval::Resources before = resources;
-        eval::runWorkgroup(request.module, resources, options);
+    const Extent size = request.plan.job.workgroup;
+    options.workgroup = {x / size.width, y / size.height, z / size.depth};
+    options.recorded = (z % size.depth * size.height + y % size.height) * size.width + x % size.width;
+    for (std::uint32_t index = 0; index < size.count(); ++index) {
+        replay.invocations.push_back(pickOf({.workgroup = options.workgroup, .invocation = index}, size));
+    }
+    const eval::Resources before = resources;
+    eval::runWorkgroup(request.module, resources, options);
+    if (!replay.hasOtherWaves) {
         checkMemory(request, before, resources, replay);
     }
 }
 
+void interpret(const ReplayRequest& request, Replay& replay) {
+    const std::uint32_t onDevice = request.outcome.subgroupSize;
+    eval::RunOptions options = runOptionsFor(request.shader, request.inputs, request.plan);
+    options.recording = &replay.recording;
+    options.wave = &replay.wave;
+    options.hazards = &replay.hazards;
+    options.activity = &replay.activity;
+    options.isCancelled = request.isCancelled;
+    options.subgroupSize =
+        request.subgroupSize != 0 ? request.subgroupSize : usualWaveSize(request.module, request.plan, onDevice);
+    replay.hasOtherWaves = onDevice != 0 && onDevice != options.subgroupSize && seesItsWave(request.module);
+    eval::Resources resources = resourcesOf(request.plan, request.shader.interface());
+    switch (request.shader.stage()) {
+    case Stage::Fragment: return interpretPixel(request, resources, options, replay);
+    case Stage::Vertex: return interpretVertex(request, resources, options, replay);
+    case Stage::Compute: return interpretWorkgroup(request, resources, options, replay);
+    }
+}
+
+bool tellsOfSubgroup(spv::BuiltIn builtIn) {
+    using enum spv::BuiltIn;
+    constexpr std::array all{SubgroupSize,   SubgroupLocalInvocationId,
+                             SubgroupId,     NumSubgroups,
+                             SubgroupEqMask, SubgroupLtMask,
+                             SubgroupLeMask, SubgroupGeMask,
+                             SubgroupGtMask};
+    return std::ranges::find(all, builtIn) != all.end();
+}
+
 } // namespace
+
+bool seesItsWave(const ir::Module& module) {
+    for (ir::ValueId value(0); value.index < module.valueCount(); ++value.index) {
+        const ir::Instruction instruction = module[value];
+        const bool isGlobalVariable = instruction.flags.global && instruction.op == ir::Op::Variable;
+        if (ir::isSubgroupOp(instruction.op) ||
+            (isGlobalVariable && tellsOfSubgroup(module.decorations(value).builtIn.value_or(spv::BuiltIn::Max)))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+std::uint32_t usualWaveSize(const ir::Module& module, const Plan& plan, std::uint32_t onDevice) {
+    constexpr std::size_t smallest = 4;
+    if (seesItsWave(module)) {
+        return onDevice != 0 ? onDevice : eval::usualSubgroupSize;
+    }
+    const std::size_t invocations = plan.job.draw ? eval::usualSubgroupSize : plan.job.workgroup.count();
+    return std::bit_ceil(
+        static_cast<std::uint32_t>(std::clamp<std::size_t>(invocations, smallest, eval::usualSubgroupSize)));
+}
+
+Pick pickOf(const eval::Occurrence& occurrence, Extent workgroup) {
+    const auto [width, height, depth] = workgroup;
+    const std::uint32_t index = occurrence.invocation;
+    return {occurrence.workgroup[0] * width + index % width, occurrence.workgroup[1] * height + index / width % height,
+            occurrence.workgroup[2] * depth + index / width / height};
+}
 
 Pick lastPick(const Plan& plan, Stage stage) {
     const Job& job = plan.job;

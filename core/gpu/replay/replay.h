@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/eval/interpreter.h"
-#include "core/eval/recording.h"
+#include "core/eval/activity.h"
+#include "core/eval/wave_recording.h"
 #include "core/gpu/replay/quad.h"
 
 // One invocation of a device's run, done again in the interpreter and checked against what the device left.
@@ -41,12 +41,23 @@ struct ReplayRequest {
     /// For a fragment shader.
     const std::optional<Quad>& quad;
     std::function<bool()> isCancelled;
+    /// Zero leaves it to `usualWaveSize`.
+    std::uint32_t subgroupSize = 0;
 };
 
 struct Replay {
     static constexpr std::size_t maxChecks = 1024;
 
     eval::Recording recording;
+    /// Of the wave that the picked invocation is a lane of.
+    eval::WaveRecording wave{recording.module()};
+    /// These two are of that wave, or for a compute shader of its workgroup.
+    eval::Hazards hazards;
+    eval::Activity activity;
+    /// By the number that the wave and the hazards know an invocation by.
+    std::vector<Pick> invocations;
+    /// The shader can tell how large its wave is, and the device's has another size. Nothing is checked then.
+    bool hasOtherWaves = false;
     /// Why the interpreter could not go on. Nothing is checked then.
     std::optional<Diagnostic> stop;
     bool discarded = false;
@@ -61,6 +72,15 @@ struct Replay {
 
 /// The largest pick in each axis.
 Pick lastPick(const Plan& plan, Stage stage);
+
+/// The global id of a compute invocation, in workgroups of a size.
+Pick pickOf(const eval::Occurrence& occurrence, Extent workgroup);
+
+/// Whether it has a subgroup operation, or reads a built-in that tells of its subgroup.
+bool seesItsWave(const ir::Module& module);
+
+/// The device's for a shader that can tell, if that is known. Otherwise 32, or less for a workgroup that is smaller.
+std::uint32_t usualWaveSize(const ir::Module& module, const Plan& plan, std::uint32_t onDevice);
 
 /// Throws CannotRun if the device's run had no such invocation.
 Replay replay(const ReplayRequest& request);

@@ -1,12 +1,12 @@
 // Holds what the interpreter wrote against what the device did.
 
+#include "core/gpu/replay/interpreted.h"
 #include "core/gpu/replay/replay.h"
 #include "core/gpu/verdict/results.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <bit>
 #include <cmath>
 
 namespace phiscope::gpu {
@@ -66,14 +66,7 @@ void addCheck(Replay& replay, Check check) {
 
 template <typename Key>
 Texel outputAt(const std::map<Key, eval::Numbers>& outputs, Key key, Scalar scalar) {
-    const eval::Numbers numbers = outputs.contains(key) ? outputs.at(key) : eval::Numbers();
-    Texel texel{};
-    for (unsigned lane = 0; lane < numbers.shape.lanes; ++lane) {
-        texel[lane] = numbers.shape.kind == eval::Kind::Float ? numbers.asFloat(lane)
-                      : scalar.numeric == Numeric::Int        ? static_cast<double>(numbers.asSigned(lane))
-                                                              : static_cast<double>(numbers.asUnsigned(lane));
-    }
-    return texel;
+    return numbersOfOutput(outputs.contains(key) ? outputs.at(key) : eval::Numbers(), scalar);
 }
 
 Check checkTexel(std::string name, const Output& output, Format format, const Texel& ours, const Texel& theirs) {
@@ -184,18 +177,14 @@ void checkBuffer(const ReplayRequest& request, const Output& output, ByteView be
 void checkImage(const ReplayRequest& request, const Output& output, const eval::Texture& before,
                 const eval::Texture& after, Replay& replay) {
     const Format format = request.plan.job.images[output.index].format;
-    for (std::size_t at = 0; at < after.texels.size(); ++at) {
+    const std::size_t onDevice = bytesOf(output, request.outcome).size() / format.size();
+    for (std::size_t at = 0; at < std::min(after.texels.size(), onDevice); ++at) {
         if (after.texels[at] == before.texels[at]) {
             continue;
         }
-        Texel ours{};
-        std::ranges::transform(after.texels[at], ours.begin(), [&](std::uint32_t bits) {
-            const auto bytes = std::bit_cast<std::array<std::uint8_t, sizeof(bits)>>(bits);
-            return readScalar(format.scalar.isInteger() ? Scalar{format.scalar.numeric, 32} : Scalar(), bytes);
-        });
         // The interpreter keeps 32 bits a channel, where the image rounds and clamps.
         Bytes stored;
-        appendTexel(format, ours, stored);
+        appendTexel(format, numbersOfTexel(after.texels[at], format.scalar), stored);
         addCheck(replay, checkTexel(fmt::format("{}({}, {})", output.name, at % after.width, at / after.width), output,
                                     format, readTexel(format, stored), deviceTexel(request, output, at)));
     }
@@ -204,7 +193,6 @@ void checkImage(const ReplayRequest& request, const Output& output, const eval::
 } // namespace
 
 void checkOutputs(const ReplayRequest& request, const eval::Outcome& interpreted, Replay& replay) {
-    replay.discarded = interpreted.discarded;
     if (request.shader.stage() == Stage::Fragment) {
         checkPixel(request, interpreted, replay);
     } else {

@@ -89,6 +89,8 @@ private slots:
         row("the invocation's id", "r = own;", Input);
         row("an operand", "r = own + all;", Operand);
         row("an atomic", "r = atomicAdd(u[1], 1);", Operation);
+        row("a sum over the subgroup", "r = subgroupAdd(own);", {});
+        row("a scan", "r = subgroupInclusiveAdd(all);", Operation);
         row("a uniform if", "if (all > 1) r = 2;", {});
         row("a divergent if", "if (own > 1) r = 2;", Join);
         row("a uniform loop", "while (r < all) ++r; r *= 2;", {});
@@ -98,7 +100,8 @@ private slots:
     void findsWhyAValueDiverges() {
         QFETCH(QString, body);
         const ir::Module module =
-            eval::test::fromGlsl("comp", "layout(binding = 0) buffer Data { uint u[]; }; void main() {"
+            eval::test::fromGlsl("comp", "#extension GL_KHR_shader_subgroup_arithmetic : require\n"
+                                         "layout(binding = 0) buffer Data { uint u[]; }; void main() {"
                                          "uint all = u[0], own = gl_LocalInvocationIndex, r = 0;" +
                                              body.toStdString() + "u[2] = r; }");
         ValueId stored;

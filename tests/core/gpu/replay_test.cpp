@@ -1,6 +1,8 @@
 // The interpreter against the device. PHISCOPE_PIXELS=N samples more of each example than a quick few.
 
+#include "core/gpu/replay/raster.h"
 #include "core/gpu/replay/replay.h"
+#include "core/gpu/replay/work_map.h"
 #include "tests/core/eval/hard_cases.h"
 #include "tests/core/eval/runs.h"
 #include "tests/core/gpu/fixtures.h"
@@ -107,6 +109,16 @@ private slots:
                    "gl_FragDepth = 0.25; }";
         QTest::newRow("integers")
             << "frag" << "layout(location = 1) out ivec2 n; void main() { n = ivec2(gl_FragCoord.xy) - 50; }";
+        const auto sampling = [&](const char* name, const QString& type, const QString& lookup) {
+            QTest::newRow(name) << "frag"
+                                << fragment + QString("layout(binding = 0) uniform %1; void main() { c = vec4(%2); }")
+                                                  .arg(type, lookup);
+        };
+        sampling("a volume", "sampler3D t", "texelFetch(t, ivec3(uv * 9, 5), 0)");
+        sampling("layers", "sampler2DArray t", "texelFetch(t, ivec3(uv * 9, 2), 1)");
+        sampling("a texel buffer", "samplerBuffer t", "texelFetch(t, int(uv.x * 50))");
+        sampling("samples", "sampler2DMS t", "texelFetch(t, ivec2(3), 1) * textureSamples(t)");
+        sampling("a long array", "sampler2D t[9]", "texelFetch(t[7], ivec2(uv * 30), 0)");
         QTest::newRow("vertex") << "vert"
                                 << "layout(location = 0) in vec3 position; layout(location = 2) out vec2 o;"
                                    "void main() { o = position.zx + gl_VertexIndex; gl_Position = vec4(position, 2); }";
@@ -138,6 +150,57 @@ private slots:
         for (std::uint32_t place = 0; place < 64; place += 7) {
             QCOMPARE(complaintOf(shader.at({place, 63 - place}), Agreement::Near), QString());
         }
+    }
+
+    void looksIntoACube() {
+        const Replayer shader(
+            compile("frag", std::string(colourOut) +
+                                "layout(location = 0) in vec2 uv; layout(binding = 0) uniform samplerCube t;"
+                                "void main() { c = textureLod(t, vec3(4 * uv.x - 2, uv.y, 1), 0); }"));
+        for (std::uint32_t place = 0; place < 64; place += 7) {
+            QCOMPARE(complaintOf(shader.at({place, 63 - place}), Agreement::Near), QString());
+        }
+    }
+
+    void interpolatesAsTheDeviceDoes() {
+        const Replayer sphere(compile(
+            "frag", std::string(colourOut) + "layout(location = 0) in vec3 normal; layout(location = 1) "
+                                             "noperspective in vec2 uv; layout(location = 2) flat in vec3 position;"
+                                             "void main() { c = vec4(normal + position, uv.x); }"));
+        const Raster raster(sphere.run.plan, sphere.shader);
+        QVERIFY(!raster.quadAt({0, 0}));
+        for (const Pick pixel : {Pick{30, 33}, Pick{17, 40}, Pick{45, 21}}) {
+            const Quad ours = raster.quadAt(pixel).value();
+            const Quad theirs = sphere.quadAt(pixel).value();
+            QCOMPARE(ours.frontFacing, theirs.frontFacing);
+            for (std::size_t axis = 0; axis < 4; ++axis) {
+                QVERIFY(std::abs(ours.fragCoord[ours.lane][axis] - theirs.fragCoord[theirs.lane][axis]) < 1e-3);
+            }
+            for (std::size_t input = 0; input < 3; ++input) {
+                QVERIFY(std::abs(ours.inputs[input].lanes[ours.lane][1] - theirs.inputs[input].lanes[theirs.lane][1]) <
+                        1e-3);
+            }
+        }
+    }
+
+    void aPixelRunsInTheWaveOfItsTile() {
+        const Replayer shader(compile("frag", std::string(colourOut) + "void main() { c = gl_FragCoord; }"));
+        const Replay replay = shader.at({13, 6});
+        QCOMPARE(replay.wave.size(), 32U);
+        QVERIFY(replay.invocations.front() == (Pick{8, 4}) && replay.invocations.back() == (Pick{15, 7}));
+        QVERIFY(replay.invocations.at(replay.wave.recordedLane()) == (Pick{13, 6}));
+    }
+
+    void mapsWhereLanesAreIdle() {
+        const Replayer shader(compile("frag", std::string(colourOut) +
+                                                  "void main() { c = vec4(0); int n = gl_FragCoord.x < 33 ? 50 : 0;"
+                                                  "for (int i = 0; i < n; ++i) c = sin(c + 1); }"));
+        const WorkMap map = mapWork(shader.ir, shader.shader, shader.run.plan, {.subgroupSize = 32});
+        QCOMPARE(map.columns, 8U);
+        QCOMPARE(map.shares.size(), 128U);
+        QCOMPARE(map.shares[3].fraction(), 1);
+        QVERIFY(map.shares[4].fraction() > 0.125 && map.shares[4].fraction() < 0.2);
+        QCOMPARE(map.shares[5].fraction(), 1);
     }
 
     void agreesOnADiscard() {
