@@ -66,6 +66,8 @@ std::unique_ptr<Command> renderCommand();
 std::unique_ptr<Command> verifyCommand();
 std::unique_ptr<Command> isaCommand();
 std::unique_ptr<Command> diffCommand();
+std::unique_ptr<Command> blameCommand();
+std::unique_ptr<Command> reduceCommand();
 std::unique_ptr<Command> whyCommand();
 
 } // namespace phiscope::cli

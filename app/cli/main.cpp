@@ -28,6 +28,8 @@ constexpr CommandRow commandTable[] = {
     {"isa", "Print a driver's machine code and statistics", isaCommand},
     {"why", "Tell how a value or a block came to be, or what removed it", whyCommand},
     {"diff", "Compare two modules as IR, and run both on the same inputs", diffCommand},
+    {"blame", "Find the first module of a chain that goes wrong, and the instruction in it", blameCommand},
+    {"reduce", "Shrink a shader while a compiler still gets it wrong", reduceCommand},
 };
 
 /// The options of every command, as they were typed.

@@ -1,0 +1,122 @@
+#include "core/blame/input_sets.h"
+
+#include "core/gpu/plan/plan.h"
+#include "core/gpu/reflect/usage.h"
+
+#include <cmath>
+
+namespace phiscope::blame {
+namespace {
+
+enum class Flavour : std::uint8_t { NearDefaults, Wide, Small, Compared, Medium, Mixed, OneConstant, Tiny };
+
+constexpr std::array flavours{Flavour::Wide,   Flavour::NearDefaults, Flavour::Small,       Flavour::Compared,
+                              Flavour::Medium, Flavour::Mixed,        Flavour::OneConstant, Flavour::Tiny};
+constexpr std::size_t poolSize = 128;
+/// Each is another module to validate and translate.
+constexpr std::uint32_t mostSpecializations = 8;
+
+template <typename Draw>
+std::vector<double> poolOf(std::uint64_t seed, Draw draw) {
+    std::vector<double> pool(poolSize);
+    for (std::size_t at = 0; at < pool.size(); ++at) {
+        pool[at] = draw(gpu::scene::noise(seed * 4099 + 2 * at), gpu::scene::noise(seed * 4099 + 2 * at + 1));
+    }
+    return pool;
+}
+
+double pick(const std::vector<double>& values, double noise) {
+    return values[static_cast<std::size_t>(noise * static_cast<double>(values.size()))];
+}
+
+std::vector<double> smallestFirst(std::set<double> constants) {
+    constants.insert({0, 1});
+    std::vector<double> sorted(constants.begin(), constants.end());
+    std::erase_if(sorted, [](double value) { return !std::isfinite(value); });
+    std::ranges::stable_sort(sorted, {}, [](double value) { return std::abs(value); });
+    return sorted;
+}
+
+} // namespace
+
+InputSets::InputSets(std::span<const gpu::Shader> shaders, std::optional<gpu::Inputs> users, gpu::Extent size)
+    : users_(std::move(users)), size_(size),
+      takesSphere_(shaders.front().stage() != gpu::Stage::Compute &&
+                   gpu::makePlan(shaders.front(), {.size = {1, 1, 1}}).mesh == gpu::scene::Mesh::Sphere),
+      specConstants_(shaders.front().interface().specConstants) {
+    gpu::BranchConstants compared;
+    for (const gpu::Shader& shader : shaders) {
+        gpu::BranchConstants more = gpu::findBranchConstants(shader.module(), shader.entry());
+        compared.integers.merge(more.integers);
+        compared.reals.merge(more.reals);
+        std::erase_if(specConstants_, [&](const gpu::SpecConstant& constant) {
+            return std::ranges::count(shader.interface().specConstants, constant.id, &gpu::SpecConstant::id) == 0;
+        });
+    }
+    comparedIntegers_ = smallestFirst(compared.integers);
+    comparedReals_ = smallestFirst(compared.reals);
+}
+
+gpu::Variation InputSets::variation(std::uint32_t index) const {
+    const auto round = static_cast<std::uint32_t>((index - 1) / flavours.size());
+    const auto wide = [](double a, double b) { return std::floor(b < 0.25 ? -a * 0x1p31 : a * 0x1p32); };
+    const auto small = [](double a, double) { return std::floor(12 * a) - 3; };
+    const auto real = [](double a, double) { return 4 * a - 2; };
+    const auto nearInteger = [&](double a, double b) { return pick(comparedIntegers_, a) + std::floor(3 * b) - 1; };
+    const auto nearReal = [&](double a, double b) { return pick(comparedReals_, a) + (b < 0.3 ? 0 : b - 0.65); };
+    switch (flavours[(index - 1) % flavours.size()]) {
+    case Flavour::Wide: return {index, poolOf(index, wide), poolOf(index, [](double a, double) { return a; })};
+    case Flavour::Small: return {index, poolOf(index, small), poolOf(index, real)};
+    case Flavour::Compared: return {index, poolOf(index, nearInteger), poolOf(index, nearReal)};
+    case Flavour::Medium:
+        return {index, poolOf(index, [](double a, double b) { return std::floor(a * (b < 0.5 ? 64 : 256)); }),
+                poolOf(index, [](double a, double b) { return (a - 0.3) * std::pow(100, b); })};
+    case Flavour::Mixed:
+        return {index, poolOf(index, [&](double a, double b) { return b < 0.3 ? wide(a, 3 * b) : std::floor(4 * a); }),
+                poolOf(index, [&](double a, double b) { return b < 0.3 ? std::round(real(a, b)) : real(a, b); })};
+    case Flavour::OneConstant: {
+        const double integer = comparedIntegers_[round % comparedIntegers_.size()];
+        return {index,
+                {integer},
+                round % 2 == 0 ? std::vector<double>()
+                               : std::vector{comparedReals_[round / 2 % comparedReals_.size()]}};
+    }
+    case Flavour::Tiny:
+        return {index, {0, 1, 1, 2}, poolOf(index, [&](double a, double) { return (a - 0.25 * (round % 3)) * 0.1; })};
+    case Flavour::NearDefaults: break;
+    }
+    return {index};
+}
+
+void InputSets::specialize(gpu::Inputs& inputs, std::uint32_t variant) const {
+    for (const gpu::SpecConstant& constant : specConstants_) {
+        const double noise = gpu::scene::noise(std::uint64_t{constant.id} * 131 + variant);
+        double value = constant.value * (0.5 + noise) + noise - 0.5;
+        if (constant.scalar.numeric == gpu::Numeric::Bool) {
+            value = variant == 0 ? 1 - constant.value : std::floor(2 * noise);
+        } else if (constant.scalar.isInteger()) {
+            const double compared = comparedIntegers_[(variant / 2 + constant.id) % comparedIntegers_.size()];
+            value = std::max(variant % 2 == 0 ? compared : constant.value + std::floor(5 * noise) - 1, 0.0);
+        }
+        inputs.values.try_emplace({gpu::InputKind::SpecConstant, {}, constant.id}, std::vector{value});
+    }
+}
+
+gpu::Inputs InputSets::operator[](std::uint32_t index) const {
+    gpu::Inputs inputs = users_.value_or(gpu::Inputs());
+    inputs.size = inputs.sizeIsChosen ? inputs.size : size_;
+    if (index == 0) {
+        return inputs;
+    }
+    inputs.variation = variation(index);
+    // A sphere has thousands of vertices, so few sets can afford it.
+    if (takesSphere_ && !inputs.mesh && index % 16 != 2) {
+        inputs.mesh = gpu::scene::Mesh::Quad;
+    }
+    if (index % 3 == 0 || index > 2 * flavours.size()) {
+        specialize(inputs, (index > 2 * flavours.size() ? index + index / 8 : index / 3 - 1) % mostSpecializations);
+    }
+    return inputs;
+}
+
+} // namespace phiscope::blame

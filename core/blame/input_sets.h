@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/gpu/inputs/inputs.h"
+
+namespace phiscope::blame {
+
+/// As many sets of inputs as are wanted, the same on every call: the defaults first, and then small, large and negative
+/// numbers, the constants that the shaders compare with, and other specialization constants.
+class InputSets {
+public:
+    /// What `users` sets stays so in every set. `size` is that of pictures, unless they set another.
+    InputSets(std::span<const gpu::Shader> shaders, std::optional<gpu::Inputs> users, gpu::Extent size);
+
+    [[nodiscard]] gpu::Inputs operator[](std::uint32_t index) const;
+
+private:
+    [[nodiscard]] gpu::Variation variation(std::uint32_t index) const;
+    void specialize(gpu::Inputs& inputs, std::uint32_t variant) const;
+
+    std::optional<gpu::Inputs> users_;
+    gpu::Extent size_;
+    bool takesSphere_;
+    std::vector<double> comparedIntegers_;
+    std::vector<double> comparedReals_;
+    /// Those that every shader has. A compiler that froze one was told to.
+    std::vector<gpu::SpecConstant> specConstants_;
+};
+
+} // namespace phiscope::blame

@@ -1,0 +1,43 @@
+#include "core/blame/machine.h"
+
+namespace phiscope::blame {
+
+Run Machine::run(const gpu::Job& job, InterpretOptions how) {
+    constexpr std::uint64_t costOfDeviceRun = 200'000;
+    const auto checkCancelled = [&] {
+        if (options_.isCancelled && options_.isCancelled()) {
+            throw Cancelled();
+        }
+    };
+    checkCancelled();
+    how.isCancelled = [&] {
+        checkCancelled();
+        if (how.only.empty() && interpreter_.steps() > patience_) {
+            throw TooSlow();
+        }
+        return false;
+    };
+    if (isDevice() && !options_.device) {
+        throw gpu::CannotRun("there is no Vulkan device to run it on");
+    }
+    Run run;
+    try {
+        run.outcome = isDevice() ? options_.device(job) : interpreter_.run(job, how);
+    } catch (const RunStopped& stopped) {
+        run.outcome = stopped.partial();
+        run.stop = {stopped.what(), stopped.hung(), stopped.invocation()};
+    } catch (const gpu::RunFault& fault) {
+        run.stop = {fault.what(), fault.hung()};
+    }
+    run.cost = isDevice() ? costOfDeviceRun : interpreter_.steps();
+    run.longest = isDevice() ? 0 : interpreter_.longestSteps();
+    for (const gpu::Buffer& buffer : job.buffers) {
+        run.cost += buffer.bytes.size() / 4;
+    }
+    for (const gpu::Image& image : job.images) {
+        run.cost += image.texels.size() / 2;
+    }
+    return run;
+}
+
+} // namespace phiscope::blame
