@@ -58,6 +58,18 @@ Result searchOn(Machine::Kind kind, std::uint64_t patience, const Chain& chain, 
     return Search(chain, lineup, links, machine, machine, options).run();
 }
 
+/// Zero for a shader that cannot tell.
+std::uint32_t subgroupSizeOf(Machine& device, Lineup& lineup, const Options& options) {
+    const gpu::Inputs inputs = options.inputs.value_or(gpu::Inputs());
+    const gpu::Shader& shader = lineup.shader(0, inputs);
+    const bool hasSubgroups = std::ranges::any_of(shader.module().instructions(), [](const spirv::Instruction& each) {
+        const auto capability = static_cast<spv::Capability>(each.operand(0));
+        return each.opcode() == spv::Op::OpCapability && capability >= spv::Capability::GroupNonUniform &&
+               capability <= spv::Capability::GroupNonUniformQuad;
+    });
+    return hasSubgroups ? device.run(gpu::jobFor(lineup.plan(inputs), shader)).outcome.subgroupSize : 0;
+}
+
 /// Throws CannotRun.
 Result searchEntry(const Chain& chain, const gpu::EntryChoice& entry, const std::vector<std::size_t>& links,
                    const Options& options) {
@@ -66,6 +78,7 @@ Result searchEntry(const Chain& chain, const gpu::EntryChoice& entry, const std:
     if (chain.size() == 1) {
         Machine interpreter(Interpreter, options);
         Machine device(Device, options);
+        interpreter.setSubgroupSize(subgroupSizeOf(device, lineup, options));
         return Search(chain, lineup, links, interpreter, device, options).run();
     }
     if (options.engine != Options::Engine::Automatic || !options.device) {
@@ -208,7 +221,7 @@ BothOutcomes runBoth(const Chain& chain, const Finding& finding, const Options& 
                      .run(gpu::jobFor(plan, lineup.shader(finding.link, finding.inputs)),
                           {.stepLimit = expected.generousLimit()});
     for (const Run* run : {&expected, &actual}) {
-        if (run->stop && !run->stop->invocation) {
+        if (run->stop && !run->stop->leftOutcome) {
             throw gpu::CannotRun(run->stop->message);
         }
     }

@@ -32,10 +32,6 @@ std::vector<std::uint32_t> spread(const std::vector<std::uint32_t>& all, std::si
     return some;
 }
 
-std::array<std::uint32_t, 3> placeOfInvocation(gpu::Extent all, std::uint32_t number) {
-    return {number % all.width, number / all.width % all.height, number / all.width / all.height};
-}
-
 class Examination {
 public:
     Examination(const gpu::Plan& plan, const Party& reference, const Party& other)
@@ -47,7 +43,7 @@ public:
         std::string failure;
         try {
             // A device that crashed or hung would only do so again.
-            if (!other_.run.stop || other_.run.stop->invocation) {
+            if (!other_.run.stop || !other_.run.stop->invocations.empty()) {
                 judge(chooseInvocations(), setting);
             }
             if (gravest_ == Judgement::Kind::Agrees && cutShort_.size() > longLogs) {
@@ -71,8 +67,7 @@ public:
             suspects.add(judgement, where);
         }
         Finding unlocated = setting;
-        unlocated.invocation =
-            placeOfInvocation(all_, other_.run.stop ? other_.run.stop->invocation.value_or(0) : firstWrong_);
+        unlocated.invocation = placeOfInvocation(all_, firstWrong_);
         unlocated.symptom += failure.empty() ? "" : "; its values could not be logged: " + failure;
         suspects.addUnlocated(unlocated);
         return std::nullopt;
@@ -104,18 +99,6 @@ private:
         return reason ? std::optional(Excuse{false, *reason}) : std::nullopt;
     }
 
-    std::vector<std::uint32_t> workgroupOf(std::uint32_t invocation) const {
-        const auto [x, y, z] = placeOfInvocation(all_, invocation);
-        const gpu::Extent size = job_.workgroup;
-        std::vector<std::uint32_t> members;
-        for (std::uint32_t at = 0; at < size.count(); ++at) {
-            const auto [right, down, back] = placeOfInvocation(size, at);
-            members.push_back(numberOfInvocation(
-                all_, {x - x % size.width + right, y - y % size.height + down, z - z % size.depth + back}));
-        }
-        return members;
-    }
-
     /// A workgroup that differs when it runs alone, found by halves. Failing that, the one at `guess`.
     std::uint32_t wrongWorkgroup(std::uint32_t guess) const {
         const auto differOn = [&](std::span<const std::uint32_t> groups) {
@@ -130,9 +113,7 @@ private:
         }
         std::vector<std::uint32_t> firsts;
         for (std::uint32_t at = 0; at < job_.groups.count(); ++at) {
-            const auto [x, y, z] = placeOfInvocation(job_.groups, at);
-            firsts.push_back(numberOfInvocation(
-                all_, {x * job_.workgroup.width, y * job_.workgroup.height, z * job_.workgroup.depth}));
+            firsts.push_back(invocationsOfWorkgroup(job_, at).front());
         }
         std::span<const std::uint32_t> left = firsts;
         while (left.size() > 1) {
@@ -159,24 +140,18 @@ private:
     }
 
     std::vector<std::uint32_t> chooseInvocations() {
+        if (other_.run.stop) {
+            firstWrong_ = other_.run.stop->invocations.front();
+            return other_.run.stop->invocations;
+        }
         std::vector<std::uint32_t> everyone(all_.count());
         std::iota(everyone.begin(), everyone.end(), 0U);
-        if (other_.run.stop) {
-            const std::uint32_t first = other_.run.stop->invocation.value_or(0);
-            if (!job_.draw) {
-                return workgroupOf(first);
-            }
-            std::vector<std::uint32_t> unit{first};
-            if (other_.shader.stage() == gpu::Stage::Fragment) {
-                unit = {first, first + 1, first + all_.width, first + all_.width + 1};
-                std::erase_if(unit, [&](std::uint32_t pixel) { return pixel >= all_.count(); });
-            }
-            return unit;
-        }
         const std::vector<std::uint32_t> wrong = likelyWriters();
         firstWrong_ = wrong.empty() ? 0 : wrong.front();
         if (!job_.draw) {
-            return everyone.size() <= mostTracedAtOnce ? everyone : workgroupOf(wrongWorkgroup(firstWrong_));
+            return everyone.size() <= mostTracedAtOnce
+                       ? everyone
+                       : invocationsOfWorkgroup(job_, workgroupOf(job_, wrongWorkgroup(firstWrong_)));
         }
         // Any fragment may have written a buffer or a storage image.
         const bool onlyDraws = std::ranges::all_of(
@@ -196,12 +171,12 @@ private:
         const auto wordsEach = static_cast<std::uint32_t>(logWords / invocations.size());
         const LoggedJob referenceJob(plan_, referenceScript_, all_, invocations, wordsEach);
         const LoggedJob otherJob(plan_, otherScript_, all_, invocations, wordsEach);
-        const InterpretOptions how{.only = invocations,
-                                   .stepLimit = costOfLogging * reference_.run.longest + 2'000'000};
+        const InterpretOptions how{
+            .only = invocations, .stepLimit = 2 * reference_.run.generousLimit(), .locatesStop = false};
         const Run referenceRun = reference_.machine.run(referenceJob.job(), how);
         const Run otherRun = other_.machine.run(otherJob.job(), how);
         for (const Run* run : {&referenceRun, &otherRun}) {
-            if (run->stop && !run->stop->invocation) {
+            if (run->stop && !run->stop->leftOutcome) {
                 throw gpu::CannotRun(run->stop->message);
             }
         }
@@ -257,10 +232,6 @@ private:
 };
 
 } // namespace
-
-std::uint32_t numberOfInvocation(gpu::Extent all, std::array<std::uint32_t, 3> place) {
-    return (place[2] * all.height + place[1]) * all.width + place[0];
-}
 
 std::optional<std::string> symptomOf(const gpu::Plan& plan, const Run& reference, const Run& other) {
     if (other.stop) {

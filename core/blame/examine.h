@@ -61,6 +61,4 @@ std::vector<std::optional<Trace>> traceInvocations(const gpu::Plan& plan, const 
                                                    const std::vector<std::uint32_t>& invocations,
                                                    std::uint64_t stepLimit);
 
-std::uint32_t numberOfInvocation(gpu::Extent all, std::array<std::uint32_t, 3> place);
-
 } // namespace phiscope::blame

@@ -1,163 +1,64 @@
 #include "core/blame/interpreter.h"
 
+#include "core/blame/job_resources.h"
 #include "core/blame/raster.h"
 #include "core/eval/recording.h"
-#include "core/gpu/reflect/types.h"
-#include "core/gpu/replay/interpreted.h"
 #include "core/translation.h"
 
-#include <bit>
-#include <cstring>
-#include <utility>
+#include <numeric>
 
 namespace phiscope::blame {
 namespace {
 
-/// The elements of a long array of descriptors repeat a few resources, and each is a copy here.
-constexpr std::size_t mostBoundElements = 64;
 constexpr std::size_t mostRecentPrograms = 24;
-constexpr std::uint64_t wordsPerInstruction = 5;
-constexpr std::uint64_t stepsBetweenQuestions = 50'000;
+constexpr std::uint32_t lanesOfQuad = 4;
+/// The number of a lane that only helps its quad.
+constexpr std::uint32_t noInvocation = UINT32_MAX;
 
-gpu::Bytes bytesWithAddresses(const gpu::Buffer& buffer) {
-    gpu::Bytes bytes = buffer.bytes;
-    for (const gpu::Address& address : buffer.addresses) {
-        const std::uint64_t value = eval::Resources::addressOf(address.targetBuffer, address.targetOffset);
-        std::memcpy(&bytes[address.offset], &value, sizeof(value));
-    }
-    return bytes;
-}
-
-bool holdsBuffers(gpu::DescriptorKind kind) {
-    return kind == gpu::DescriptorKind::UniformBuffer || kind == gpu::DescriptorKind::StorageBuffer;
-}
-
-bool holdsTextures(gpu::DescriptorKind kind) {
-    using enum gpu::DescriptorKind;
-    return kind == SampledImage || kind == CombinedImageSampler || kind == StorageImage;
-}
-
-/// Calls `visit(binding, slot, index)` for each buffer and image that the interpreter is given.
+/// Calls `visit(decorations, type)` for each input variable.
 template <typename Visit>
-void forEachBound(const gpu::Job& job, Visit visit) {
-    for (const gpu::Binding& binding : job.bindings) {
-        for (std::uint32_t element = 0; element < std::min(binding.resources.size(), mostBoundElements); ++element) {
-            visit(binding, eval::Slot{binding.slot.set, binding.slot.binding, element}, binding.resources[element]);
+void forEachInput(const ir::Module& module, Visit visit) {
+    for (const ir::ValueId global : module.globals()) {
+        if (module[global].op == ir::Op::Variable && module.typeOf(global).storage == spv::StorageClass::Input) {
+            visit(module.decorations(global), module.typeOf(global).element);
         }
     }
 }
 
-eval::Resources boundResources(const gpu::Job& job) {
-    // The interpreter has one sampler for each texture.
-    const bool samplersFilter = std::ranges::none_of(job.bindings, [](const gpu::Binding& binding) {
-        return binding.kind == gpu::DescriptorKind::Sampler && !binding.sampling.linear;
-    });
-    eval::Resources resources;
-    forEachBound(job, [&](const gpu::Binding& binding, eval::Slot slot, std::uint32_t index) {
-        if (holdsBuffers(binding.kind)) {
-            resources.buffers[slot] = bytesWithAddresses(job.buffers[index]);
-        } else if (holdsTextures(binding.kind)) {
-            const bool linear =
-                binding.kind == gpu::DescriptorKind::SampledImage ? samplersFilter : binding.sampling.linear;
-            resources.textures[slot] = gpu::textureOf(job.images[index], linear);
-        }
-    });
-    if (job.pushConstantBuffer) {
-        resources.pushConstants = bytesWithAddresses(job.buffers[*job.pushConstantBuffer]);
-    }
-    // Whatever an address can lead to is among the job's first buffers.
-    for (const gpu::Buffer& buffer : job.buffers) {
-        for (const gpu::Address& address : buffer.addresses) {
-            while (resources.addressed.size() <= address.targetBuffer) {
-                resources.addressed.push_back(bytesWithAddresses(job.buffers[resources.addressed.size()]));
-            }
+bool hasSubgroupOps(const ir::Module& module) {
+    for (std::size_t index = 0; index < module.valueCount(); ++index) {
+        if (ir::isSubgroupOp(module[ir::ValueId(index)].op)) {
+            return true;
         }
     }
-    return resources;
+    return false;
 }
 
-void writeBackTexels(const gpu::Image& image, const eval::Texture& after, gpu::Bytes& texels) {
-    const eval::Texture before = gpu::textureOf(image, false);
-    const gpu::Scalar channel =
-        image.format.scalar.isInteger() ? gpu::Scalar{image.format.scalar.numeric, 32} : gpu::Scalar();
-    for (std::size_t at = 0; at < after.texels.size(); ++at) {
-        if (after.texels[at] != before.texels[at]) {
-            gpu::Texel texel{};
-            std::ranges::transform(after.texels[at], texel.begin(), [&](std::uint32_t bits) {
-                return gpu::readScalar(channel, std::bit_cast<std::array<std::uint8_t, sizeof(bits)>>(bits));
-            });
-            gpu::Bytes stored;
-            gpu::appendTexel(image.format, texel, stored);
-            std::ranges::copy(stored, std::span(texels).subspan(at * stored.size()).begin());
-        }
-    }
-}
+/// Fragments or vertices, with their numbers.
+struct Batch {
+    std::vector<eval::Varyings> inputs;
+    std::vector<std::uint32_t> numbers;
 
-gpu::Bytes startingTexels(const gpu::Image& image) {
-    if (!image.texels.empty()) {
-        return image.texels;
+    void add(eval::Varyings varyings, std::uint32_t number) {
+        inputs.push_back(std::move(varyings));
+        numbers.push_back(number);
     }
-    gpu::Bytes texels(image.extent.count() * image.format.size());
-    for (std::size_t at = 0; at < texels.size(); at += sizeof(image.clearBits)) {
-        std::memcpy(&texels[at], &image.clearBits, sizeof(image.clearBits));
-    }
-    return texels;
-}
-
-/// The locations of the inputs that are not interpolated.
-std::set<std::uint32_t> flatLocations(const spirv::Module& module) {
-    std::set<std::uint32_t> locations;
-    for (const spirv::EntryPoint& entry : module.entryPoints()) {
-        for (const spirv::Id variable : entry.interface) {
-            const auto location = gpu::decorationValue(module, variable, spv::Decoration::Location);
-            if (location && module.findDecoration(variable, spv::Decoration::Flat) != nullptr) {
-                locations.insert(*location);
-            }
-        }
-    }
-    return locations;
-}
-
-/// What each input location of a vertex shader holds: an attribute may be wider than the shader reads it.
-std::map<std::uint32_t, gpu::Scalar> attributeScalars(const spirv::Module& module) {
-    std::map<std::uint32_t, gpu::Scalar> scalars;
-    for (const spirv::Instruction& variable : module.instructions()) {
-        if (variable.opcode() != spv::Op::OpVariable ||
-            static_cast<spv::StorageClass>(variable.operand(0)) != spv::StorageClass::Input) {
-            continue;
-        }
-        const auto location = gpu::decorationValue(module, variable.result(), spv::Decoration::Location);
-        if (const auto type = gpu::vectorType(module, gpu::pointeeType(module, variable.result())); type && location) {
-            scalars[*location] = type->scalar;
-        }
-    }
-    return scalars;
-}
-
-bool readsVertexIndex(const spirv::Module& module) {
-    return std::ranges::any_of(module.instructions(), [](const spirv::Instruction& instruction) {
-        return instruction.opcode() == spv::Op::OpDecorate &&
-               static_cast<spv::Decoration>(instruction.operand(1)) == spv::Decoration::BuiltIn &&
-               static_cast<spv::BuiltIn>(instruction.operand(2)) == spv::BuiltIn::VertexIndex;
-    });
-}
+};
 
 } // namespace
 
+/// A unit is what must run together: a workgroup, or a quad or a vertex, or a wave of those if it has subgroup
+/// operations.
 class Interpreter::Run {
 public:
-    Run(Interpreter& interpreter, const gpu::Job& job, const InterpretOptions& options)
-        : interpreter_(interpreter), job_(job), options_(options), resources_(boundResources(job)),
-          outcome_{std::vector<gpu::Bytes>(job.buffers.size()), std::vector<gpu::Bytes>(job.images.size()),
-                   "the interpreter"} {
-        for (std::size_t index = 0; index < job.images.size(); ++index) {
-            if (job.images[index].readBack) {
-                outcome_.images[index] = startingTexels(job.images[index]);
-            }
-        }
-    }
+    /// All units at once is far quicker, but does not tell which one stopped.
+    enum class Pace : std::uint8_t { AllAtOnce, UnitByUnit };
 
-    gpu::Outcome run() {
+    Run(Interpreter& interpreter, const gpu::Job& job, const InterpretOptions& options, Pace pace)
+        : interpreter_(interpreter), job_(job), options_(options), pace_(pace), resources_(resourcesOfJob(job)),
+          outcome_(untouchedOutcome(job)) {}
+
+    gpu::Outcome run() && {
         if (job_.draw) {
             draw(*job_.draw);
         } else {
@@ -167,6 +68,8 @@ public:
     }
 
 private:
+    using TakeOutcome = std::function<void(std::size_t at, eval::Outcome& outcome)>;
+
     const gpu::Program& programOf(gpu::Stage stage) const {
         return *std::ranges::find(job_.programs, stage, &gpu::Program::stage);
     }
@@ -179,78 +82,135 @@ private:
         return *modules_.emplace_back(interpreter_.translated(programOf(stage).words));
     }
 
-    /// Runs one workgroup, quad or vertex. `recorded` is the place in it of the invocation to record, if it has that.
-    template <typename Work>
-    void runUnit(gpu::Stage stage, std::uint32_t firstInvocation, std::optional<std::uint32_t> recorded, Work work) {
-        // The interpreter asks whether to go on at even intervals, which measures loops. The rest goes by size.
-        const std::uint64_t invocations = stage == gpu::Stage::Compute ? job_.workgroup.count() : 4;
-        std::uint64_t steps = invocations * programOf(stage).words.size() / wordsPerInstruction;
-        bool hasAsked = false;
+    gpu::Outcome finish() {
+        collectWrites(job_, std::move(resources_), outcome_);
+        return std::move(outcome_);
+    }
+
+    /// Calls `work` with the options for some units. `numbers` are their invocations, in the interpreter's order, or
+    /// empty for a whole dispatch.
+    void runUnits(gpu::Stage stage, std::size_t units, std::span<const std::uint32_t> numbers,
+                  const std::function<void(eval::RunOptions&)>& work) {
+        // Only the sum of their steps is known. The longest is taken to have a large share of it.
+        constexpr std::size_t fewestShares = 8;
+        std::uint64_t steps = 0;
         eval::RunOptions options{.entryPoint = programOf(stage).entry, .stepLimit = options_.stepLimit};
-        options.recording = recorded ? options_.recording : nullptr;
-        options.recorded = recorded.value_or(0);
-        options.isCancelled = [&] {
-            steps += std::exchange(hasAsked, true) ? stepsBetweenQuestions : 0;
-            return options_.isCancelled && options_.isCancelled();
-        };
-        const auto count = [&] {
-            interpreter_.steps_ += steps;
-            interpreter_.longestSteps_ = std::max(interpreter_.longestSteps_, steps);
-        };
+        options.isCancelled = options_.isCancelled;
+        options.subgroupSize = options_.subgroupSize;
+        options.stepsTaken = &steps;
+        options.stepBudget = options_.patience - interpreter_.steps_;
+        if (options_.recording != nullptr && isUnderTest(stage)) {
+            const auto recorded = std::ranges::find(numbers, options_.only.at(0));
+            options.recording = recorded != numbers.end() ? options_.recording : nullptr;
+            options.recorded = static_cast<std::uint32_t>(recorded - numbers.begin());
+        }
+        std::optional<std::string> failure;
         try {
             work(options);
-            count();
         } catch (const Error& error) {
-            count();
-            const std::string message = error.what();
-            const auto says = [&](std::string_view words) { return message.find(words) != std::string::npos; };
-            const bool hung = says("does a loop never end");
-            if (!hung && !says("out of range") && !says("OpUnreachable")) {
-                throw gpu::CannotRun(message);
-            }
-            throw RunStopped(message, hung, firstInvocation, finish());
+            failure = error.what();
         }
+        interpreter_.steps_ += steps;
+        if (isUnderTest(stage)) {
+            interpreter_.longestSteps_ = std::max(interpreter_.longestSteps_, steps / std::min(units, fewestShares));
+        }
+        if (failure) {
+            stop(*failure, isUnderTest(stage) && units == 1 ? numbers : std::span<const std::uint32_t>());
+        }
+        if (interpreter_.steps_ > options_.patience) {
+            throw TooSlow();
+        }
+    }
+
+    [[noreturn]] void stop(const std::string& message, std::span<const std::uint32_t> numbers) {
+        const auto says = [&](std::string_view words) { return message.find(words) != std::string::npos; };
+        const bool hung = says("does a loop never end");
+        if (!hung && !says("out of range") && !says("OpUnreachable")) {
+            throw gpu::CannotRun(message);
+        }
+        std::vector<std::uint32_t> running(numbers.begin(), numbers.end());
+        std::erase(running, noInvocation);
+        std::ranges::sort(running);
+        throw RunStopped(message, hung, std::move(running), finish());
     }
 
     void dispatch() {
         const ir::Module& module = moduleOf(gpu::Stage::Compute);
-        const gpu::Extent all = invocationsOf(job_);
-        const gpu::Extent size = job_.workgroup;
-        const auto placeOf = [&](std::uint32_t invocation) {
-            return std::array{invocation % all.width, invocation / all.width % all.height,
-                              invocation / all.width / all.height};
-        };
-        const auto runGroup = [&](std::array<std::uint32_t, 3> group, std::optional<std::uint32_t> recorded) {
-            const std::uint32_t first =
-                (group[2] * size.depth * all.height + group[1] * size.height) * all.width + group[0] * size.width;
-            runUnit(gpu::Stage::Compute, first, recorded, [&](eval::RunOptions& options) {
-                options.workgroup = group;
-                options.workgroupCount = {job_.groups.width, job_.groups.height, job_.groups.depth};
-                eval::runWorkgroup(module, resources_, options);
+        const Place count{job_.groups.width, job_.groups.height, job_.groups.depth};
+        if (options_.only.empty() && pace_ == Pace::AllAtOnce) {
+            runUnits(gpu::Stage::Compute, job_.groups.count(), {}, [&](eval::RunOptions& options) {
+                options.workgroupCount = count;
+                eval::runDispatch(module, resources_, options);
             });
-        };
-        std::set<std::array<std::uint32_t, 3>> done;
-        for (const std::uint32_t invocation : options_.only) {
-            const auto [x, y, z] = placeOf(invocation);
-            const std::array group{x / size.width, y / size.height, z / size.depth};
-            const std::uint32_t local = (z % size.depth * size.height + y % size.height) * size.width + x % size.width;
-            if (done.insert(group).second) {
-                runGroup(group, done.size() == 1 ? std::optional(local) : std::nullopt);
-            }
+            return;
         }
-        const auto [width, height, depth] = job_.groups;
-        for (std::uint32_t index = 0; options_.only.empty() && index < job_.groups.count(); ++index) {
-            runGroup({index % width, index / width % height, index / width / height}, std::nullopt);
+        std::set<std::uint32_t> wanted;
+        for (const std::uint32_t invocation : options_.only) {
+            wanted.insert(workgroupOf(job_, invocation));
+        }
+        for (std::uint32_t group = 0; group < job_.groups.count(); ++group) {
+            if (wanted.empty() || wanted.contains(group)) {
+                runUnits(gpu::Stage::Compute, 1, invocationsOfWorkgroup(job_, group), [&](eval::RunOptions& options) {
+                    options.workgroup = placeOfInvocation(job_.groups, group);
+                    options.workgroupCount = count;
+                    eval::runWorkgroup(module, resources_, options);
+                });
+            }
         }
     }
 
-    eval::Varyings attributesOf(std::uint32_t vertex, const std::map<std::uint32_t, gpu::Scalar>& scalars) const {
-        eval::Varyings inputs;
+    std::size_t unitSizeOf(gpu::Stage stage, const ir::Module& module) const {
+        const std::uint32_t alone = stage == gpu::Stage::Fragment ? lanesOfQuad : 1;
+        const std::uint32_t wave = options_.subgroupSize != 0 ? options_.subgroupSize : eval::usualSubgroupSize;
+        return hasSubgroupOps(module) ? std::max(wave, alone) : alone;
+    }
+
+    /// Drops the units that hold none of the invocations that were asked for.
+    Batch wantedOf(Batch all, std::size_t unitSize) const {
+        const auto isAskedFor = [&](std::uint32_t number) { return std::ranges::binary_search(options_.only, number); };
+        Batch wanted;
+        for (std::size_t first = 0; first < all.numbers.size(); first += unitSize) {
+            const std::size_t count = std::min(unitSize, all.numbers.size() - first);
+            if (std::ranges::any_of(std::span(all.numbers).subspan(first, count), isAskedFor)) {
+                for (std::size_t at = first; at < first + count; ++at) {
+                    wanted.add(std::move(all.inputs[at]), all.numbers[at]);
+                }
+            }
+        }
+        return wanted;
+    }
+
+    /// Leaves in the batch only what ran.
+    void shade(gpu::Stage stage, const ir::Module& module, Batch& batch, const TakeOutcome& take) {
+        const std::size_t unitSize = unitSizeOf(stage, module);
+        if (isUnderTest(stage) && !options_.only.empty()) {
+            batch = wantedOf(std::move(batch), unitSize);
+        }
+        const std::size_t atOnce = isUnderTest(stage) && pace_ == Pace::UnitByUnit ? unitSize : batch.inputs.size();
+        const auto runAll = stage == gpu::Stage::Vertex ? eval::runVertices : eval::runFragments;
+        for (std::size_t first = 0; first < batch.inputs.size(); first += atOnce) {
+            const std::size_t count = std::min(atOnce, batch.inputs.size() - first);
+            std::vector<eval::Outcome> outcomes;
+            runUnits(stage, (count + unitSize - 1) / unitSize, std::span(batch.numbers).subspan(first, count),
+                     [&](const eval::RunOptions& options) {
+                         outcomes = runAll(module, resources_, std::span(batch.inputs).subspan(first, count), options);
+                     });
+            for (std::size_t at = 0; at < outcomes.size(); ++at) {
+                take(first + at, outcomes[at]);
+            }
+        }
+    }
+
+    /// `widths` are those of the inputs by location, since an attribute may be wider than the shader reads it.
+    eval::Varyings attributesOf(std::uint32_t vertex, const std::map<std::uint32_t, std::uint8_t>& widths) const {
+        eval::Varyings inputs{.builtIns = {{spv::BuiltIn::VertexIndex, eval::Numbers::integers({vertex})}}};
         for (const gpu::Attribute& attribute : job_.draw.value().attributes) {
             const std::span bytes(job_.buffers[attribute.buffer].bytes);
             const gpu::Texel texel = gpu::readTexel(attribute.format, bytes.subspan(vertex * attribute.format.size()));
-            const auto declared = scalars.find(attribute.location);
-            const gpu::Scalar scalar = declared != scalars.end() ? declared->second : attribute.format.scalar;
+            gpu::Scalar scalar = attribute.format.scalar;
+            if (const auto width = widths.find(attribute.location); width != widths.end()) {
+                scalar.bits = width->second;
+            }
             for (std::size_t lane = 0; lane < texel.size(); ++lane) {
                 std::array<std::uint8_t, sizeof(std::uint64_t)> number{};
                 gpu::writeScalar(scalar, texel[lane], number);
@@ -260,73 +220,83 @@ private:
         return inputs;
     }
 
+    gpu::Bytes attributeBytesOf(std::uint32_t vertex) const {
+        gpu::Bytes bytes;
+        for (const gpu::Attribute& attribute : job_.draw.value().attributes) {
+            const std::size_t size = attribute.format.size();
+            const auto own = std::span(job_.buffers[attribute.buffer].bytes).subspan(vertex * size, size);
+            bytes.insert(bytes.end(), own.begin(), own.end());
+        }
+        return bytes;
+    }
+
     /// A mesh has each of its points about six times, so equal inputs are shaded once where that cannot be told.
     std::vector<const eval::Varyings*> shadeVertices(const gpu::Draw& draw) {
         const ir::Module& module = moduleOf(gpu::Stage::Vertex);
-        const std::map<std::uint32_t, gpu::Scalar> scalars = attributeScalars(module.source());
-        const bool isEachApart = isUnderTest(gpu::Stage::Vertex) || readsVertexIndex(module.source());
-        const bool isChosen = isUnderTest(gpu::Stage::Vertex) && !options_.only.empty();
+        bool isEachApart = isUnderTest(gpu::Stage::Vertex);
+        std::map<std::uint32_t, std::uint8_t> widths;
+        forEachInput(module, [&](const ir::Decorations& decorations, ir::TypeId type) {
+            isEachApart = isEachApart || decorations.builtIn == spv::BuiltIn::VertexIndex;
+            if (const auto shape = eval::shapeOf(module.types, type); shape && decorations.location) {
+                widths[*decorations.location] = shape->width;
+            }
+        });
+        shadedVertices_.resize(draw.vertexCount);
         std::vector<const eval::Varyings*> vertices;
+        std::map<gpu::Bytes, std::uint32_t> firstAlike;
+        Batch batch;
         for (std::uint32_t vertex = 0; vertex < draw.vertexCount; ++vertex) {
-            if (isChosen && !std::ranges::binary_search(options_.only, vertex)) {
-                continue;
+            const std::uint32_t first =
+                isEachApart ? vertex : firstAlike.try_emplace(attributeBytesOf(vertex), vertex).first->second;
+            if (first == vertex) {
+                batch.add(attributesOf(vertex, widths), vertex);
             }
-            eval::Varyings inputs = attributesOf(vertex, scalars);
-            inputs.builtIns[spv::BuiltIn::VertexIndex] = eval::Numbers::integers({vertex});
-            std::vector<std::uint64_t> key{isEachApart ? vertex : 0};
-            for (const auto& [location, numbers] : inputs.locations) {
-                key.insert(key.end(), numbers.bits.begin(), numbers.bits.end());
-            }
-            const auto [shaded, isNew] = shadedVertices_.try_emplace(std::move(key));
-            eval::Varyings& outputs = shaded->second;
-            if (isNew) {
-                const bool isRecorded = isChosen && vertex == options_.only.front();
-                runUnit(gpu::Stage::Vertex, isUnderTest(gpu::Stage::Vertex) ? vertex : 0,
-                        isRecorded ? std::optional(0U) : std::nullopt, [&](const eval::RunOptions& options) {
-                            outputs = eval::runVertex(module, resources_, inputs, options).outputs;
-                        });
-            }
-            vertices.push_back(&outputs);
+            vertices.push_back(&shadedVertices_[first]);
         }
-        return isChosen ? std::vector<const eval::Varyings*>() : vertices;
+        shade(gpu::Stage::Vertex, module, batch, [&](std::size_t at, eval::Outcome& outcome) {
+            shadedVertices_[batch.numbers[at]] = std::move(outcome.outputs);
+        });
+        return vertices;
     }
 
     void draw(const gpu::Draw& draw) {
         const std::vector<const eval::Varyings*> vertices = shadeVertices(draw);
         const ir::Module& module = moduleOf(gpu::Stage::Fragment);
+        std::set<std::uint32_t> flat;
+        forEachInput(module, [&](const ir::Decorations& decorations, ir::TypeId) {
+            if (decorations.flat && decorations.location) {
+                flat.insert(*decorations.location);
+            }
+        });
         const gpu::Extent size = job_.images[draw.depthImage].extent;
-        const Raster raster(vertices, size, draw.cullsBackFaces, flatLocations(module.source()));
+        const Raster raster(vertices, size, draw.cullsBackFaces, std::move(flat));
+        // A large picture goes in bands, since the inputs of each fragment take far more room than its pixel.
+        constexpr std::size_t fragmentsOfBand = 1U << 14U;
+        Batch batch;
         for (std::uint32_t top = 0; top < size.height; top += 2) {
             for (std::uint32_t left = 0; left < size.width; left += 2) {
-                shadeQuad(module, raster, left, top);
+                addQuad(raster, left, top, batch);
+            }
+            if (batch.inputs.size() >= fragmentsOfBand || top + 2 >= size.height) {
+                shade(gpu::Stage::Fragment, module, batch, [&](std::size_t at, const eval::Outcome& outcome) {
+                    if (batch.numbers[at] != noInvocation && !outcome.discarded) {
+                        writePixel(batch.numbers[at], batch.inputs[at], outcome.outputs);
+                    }
+                });
+                batch = {};
             }
         }
     }
 
-    void shadeQuad(const ir::Module& module, const Raster& raster, std::uint32_t left, std::uint32_t top) {
+    void addQuad(const Raster& raster, std::uint32_t left, std::uint32_t top, Batch& batch) const {
         const std::uint32_t width = job_.images[job_.draw.value().depthImage].extent.width;
-        const auto pixelOf = [&](std::uint32_t lane) { return (top + lane / 2) * width + left + lane % 2; };
-        const auto isCovered = [&](std::uint32_t lane) { return raster.covers(left + lane % 2, top + lane / 2); };
-        bool isWanted = options_.only.empty();
-        std::optional<std::uint32_t> recorded;
-        for (std::uint32_t lane = 0; lane < 4; ++lane) {
-            if (isCovered(lane) && std::ranges::binary_search(options_.only, pixelOf(lane))) {
-                isWanted = true;
-                recorded = pixelOf(lane) == options_.only.front() ? lane : recorded;
+        if (auto quad = raster.quadAt(left, top)) {
+            for (std::uint32_t lane = 0; lane < lanesOfQuad; ++lane) {
+                const std::uint32_t x = left + lane % 2;
+                const std::uint32_t y = top + lane / 2;
+                batch.add(std::move((*quad)[lane]), raster.covers(x, y) ? y * width + x : noInvocation);
             }
         }
-        const auto quad = isWanted ? raster.quadAt(left, top) : std::nullopt;
-        if (!quad) {
-            return;
-        }
-        runUnit(gpu::Stage::Fragment, pixelOf(0), recorded, [&](const eval::RunOptions& options) {
-            const std::array<eval::Outcome, 4> outcomes = eval::runQuad(module, resources_, *quad, options);
-            for (std::uint32_t lane = 0; lane < outcomes.size(); ++lane) {
-                if (isCovered(lane) && !outcomes[lane].discarded) {
-                    writePixel(pixelOf(lane), (*quad)[lane], outcomes[lane].outputs);
-                }
-            }
-        });
     }
 
     void writePixel(std::size_t pixel, const eval::Varyings& inputs, const eval::Varyings& outputs) {
@@ -355,47 +325,27 @@ private:
         }
     }
 
-    gpu::Outcome finish() {
-        for (std::size_t index = 0; index < job_.buffers.size(); ++index) {
-            if (job_.buffers[index].readBack) {
-                const bool isAddressed = index < resources_.addressed.size();
-                outcome_.buffers[index] = isAddressed ? resources_.addressed[index] : job_.buffers[index].bytes;
-            }
-        }
-        forEachBound(job_, [&](const gpu::Binding& binding, eval::Slot slot, std::uint32_t index) {
-            if (holdsBuffers(binding.kind) && job_.buffers[index].readBack) {
-                // Elements that share a buffer have a copy each, and the one that was written counts.
-                if (gpu::Bytes& bytes = resources_.buffers.at(slot); bytes != job_.buffers[index].bytes) {
-                    outcome_.buffers[index] = std::move(bytes);
-                }
-            } else if (holdsTextures(binding.kind) && job_.images[index].readBack) {
-                writeBackTexels(job_.images[index], resources_.textures.at(slot), outcome_.images[index]);
-            }
-        });
-        return std::move(outcome_);
-    }
-
     Interpreter& interpreter_;
     const gpu::Job& job_;
     const InterpretOptions& options_;
+    Pace pace_;
     eval::Resources resources_;
     gpu::Outcome outcome_;
     std::vector<std::shared_ptr<const ir::Module>> modules_;
-    std::map<std::vector<std::uint64_t>, eval::Varyings> shadedVertices_;
+    std::vector<eval::Varyings> shadedVertices_;
 };
-
-gpu::Extent invocationsOf(const gpu::Job& job) {
-    if (!job.draw) {
-        return {job.groups.width * job.workgroup.width, job.groups.height * job.workgroup.height,
-                job.groups.depth * job.workgroup.depth};
-    }
-    return job.programs.back().stage == gpu::Stage::Vertex ? gpu::Extent{job.draw->vertexCount}
-                                                           : job.images[job.draw->depthImage].extent;
-}
 
 gpu::Outcome Interpreter::run(const gpu::Job& job, const InterpretOptions& options) {
     steps_ = longestSteps_ = 0;
-    return Run(*this, job, options).run();
+    try {
+        return Run(*this, job, options, Run::Pace::AllAtOnce).run();
+    } catch (const RunStopped& stopped) {
+        if (!options.locatesStop || options.recording != nullptr || !stopped.invocations().empty()) {
+            throw;
+        }
+    }
+    steps_ = 0;
+    return Run(*this, job, options, Run::Pace::UnitByUnit).run();
 }
 
 std::shared_ptr<const ir::Module> Interpreter::translated(const gpu::Words& words) {

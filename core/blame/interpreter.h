@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/blame/invocations.h"
 #include "core/eval/interpreter.h"
-#include "core/gpu/job/job.h"
 
 #include <deque>
 #include <memory>
@@ -10,24 +10,25 @@
 
 namespace phiscope::blame {
 
-/// The invocations of a job's last program, which is the shader that its plan was made for. They are numbered by
-/// pixel, by vertex or by global invocation id, row after row.
-gpu::Extent invocationsOf(const gpu::Job& job);
-
 /// The shader did what has no meaning, such as an access out of range, or it came to the limit of steps.
 class RunStopped : public gpu::RunFault {
 public:
-    RunStopped(const std::string& message, bool hung, std::uint32_t invocation, gpu::Outcome partial)
-        : RunFault(message, hung), invocation_(invocation),
+    RunStopped(const std::string& message, bool hung, std::vector<std::uint32_t> invocations, gpu::Outcome partial)
+        : RunFault(message, hung), invocations_(std::move(invocations)),
           partial_(std::make_shared<gpu::Outcome>(std::move(partial))) {}
 
-    /// The first of the workgroup or quad that was running.
-    [[nodiscard]] std::uint32_t invocation() const { return invocation_; }
+    /// Those of the workgroup, quad or vertex that was running, sorted. Empty if that is not known.
+    [[nodiscard]] const std::vector<std::uint32_t>& invocations() const { return invocations_; }
     [[nodiscard]] const gpu::Outcome& partial() const { return *partial_; }
 
 private:
-    std::uint32_t invocation_;
+    std::vector<std::uint32_t> invocations_;
     std::shared_ptr<const gpu::Outcome> partial_;
+};
+
+class TooSlow : public gpu::CannotRun {
+public:
+    TooSlow() : CannotRun("it takes too long in the interpreter") {}
 };
 
 struct InterpretOptions {
@@ -37,6 +38,12 @@ struct InterpretOptions {
     std::uint64_t stepLimit = 50'000'000;
     /// Receives what the first of `only` does. Its module, which has the job's bindings, runs as the last program.
     eval::Recording* recording = nullptr;
+    /// Whether it is worth a second run to learn which invocations met a stop.
+    bool locatesStop = true;
+    /// For the whole job. Past so many steps, it gives up with TooSlow.
+    std::uint64_t patience = UINT64_MAX;
+    /// As in eval::RunOptions.
+    std::uint32_t subgroupSize = 0;
     std::function<bool()> isCancelled;
 };
 
@@ -46,7 +53,7 @@ public:
     /// Throws RunStopped, and CannotRun for what the interpreter lacks.
     gpu::Outcome run(const gpu::Job& job, const InterpretOptions& options = {});
 
-    /// Of the last run, roughly: all its steps, and the most that one workgroup, quad or vertex took.
+    /// Of the last run: all its steps, and roughly the most that one workgroup, quad or vertex took.
     [[nodiscard]] std::uint64_t steps() const { return steps_; }
     [[nodiscard]] std::uint64_t longestSteps() const { return longestSteps_; }
 

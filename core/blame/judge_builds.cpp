@@ -1,42 +1,15 @@
-// Walks back from what two builds did differently to the instructions that can have caused it.
+// Finds what two builds did differently in one invocation, and whether either is at fault.
 
-#include "core/blame/judgement.h"
-#include "core/blame/pairing.h"
-
-#include <utility>
+#include "core/blame/paired_traces.h"
 
 namespace phiscope::blame {
 namespace {
 
 using Grade = Pairing::Grade;
 
-// How much each kind of evidence weighs.
-/// The reference did something else to the very same operands.
-constexpr double provenWeight = 1.5;
-constexpr double likelyWeight = 0.8;
-constexpr double possibleWeight = 0.4;
-constexpr double remoteWeight = 0.15;
-
-/// After the first thing that goes wrong, the rest may only follow from it.
-constexpr std::array anomalyWeights{1.0, 0.3, 0.1};
-constexpr std::size_t mostCharges = 24;
-constexpr int deepestWalk = 6;
-
-/// Something that the guilty side decided or left behind, and the reference did not.
-struct Anomaly {
-    /// Where in the guilty trace it began.
-    DatumId time = 0;
-    /// A test or a result of the guilty side; none for a result that is missing.
-    DatumId actual = noDatum;
-    /// The reference's result, if this is about one that it has.
-    DatumId expected = noDatum;
-    bool isResult = false;
-};
-
 class BuildJudge {
 public:
-    BuildJudge(const Trace& reference, const Trace& guilty)
-        : reference_(reference), guilty_(guilty), pairing_(reference, guilty) {}
+    BuildJudge(const Trace& reference, const Trace& guilty) : traces_(reference, guilty) {}
 
     Judgement judge(bool wasStopped) && {
         std::vector<Anomaly> anomalies = wrongResults();
@@ -63,16 +36,6 @@ public:
     }
 
 private:
-    struct Suspicion {
-        DatumId actual = noDatum;
-        DatumId expected = noDatum;
-        Finding::Kind kind = Finding::Kind::WrongValue;
-        double weight = 0;
-    };
-
-    DatumId endOfTime() const { return static_cast<DatumId>(guilty_.data.size()); }
-    Deed deedOf(DatumId datum) const { return {guilty_.eventOf(datum).instruction, guilty_.eventOf(datum).choice}; }
-
     static bool putsBackWhatWasThere(const Trace& trace, std::uint64_t place, DatumId stored) {
         const Datum& source = trace[trace[stored].source];
         return source.origin == Datum::Origin::Loaded && source.meaning == place;
@@ -84,7 +47,7 @@ private:
         const auto excuse = [&](Judgement::Kind kind) { judgement_.kind = std::max(judgement_.kind, kind); };
         const auto add = [&](DatumId actual, DatumId expected) {
             const DatumId time =
-                actual != noDatum ? std::min(actual, pairing_[actual].root) : positionBefore(expected) + 1;
+                actual != noDatum ? std::min(actual, pairing_[actual].root) : traces_.positionBefore(expected) + 1;
             anomalies.push_back({time, actual, expected, true});
         };
         if (!reference_.isWhole || !guilty_.isWhole) {
@@ -116,26 +79,10 @@ private:
         return anomalies;
     }
 
-    /// Where ids have survived, a branch that tests the right thing can be seen to go the other way.
-    bool hasSwappedTargets(DatumId branch) const {
-        const Pairing::Match& match = pairing_[branch];
-        if (guilty_[branch].origin != Datum::Origin::Branch || match.grade != Grade::Exact) {
-            return false;
-        }
-        const spirv::Instruction& ours = guilty_.instructionOf(branch);
-        const spirv::Instruction& theirs = reference_.instructionOf(match.partner);
-        const auto names = [](const spirv::Instruction& instruction, spirv::Id label) {
-            return std::ranges::count(instruction.operands().subspan(1), label) > 0;
-        };
-        const spirv::Id taken = guilty_.eventOf(branch).choice;
-        const spirv::Id wanted = reference_.eventOf(match.partner).choice;
-        return ours.opcode() == theirs.opcode() && taken != wanted && names(ours, wanted) && names(theirs, taken);
-    }
-
     void addWrongTests(std::vector<Anomaly>& anomalies) const {
         // What a stopped reference never came to cannot be held against the other.
-        const DatumId end =
-            reference_.isWhole ? endOfTime() : positionBefore(static_cast<DatumId>(reference_.data.size()));
+        const DatumId end = reference_.isWhole ? traces_.endOfTime()
+                                               : traces_.positionBefore(static_cast<DatumId>(reference_.data.size()));
         std::set<DatumId> roots;
         for (DatumId id = 0; id < end; ++id) {
             if (!guilty_[id].isTest()) {
@@ -143,7 +90,7 @@ private:
             }
             if (pairing_[id].grade == Grade::Novel && roots.insert(pairing_[id].root).second) {
                 anomalies.push_back({pairing_[id].root, id});
-            } else if (hasSwappedTargets(id)) {
+            } else if (traces_.hasSwappedTargets(id)) {
                 anomalies.push_back({id, id});
             }
         }
@@ -154,14 +101,14 @@ private:
         const auto grave = std::ranges::find_if(anomalies, [&](const Anomaly& anomaly) {
             return anomaly.isResult || guilty_[anomaly.actual].origin == Datum::Origin::Branch;
         });
-        return grave == anomalies.end() || grave->actual == noDatum ? endOfTime() : grave->time;
+        return grave == anomalies.end() || grave->actual == noDatum ? traces_.endOfTime() : grave->time;
     }
 
     void clearMovesTo(DatumId datum) {
         for (; guilty_[datum].origin == Datum::Origin::Moved && !isCleared_[datum];
              datum = guilty_.operandsOf(datum).front()) {
             isCleared_[datum] = true;
-            judgement_.cleared.insert(deedOf(datum));
+            judgement_.cleared.insert(traces_.deedOf(datum));
         }
     }
 
@@ -172,7 +119,7 @@ private:
                 continue;
             }
             if (!guilty_[id].isTest()) {
-                judgement_.cleared.insert(deedOf(id));
+                judgement_.cleared.insert(traces_.deedOf(id));
             }
             for (const DatumId operand : guilty_.operandsOf(id)) {
                 clearMovesTo(operand);
@@ -184,15 +131,15 @@ private:
         if (judgement_.kind != Judgement::Kind::Agrees || !guilty_.isWhole) {
             return;
         }
-        clearExactBefore(harmless.empty() ? endOfTime() : harmless.front().time);
+        clearExactBefore(harmless.empty() ? traces_.endOfTime() : harmless.front().time);
         for (const Anomaly& anomaly : harmless) {
             if (pairing_.siblingOf(anomaly.time) == noDatum) {
-                judgement_.cleared.insert(deedOf(anomaly.time));
+                judgement_.cleared.insert(traces_.deedOf(anomaly.time));
             }
         }
-        for (DatumId id = 0; id < endOfTime(); ++id) {
+        for (DatumId id = 0; id < traces_.endOfTime(); ++id) {
             if (guilty_[id].origin == Datum::Origin::Branch && pairing_[id].grade != Grade::Novel) {
-                judgement_.cleared.insert(deedOf(id));
+                judgement_.cleared.insert(traces_.deedOf(id));
                 clearMovesTo(guilty_.operandsOf(id).front());
             }
         }
@@ -200,358 +147,22 @@ private:
 
     void accuse(std::span<const Anomaly> anomalies) {
         const DatumId first = anomalies.front().time;
-        clearExactBefore(std::min(first, endOfTime()));
-        const bool isMisled = first < endOfTime() && guilty_[first].isHearsay &&
+        clearExactBefore(std::min(first, traces_.endOfTime()));
+        const bool isMisled = first < traces_.endOfTime() && guilty_[first].isHearsay &&
                               guilty_[first].origin != Datum::Origin::Moved &&
                               std::ranges::count(reference_.data, guilty_[first].meaning, &Datum::meaning) > 0 &&
                               pairing_.siblingOf(first) == noDatum;
         judgement_.kind = isMisled ? Judgement::Kind::Misled : Judgement::Kind::Wrong;
-        std::set<std::uint32_t> seen;
-        for (const Anomaly& anomaly : anomalies) {
-            const std::uint32_t event = guilty_[std::min(anomaly.time, endOfTime() - 1)].event;
-            if (seen.size() < anomalyWeights.size() && seen.insert(event).second) {
-                explain(anomaly, anomalyWeights[seen.size() - 1] * (isMisled ? remoteWeight : 1));
-            }
-        }
-        std::ranges::stable_sort(suspicions_, std::greater(), &Suspicion::weight);
-        std::set<Deed> charged;
-        for (const Suspicion& each : suspicions_) {
-            if (charged.size() < mostCharges && charged.insert(deedOf(each.actual)).second) {
-                judgement_.charges.push_back(
-                    chargeOf(reference_, each.expected, guilty_, each.actual, each.kind, each.weight));
-            }
-        }
+        constexpr double trustInHearsay = 0.15;
+        judgement_.charges = chargesFor(traces_, anomalies, isMisled ? trustInHearsay : 1);
     }
 
-    void suspect(DatumId actual, DatumId expected, double weight, Finding::Kind kind = Finding::Kind::WrongValue) {
-        const bool steers = branch_ != noDatum &&
-                            withoutNegation(guilty_, guilty_.operandsOf(branch_).front()) == guilty_[actual].source;
-        const bool isBranch =
-            guilty_[actual].origin == Datum::Origin::Branch || (steers && kind == Finding::Kind::WrongValue);
-        suspicions_.push_back({actual, expected,
-                               isBranch && kind != Finding::Kind::MissingStore ? Finding::Kind::WrongBranch : kind,
-                               weight});
-    }
-
-    void explain(const Anomaly& anomaly, double weight) {
-        const bool isBranch = anomaly.actual != noDatum && guilty_[anomaly.actual].origin == Datum::Origin::Branch;
-        branch_ = isBranch ? anomaly.actual : noDatum;
-        if (anomaly.actual == noDatum) {
-            explainMissing(anomaly.expected, weight);
-        } else if (isBranch && hasSwappedTargets(anomaly.actual)) {
-            suspect(anomaly.actual, pairing_[anomaly.actual].partner, weight * provenWeight);
-        } else if (pairing_[anomaly.actual].grade == Grade::Novel) {
-            explainNovel(guilty_[anomaly.actual].source, weight);
-            if (anomaly.expected != noDatum) {
-                explainDifference(anomaly.expected, anomaly.actual, weight * possibleWeight, 0);
-            }
-        } else if (anomaly.expected != noDatum) {
-            explainDifference(anomaly.expected, anomaly.actual, weight, 0);
-        }
-        if (anomaly.isResult && anomaly.expected == noDatum) {
-            suspect(anomaly.actual, noDatum, weight * possibleWeight, Finding::Kind::ExtraStore);
-            suspectBranchesAfter(lastExactBefore(anomaly.time), weight * possibleWeight);
-        }
-    }
-
-    /// A compiler's own intermediate values are novel too, so the fault may lie a step or two after the root.
-    void explainNovel(DatumId last, double weight) {
-        std::vector<DatumId> path;
-        for (DatumId id = last; id != noDatum; id = id == pairing_[id].root ? noDatum : pairing_[id].towardsRoot) {
-            path.push_back(id);
-        }
-        const DatumId root = path.back();
-        for (std::size_t steps = 1; steps < std::min<std::size_t>(path.size(), 3); ++steps) {
-            if (const DatumId later = path[path.size() - 1 - steps]; !guilty_[later].isTest()) {
-                suspect(later, noDatum, weight * possibleWeight / static_cast<double>(steps + 1));
-            }
-        }
-        if (const DatumId sibling = guilty_[root].isTest() ? noDatum : pairing_.siblingOf(root); sibling != noDatum) {
-            suspect(root, sibling, weight * provenWeight);
-        }
-        const DatumId miss = pairing_.nearestMissOf(root);
-        const bool isWanted = miss != noDatum && pairing_.claimantOf(miss) == noDatum;
-        const bool sharesOperand =
-            miss != noDatum && explainOperands(miss, root, weight * (isWanted ? 1 : possibleWeight), 0);
-        suspect(root, isWanted ? miss : noDatum, weight * (guilty_[root].isTest() ? remoteWeight : possibleWeight));
-        suspectBranchesAfter(lastExactBefore(root),
-                             weight * (isWanted && sharesOperand ? possibleWeight : likelyWeight), root);
-        for (const DatumId operand : guilty_.operandsOf(root)) {
-            suspectMoves(noDatum, operand, weight * remoteWeight);
-            if (pairing_[operand].grade == Grade::Alike) {
-                suspect(guilty_[operand].source, noDatum, weight * remoteWeight);
-            }
-        }
-    }
-
-    /// For two data that did the same to operands that differ. Returns whether any operand is the same.
-    bool explainOperands(DatumId expected, DatumId actual, double weight, int depth) {
-        const auto ours = guilty_.operandsOf(actual);
-        std::vector<DatumId> theirs(reference_.operandsOf(expected).begin(), reference_.operandsOf(expected).end());
-        const auto isSame = [&](std::size_t own, std::size_t other) {
-            const Datum& their = reference_[theirs[other]];
-            return pairing_[ours[own]].term == pairing_.termInReference(theirs[other]) ||
-                   (pairing_[ours[own]].grade == Grade::Given && their.bits == guilty_[ours[own]].bits);
-        };
-        if (guilty_[actual].commutes && (isSame(0, 1) || isSame(1, 0))) {
-            std::swap(theirs[0], theirs[1]);
-        }
-        std::vector<std::size_t> differing;
-        for (std::size_t at = 0; at < ours.size(); ++at) {
-            if (!isSame(at, at)) {
-                differing.push_back(at);
-            }
-        }
-        const bool sharesOperand = differing.size() < ours.size() || ours.size() == 1;
-        for (const std::size_t at : differing) {
-            const double share = weight * (sharesOperand ? 1 : 0.6);
-            explainDifference(theirs[at], ours[at], share, depth + 1);
-            // With nothing in between that could have fetched the wrong thing, the instruction itself names it.
-            if (!passesAChoice(ours[at]) && pairing_[ours[at]].grade != Grade::Novel && !guilty_[actual].isTest()) {
-                suspect(actual, expected,
-                        share * (pairing_[ours[at]].grade == Grade::Alike ? possibleWeight : likelyWeight));
-            }
-        }
-        return sharesOperand;
-    }
-
-    /// `actual` stands where `expected` should.
-    void explainDifference(DatumId expected, DatumId actual, double weight, int depth) {
-        const DatumId theirs = reference_[expected].source;
-        const DatumId ours = guilty_[actual].source;
-        const bool isLost =
-            reference_[theirs].origin == Datum::Origin::Computed && pairing_.claimantOf(theirs) == noDatum;
-        const bool isTrusted = pairing_[ours].grade == Grade::Exact || pairing_[ours].grade == Grade::Given;
-        suspectMoves(expected, actual, weight * (isLost || !isTrusted ? 0.6 : 1));
-        suspectLostStore(expected, actual, weight);
-        if (isTrusted) {
-            suspectBranchesAfter(positionBefore(isLost ? firstLostFor(theirs) : lastAssignmentOf(expected)),
-                                 weight * (isLost ? likelyWeight : possibleWeight), actual);
-        }
-        if (pairing_[ours].grade == Grade::Given) {
-            return;
-        }
-        if (isLost && pairing_.siblingOf(ours) == theirs) {
-            suspect(ours, theirs, weight * provenWeight);
-        }
-        const bool doTheSame = guilty_[ours].origin == Datum::Origin::Computed &&
-                               reference_[theirs].origin == Datum::Origin::Computed &&
-                               guilty_[ours].meaning == reference_[theirs].meaning &&
-                               guilty_[ours].operandCount == reference_[theirs].operandCount;
-        const double doubt = isTrusted && passesAChoice(actual) ? remoteWeight : likelyWeight;
-        if (doTheSame && depth < deepestWalk) {
-            explainOperands(theirs, ours, weight * doubt, depth);
-        } else {
-            suspect(ours, theirs, weight * doubt * (isTrusted ? possibleWeight : 1));
-        }
-    }
-
-    double priorOfMove(DatumId move) const {
-        using enum spv::Op;
-        switch (guilty_.instructionOf(move).opcode()) {
-        case OpPhi: return 0.9;
-        case OpSelect:
-        case OpCompositeExtract:
-        case OpVectorShuffle: return 0.6;
-        case OpCompositeInsert:
-        case OpCompositeConstruct:
-        case OpLoad:
-        case OpStore: return 0.35;
-        default: return remoteWeight;
-        }
-    }
-
-    bool passesAChoice(DatumId datum) const {
-        for (; guilty_[datum].origin == Datum::Origin::Moved; datum = guilty_.operandsOf(datum).front()) {
-            if (priorOfMove(datum) > possibleWeight) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    bool hadAtHand(DatumId move, DatumId expected) const {
-        constexpr std::uint32_t mostLooked = 64;
-        return std::ranges::any_of(guilty_.inputsOf(guilty_.eventOf(move)), [&](const Input& input) {
-            for (std::uint32_t at = 0; at < std::min(input.value.count, mostLooked); ++at) {
-                if (pairing_[input.value.first + at].term == pairing_.termInReference(expected)) {
-                    return true;
-                }
-            }
-            return false;
-        });
-    }
-
-    /// A phi is there to choose. Each source that it names twice is one choice less than its block has ways in.
-    double oddityOfPhi(DatumId move) const {
-        const spirv::Instruction& phi = guilty_.instructionOf(move);
-        std::size_t same = 0;
-        for (std::size_t at = 0; at < phi.operands().size(); at += 2) {
-            same += phi.operand(at) == phi.operand(guilty_.eventOf(move).choice) ? 1 : 0;
-        }
-        if (same == 1) {
-            return 1;
-        }
-        return 2 * same == phi.operands().size() ? 2 : 1.2;
-    }
-
-    void suspectMoves(DatumId expected, DatumId actual, double weight) {
-        // A move cannot have passed on what was not there yet.
-        const DatumId made = expected != noDatum ? pairing_.claimantOf(expected) : noDatum;
-        std::vector<DatumId> moves;
-        for (DatumId id = actual; guilty_[id].origin == Datum::Origin::Moved; id = guilty_.operandsOf(id).front()) {
-            moves.push_back(id);
-        }
-        double lateness = 1;
-        for (auto move = moves.rbegin(); move != moves.rend(); ++move) {
-            const bool isPhi = guilty_.instructionOf(*move).opcode() == spv::Op::OpPhi;
-            double prior = priorOfMove(*move) * (isPhi ? oddityOfPhi(*move) : 1);
-            if (expected != noDatum && !isPhi && hadAtHand(*move, expected)) {
-                prior = std::min(2 * prior, provenWeight);
-            } else if (made != noDatum && made > *move) {
-                prior *= isPhi ? 0.25 : 0.5;
-            } else {
-                lateness = std::max(lateness * 0.97, 0.7);
-            }
-            suspect(*move, expected, weight * prior * lateness);
-        }
-    }
-
-    /// Where ids have survived: the reference's load of the same id read a store that the guilty module no longer has.
-    void suspectLostStore(DatumId expected, DatumId actual, double weight) {
-        for (DatumId load = expected; reference_[load].origin == Datum::Origin::Moved;
-             load = reference_.operandsOf(load).front()) {
-            const DatumId store = reference_.operandsOf(load).front();
-            if (reference_.instructionOf(load).opcode() != spv::Op::OpLoad ||
-                reference_.instructionOf(store).opcode() != spv::Op::OpStore) {
-                continue;
-            }
-            for (DatumId ours = actual; guilty_[ours].origin == Datum::Origin::Moved;
-                 ours = guilty_.operandsOf(ours).front()) {
-                if (std::ranges::equal(guilty_.instructionOf(ours).words(), reference_.instructionOf(load).words()) &&
-                    !guiltyStill(reference_.instructionOf(store), guilty_.operandsOf(ours).front())) {
-                    suspect(ours, store, weight * provenWeight, Finding::Kind::MissingStore);
-                    return;
-                }
-            }
-        }
-    }
-
-    /// Whether the guilty module has a store of the reference's, or `read` in its place.
-    bool guiltyStill(const spirv::Instruction& store, DatumId read) const {
-        const auto isIn = [](const spirv::Module& module, const spirv::Instruction& wanted) {
-            return std::ranges::any_of(module.instructions(), [&](const spirv::Instruction& each) {
-                return std::ranges::equal(each.words(), wanted.words());
-            });
-        };
-        return isIn(guilty_.script->module(), store) || !isIn(reference_.script->module(), guilty_.instructionOf(read));
-    }
-
-    void explainMissing(DatumId expected, double weight) {
-        if (guilty_.data.empty()) {
-            return;
-        }
-        const DatumId theirs = reference_[expected].source;
-        const DatumId made = pairing_.claimantOf(theirs);
-        const bool isLost = reference_[theirs].origin == Datum::Origin::Computed && made == noDatum;
-        const DatumId position = positionBefore(isLost ? firstLostFor(theirs) : expected);
-        const bool mayBeSkipped = hasUnusedLike(reference_.instructionOf(expected).opcode());
-        const bool wasJustMade = made != noDatum && guilty_[made].event + 1 >= guilty_[position].event;
-        suspect(made != noDatum ? made : position, expected,
-                weight * (mayBeSkipped ? possibleWeight : provenWeight) * (wasJustMade ? 1.5 : 1),
-                Finding::Kind::MissingStore);
-        suspectBranchesAfter(position, weight * (mayBeSkipped ? 1 : remoteWeight));
-    }
-
-    /// Whether the guilty module has an instruction with this opcode that the invocation did not come to.
-    bool hasUnusedLike(spv::Op opcode) const {
-        const auto instructions = guilty_.script->module().instructions();
-        std::vector<bool> ran(instructions.size());
-        for (const Event& event : guilty_.events) {
-            ran[event.instruction.index] = true;
-        }
-        for (std::size_t at = 0; at < ran.size(); ++at) {
-            if (!ran[at] && instructions[at].opcode() == opcode) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    DatumId firstLostFor(DatumId lost) const {
-        for (bool goesOn = true; goesOn;) {
-            const auto operands = reference_.operandsOf(lost);
-            const auto earlier = std::ranges::find_if(operands, [&](DatumId operand) {
-                return reference_[reference_[operand].source].origin == Datum::Origin::Computed &&
-                       pairing_.claimantOf(operand) == noDatum;
-            });
-            goesOn = earlier != operands.end();
-            lost = goesOn ? reference_[*earlier].source : lost;
-        }
-        return lost;
-    }
-
-    DatumId lastAssignmentOf(DatumId expected) const {
-        for (DatumId id = expected; reference_[id].origin == Datum::Origin::Moved;
-             id = reference_.operandsOf(id).front()) {
-            const spv::Op opcode = reference_.instructionOf(id).opcode();
-            if (id != expected && (opcode == spv::Op::OpStore || opcode == spv::Op::OpPhi)) {
-                return id;
-            }
-        }
-        return expected;
-    }
-
-    bool marksProgress(DatumId datum) const {
-        return guilty_[datum].origin == Datum::Origin::Computed && pairing_[datum].grade == Grade::Exact;
-    }
-
-    /// The last that the guilty side computed of what the reference had computed before a datum of its own.
-    DatumId positionBefore(DatumId inReference) const {
-        DatumId position = 0;
-        DatumId latest = 0;
-        for (DatumId id = 0; id < endOfTime(); ++id) {
-            if (marksProgress(id) && pairing_[id].partner < inReference && pairing_[id].partner > latest) {
-                latest = pairing_[id].partner;
-                position = id;
-            }
-        }
-        return position;
-    }
-
-    DatumId lastExactBefore(DatumId datum) const {
-        while (datum > 0 && !marksProgress(--datum)) {
-        }
-        return datum;
-    }
-
-    /// The branches from a datum on, until the guilty side is seen to be on the right way again.
-    void suspectBranchesAfter(DatumId start, double weight, DatumId end = noDatum) {
-        for (DatumId id = start + 1; id < std::min(end, endOfTime()) && !marksProgress(id); ++id) {
-            if (guilty_[id].origin != Datum::Origin::Branch) {
-                continue;
-            }
-            const DatumId condition = guilty_.operandsOf(id).front();
-            const Grade grade = pairing_[condition].grade;
-            const DatumId outer = std::exchange(branch_, id);
-            suspectMoves(noDatum, condition, weight * (grade == Grade::Given ? 1 : possibleWeight));
-            suspect(id, noDatum, weight * (grade == Grade::Exact ? likelyWeight : possibleWeight));
-            if (grade == Grade::Alike || grade == Grade::Novel) {
-                suspect(guilty_[condition].source, noDatum, weight * likelyWeight);
-            }
-            branch_ = outer;
-            weight *= 0.9;
-        }
-    }
-
-    const Trace& reference_;
-    const Trace& guilty_;
-    const Pairing pairing_;
+    const PairedTraces traces_;
+    const Trace& reference_ = traces_.reference;
+    const Trace& guilty_ = traces_.guilty;
+    const Pairing& pairing_ = traces_.pairing;
     Judgement judgement_;
     std::vector<bool> isCleared_;
-    std::vector<Suspicion> suspicions_;
-    /// The branch that the anomaly at hand ends in, if it does.
-    DatumId branch_ = noDatum;
 };
 
 } // namespace

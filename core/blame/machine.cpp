@@ -12,11 +12,10 @@ Run Machine::run(const gpu::Job& job, InterpretOptions how) {
     checkCancelled();
     how.isCancelled = [&] {
         checkCancelled();
-        if (how.only.empty() && interpreter_.steps() > patience_) {
-            throw TooSlow();
-        }
         return false;
     };
+    how.patience = how.only.empty() ? patience_ : UINT64_MAX;
+    how.subgroupSize = subgroupSize_;
     if (isDevice() && !options_.device) {
         throw gpu::CannotRun("there is no Vulkan device to run it on");
     }
@@ -25,7 +24,7 @@ Run Machine::run(const gpu::Job& job, InterpretOptions how) {
         run.outcome = isDevice() ? options_.device(job) : interpreter_.run(job, how);
     } catch (const RunStopped& stopped) {
         run.outcome = stopped.partial();
-        run.stop = {stopped.what(), stopped.hung(), stopped.invocation()};
+        run.stop = {stopped.what(), stopped.hung(), true, stopped.invocations()};
     } catch (const gpu::RunFault& fault) {
         run.stop = {fault.what(), fault.hung()};
     }

@@ -10,8 +10,10 @@ struct Run {
     struct Stop {
         std::string message;
         bool hung = false;
-        /// In the interpreter, the first of the workgroup or quad that was running. A device leaves no outcome.
-        std::optional<std::uint32_t> invocation;
+        /// The interpreter leaves what was done until then, and a device nothing.
+        bool leftOutcome = false;
+        /// As in RunStopped.
+        std::vector<std::uint32_t> invocations;
     };
 
     gpu::Outcome outcome;
@@ -25,11 +27,6 @@ struct Run {
     [[nodiscard]] std::uint64_t generousLimit() const { return 20 * longest + 1'000'000; }
 };
 
-class TooSlow : public gpu::CannotRun {
-public:
-    TooSlow() : CannotRun("it takes too long in the interpreter") {}
-};
-
 /// The interpreter or the device. The options must outlive it.
 class Machine {
 public:
@@ -41,6 +38,9 @@ public:
 
     [[nodiscard]] bool isDevice() const { return kind_ == Kind::Device; }
 
+    /// Makes the interpreter's subgroups as large as a device's.
+    void setSubgroupSize(std::uint32_t size) { subgroupSize_ = size; }
+
     /// A device runs all of the job, whatever `how` says. Throws CannotRun and Cancelled.
     Run run(const gpu::Job& job, InterpretOptions how = {});
 
@@ -48,6 +48,7 @@ private:
     Kind kind_;
     const Options& options_;
     std::uint64_t patience_;
+    std::uint32_t subgroupSize_ = 0;
     Interpreter interpreter_;
 };
 

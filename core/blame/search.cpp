@@ -66,7 +66,7 @@ std::shared_ptr<const Search::Trial> Search::prepare(std::uint32_t index, gpu::I
         return nullptr;
     }
     const gpu::Shader& shader = lineup_.shader(0, trial->inputs);
-    InterpretOptions how;
+    InterpretOptions how{.locatesStop = false};
     // A varied number may well be a loop's bound.
     how.stepLimit = index == 0 ? how.stepLimit : 8 * usualSteps_ + 500'000;
     trial->reference = referenceMachine_.run(

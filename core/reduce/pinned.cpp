@@ -41,7 +41,7 @@ Observed Pinned::observe(const spirv::Module& module, std::array<std::uint32_t, 
         observed.plan.job.groups = interface.knowsItsWorkgroup ? plan_.job.groups : gpu::Extent();
     }
     const gpu::Job job = gpu::jobFor(observed.plan, observed.shader);
-    blame::InterpretOptions how;
+    blame::InterpretOptions how{.locatesStop = false};
     how.stepLimit = stepLimit_.value_or(how.stepLimit);
     observed.run = machine_.run(job, how);
     if (observed.run.stop) {
@@ -63,12 +63,8 @@ void Pinned::trace(Observed& observed) {
         blame::traceInvocations(observed.plan, *observed.script, machine_, invocations, observed.run.generousLimit());
     std::vector<TracedInvocation> traced;
     for (std::size_t at = 0; at < traces.size(); ++at) {
-        const std::uint32_t number = invocations[at];
-        const std::array group{number % all.width / job.workgroup.width,
-                               number / all.width % all.height / job.workgroup.height,
-                               number / all.width / all.height / job.workgroup.depth};
         if (const std::optional<blame::Trace>& trace = traces[at]) {
-            traced.push_back({*trace, blame::numberOfInvocation(all, group)});
+            traced.push_back({*trace, job.draw ? invocations[at] : blame::workgroupOf(job, invocations[at])});
         }
     }
     observed.flaws = flawsOf(traced);
