@@ -34,17 +34,6 @@ bool hasSubgroupOps(const ir::Module& module) {
     return false;
 }
 
-/// Fragments or vertices, with their numbers.
-struct Batch {
-    std::vector<eval::Varyings> inputs;
-    std::vector<std::uint32_t> numbers;
-
-    void add(eval::Varyings varyings, std::uint32_t number) {
-        inputs.push_back(std::move(varyings));
-        numbers.push_back(number);
-    }
-};
-
 } // namespace
 
 /// A unit is what must run together: a workgroup, or a quad or a vertex, or a wave of those if it has subgroup
@@ -68,6 +57,17 @@ public:
     }
 
 private:
+    /// Fragments or vertices, with their numbers.
+    struct Batch {
+        std::vector<eval::Varyings> inputs;
+        std::vector<std::uint32_t> numbers;
+
+        void add(eval::Varyings varyings, std::uint32_t number) {
+            inputs.push_back(std::move(varyings));
+            numbers.push_back(number);
+        }
+    };
+
     using TakeOutcome = std::function<void(std::size_t at, eval::Outcome& outcome)>;
 
     const gpu::Program& programOf(gpu::Stage stage) const {

@@ -295,7 +295,7 @@ private slots:
     }
 
     void splitsACommandAsAShellDoes() {
-        QCOMPARE(splitWords(R"(a  'b c' "d \" e" f\ g '' $HOME)"),
+        QCOMPARE(splitWords("a  'b c' \"d \\\" e\" f\\ g '' $HOME"),
                  (std::vector<std::string>{"a", "b c", "d \" e", "f g", "", "$HOME"}));
         QVERIFY_THROWS_EXCEPTION(Error, splitWords("a 'b"));
         QVERIFY(isEarlierDump("9-dce.spv", "10-fold.spv"));
