@@ -7,7 +7,8 @@
 #include <memory>
 
 // Two modules, compared as IR. Ids, names, the order of independent instructions and the spelling of swizzles and
-// access chains are no difference, and the interfaces are matched by location, binding and offset.
+// access chains are no difference, and the interfaces are matched by location, binding and offset. Lines that do differ
+// are weighed, since most of what a compiler rewrites computes the same.
 
 namespace phiscope::compare {
 
@@ -21,12 +22,23 @@ enum class Change : std::uint8_t {
     Added,
 };
 
+/// What a change does to the results. Each is heavier than the one before.
+enum class Weight : std::uint8_t {
+    /// Nothing: the line is the same, or part of an exact rewrite.
+    None,
+    /// It can round otherwise, as Vulkan allows.
+    Rounding,
+    /// It was not shown to be either.
+    Matters,
+};
+
 /// One line of the two listings side by side.
 struct Line {
     Change change = Change::Same;
     bool isInterface = false;
     /// `none` on a side that lacks it.
     Pair rows{none, none};
+    Weight weight = Weight::None;
 
     bool has(Side side) const { return rows[side] != none; }
 };
@@ -45,32 +57,37 @@ public:
 
     /// The interface, and then each function.
     const std::vector<Line>& lines() const { return lines_; }
+    /// Whether no line matters. Some may round otherwise.
     bool isSame() const;
+    /// Of the lines that differ. One that has moved counts once.
+    std::size_t count(Weight weight) const;
     /// `differs: in the code, 2 lines changed, 1 added; the interface is the same`
     std::string verdict() const;
 
-    /// A value goes by one name on both sides, and one that only a side has gets a prime if its name is taken. What
-    /// differs from the other side has the style Error. The text refers to nothing, and is not indented.
+    /// In that side's own names. What differs from the other side has the style Error. The text refers to nothing, and
+    /// is not indented.
     text::StyledText print(const Line& line, Side side) const;
+    /// What a reader needs who sees a line that differs among those of the first side: what its operands are called
+    /// there, or where they lie if both sides print alike. Mostly empty.
+    std::string remarkOn(const Line& line, Side side) const;
     std::uint32_t depthOf(const Line& line, Side side) const;
     /// None for the rows of a construct, and for a side that lacks the line.
     spirv::InstructionId originOf(const Line& line, Side side) const;
     /// In the source that the module names, or else as messages count. Zero if there is none.
     std::uint32_t lineNumberOf(const Line& line, Side side) const;
-    /// Every line, or those that differ, each with a few around it and the first line of its function.
-    std::vector<Passage> passages(bool everyLine) const;
+    /// Every line, or those that weigh at least that much, each with a few around it and the first line of its function.
+    std::vector<Passage> passages(bool everyLine, Weight least = Weight::Rounding) const;
 
 private:
     struct Parts;
 
-    void listInterface();
-    void listCode();
-
     std::unique_ptr<const Parts> parts_;
     std::vector<Line> lines_;
+    bool combinesSamplers_ = false;
 };
 
-/// The passages in the manner of a unified diff, with each side's line numbers.
+/// The passages in the manner of a unified diff, with each side's line numbers, and then the lines that can round
+/// otherwise.
 std::string toText(const Comparison& comparison, bool everyLine);
 
 } // namespace phiscope::compare

@@ -80,6 +80,11 @@ void Declarations::hashTypes() {
             // Before SPIR-V 1.3, storage buffers were Uniform too.
             const bool isBuffer = type.storage == spv::StorageClass::StorageBuffer;
             types_[index] = hashOf(Pointer, isBuffer ? spv::StorageClass::Uniform : type.storage);
+        } else if (type.kind == SampledImage) {
+            types_[index] = hashOfType(type.element);
+        } else if (type.kind == Image) {
+            types_[index] = hashOf(Image, hashOfType(type.element), type.image.dim, type.image.isArrayed,
+                                   type.image.isMultisampled, type.image.isStorage);
         } else if (type.kind > Matrix && type.spirvId != 0) {
             types_[index] = hashOfDeclaration(type.spirvId);
         } else {
@@ -104,6 +109,7 @@ std::optional<spirv::Word> Declarations::decoration(spirv::Id id, spv::Decoratio
 
 void Declarations::describe(Item& item, spirv::Id id, spirv::Word member) const {
     item.detail += hashOfDecorations(id, member);
+    item.isInvariant = item.isInvariant || decoration(id, spv::Decoration::Invariant, member).has_value();
     for (const spirv::Decoration& each : source_.decorations(id)) {
         if (each.member == member && !placesOrAnnotates(each.kind)) {
             const std::vector<std::string> texts = listing_.operandTexts(each.instruction);

@@ -32,6 +32,11 @@ struct Item {
     /// The variable that a field is in.
     std::uint32_t parent = none;
     std::uint32_t lanes = 1;
+    /// Of a block, or of a struct or an array in one.
+    std::uint64_t bytes = 0;
+    /// Of a matrix in a block.
+    std::optional<bool> isRowMajor;
+    bool isInvariant = false;
 
     /// Items that have the same stand for each other.
     auto position() const { return std::tuple(group, order, key); }
@@ -42,7 +47,8 @@ public:
     /// `functionKeys` gives each function the number that it shares with its counterpart.
     Declarations(const ir::Module& module, std::span<const std::uint32_t> functionKeys);
 
-    /// The same for a signed and an unsigned number, since ops say what is signed.
+    /// The same for a signed and an unsigned number, since ops say what is signed; and for an image whatever its
+    /// format, with or without a sampler.
     Hash hashOfType(ir::TypeId type) const { return type ? types_[type.index] : 0; }
     Hash hashOfDeclaration(spirv::Id id) const { return id < declared_.size() ? declared_[id] : 0; }
     /// Of those that can change what a shader computes, less those that places are made from.

@@ -1,6 +1,7 @@
 #include "core/compare/digest.h"
 
-#include "core/passes/each_function.h"
+#include "core/compare/normal_form.h"
+#include "core/ir/effects.h"
 
 #include <algorithm>
 #include <numeric>
@@ -52,9 +53,9 @@ bool operandsCommute(Op op) {
 
 class Digester {
 public:
-    Digester(const ir::Module& module, std::span<const std::uint32_t> functionKeys)
+    Digester(const ir::Module& module, std::span<const std::uint32_t> functionKeys, MatrixReading matrices)
         : module_(module), functionKeys_(functionKeys), declarations_(module, functionKeys),
-          places_(module, declarations_), blockOrder_(module.nodeCount()) {
+          places_(module, declarations_, matrices), blockOrder_(module.nodeCount()) {
         digest_.terms.resize(module.valueCount());
     }
 
@@ -189,7 +190,7 @@ private:
     Bond bondOf(ValueId value) {
         const Op op = module_[value].op;
         const bool accesses = op == Op::Load || op == Op::Store;
-        if (accesses && passes::isVolatile(module_, value)) {
+        if (accesses && ir::isVolatile(module_, value)) {
             return Bond::Effect;
         }
         if (accesses && module_.typeOf(module_.operands(value)[0]).storage == spv::StorageClass::Output) {
@@ -201,7 +202,7 @@ private:
         switch (ir::info(op).effect) {
         case ir::Effect::Declares: return op == Op::Phi ? Bond::Region : Bond::Free;
         case ir::Effect::Reads:
-            return (op == Op::Load && !passes::readsConstantMemory(module_, value)) || op == Op::ImageRead ||
+            return (op == Op::Load && !ir::readsConstantMemory(module_, value)) || op == Op::ImageRead ||
                            op == Op::ImageSparseRead || op == Op::IsHelper
                        ? Bond::Memory
                        : Bond::Region;
@@ -235,7 +236,7 @@ private:
         const ir::Instruction instruction = module_[value];
         Op op = instruction.op;
         std::vector<Term> operands;
-        std::vector<spirv::Word> literals = module_.literals(value).toVector();
+        std::vector<spirv::Word> literals = tellingLiterals(module_, value);
         for (const ValueId operand : module_.operands(value)) {
             operands.push_back(termOf(operand));
         }
@@ -310,7 +311,7 @@ private:
             }
             term = steps ? termOfPlace(place, Tag::Pointer) : Term();
         } else if (instruction.op == Op::Load) {
-            const bool isPlain = module_.literals(value).empty() && passes::readsConstantMemory(module_, value);
+            const bool isPlain = tellingLiterals(module_, value).empty() && ir::readsConstantMemory(module_, value);
             term = isPlain ? contentsOf(placeOf(operands[0])) : Term();
         } else if (const auto place = instruction.op == Op::Extract ? partOfConstant(value) : std::nullopt) {
             term = contentsOf(*place);
@@ -476,13 +477,18 @@ private:
         digest_.items = declarations_.items();
         std::vector<bool> isUsed(declarations_.standingItems(), true);
         isUsed.resize(digest_.items.size());
+        std::set<std::uint32_t> takenWhole;
         for (const Row& row : digest_.rows) {
             for (const Lane& lane : digest_.lanesOf(row.operands)) {
+                if (lane.item != none && digest_.items[lane.item].bytes > 0) {
+                    takenWhole.insert(lane.item);
+                }
                 for (std::uint32_t item = lane.item; item != none; item = digest_.items[item].parent) {
                     isUsed[item] = true;
                 }
             }
         }
+        digest_.takenWhole.assign(takenWhole.begin(), takenWhole.end());
         for (std::uint32_t item = 0; item < isUsed.size(); ++item) {
             if (isUsed[item] && digest_.items[item].isListed) {
                 digest_.interface.push_back(item);
@@ -511,8 +517,8 @@ private:
 
 } // namespace
 
-Digest digest(const ir::Module& module, std::span<const std::uint32_t> functionKeys) {
-    return Digester(module, functionKeys).run();
+Digest digest(const ir::Module& module, std::span<const std::uint32_t> functionKeys, MatrixReading matrices) {
+    return Digester(module, functionKeys, matrices).run();
 }
 
 } // namespace phiscope::compare

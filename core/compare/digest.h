@@ -80,11 +80,13 @@ struct Digest {
     std::vector<Item> items;
     /// The items that are listed and that the code uses, in order.
     std::vector<std::uint32_t> interface;
+    /// The blocks, and the structs and arrays in them, that a row takes whole.
+    std::vector<std::uint32_t> takenWhole;
 
     std::span<const Lane> lanesOf(Term term) const { return std::span(lanes).subspan(term.first, term.count); }
 };
 
 /// `functionKeys` gives each function the number that it shares with its counterpart, and they follow in its order.
-Digest digest(const ir::Module& module, std::span<const std::uint32_t> functionKeys);
+Digest digest(const ir::Module& module, std::span<const std::uint32_t> functionKeys, MatrixReading matrices = MatrixReading::ByBytes);
 
 } // namespace phiscope::compare

@@ -1,9 +1,13 @@
 #include "core/compare/normal_form.h"
 
+#include "core/compare/hash.h"
 #include "core/ir/builder.h"
-#include "core/passes/each_function.h"
+#include "core/ir/effects.h"
 
 #include <algorithm>
+#include <map>
+#include <set>
+#include <utility>
 
 namespace phiscope::compare {
 namespace {
@@ -47,13 +51,16 @@ void widen(ir::Builder& builder, ValueId load) {
                     builder.infer(Op::Extract, {builder.infer(Op::Load, {place})}, {static_cast<spirv::Word>(lane)}));
 }
 
-void unfuse(ir::Builder& builder, ValueId fma) {
-    const std::vector<ValueId> operands = builder.module().operands(fma).toVector();
-    builder.moveBefore(fma);
-    builder.inheritFrom(fma);
-    const ValueId sum = builder.infer(Op::FAdd, {builder.infer(Op::FMul, {operands[0], operands[1]}), operands[2]});
-    builder.rename(sum, builder.module()[fma].name);
-    builder.replace(fma, sum);
+using Binding = std::pair<std::uint32_t, std::uint32_t>;
+
+/// The variable that an image or a sampler is loaded from, if it is.
+ValueId variableBehind(const ir::Module& module, ValueId value) {
+    const ValueId root = module[value].op == Op::Load ? ir::rootOf(module, module.operands(value)[0]) : ValueId();
+    return root && module[root].op == Op::Variable && module.decorations(root).binding ? root : ValueId();
+}
+
+Binding bindingOf(const ir::Module& module, ValueId variable) {
+    return {module.decorations(variable).set.value_or(0), module.decorations(variable).binding.value_or(none)};
 }
 
 } // namespace
@@ -62,15 +69,56 @@ ir::Module inNormalForm(ir::Module module) {
     ir::Builder builder(module);
     for (const ir::NodeId block : module.blocksIn(ir::Module::root())) {
         for (const ValueId value : module.instructions(block)) {
-            if (module[value].op == Op::Load && module.literals(value).empty() && !module[value].flags.decorated &&
-                passes::readsConstantMemory(module, value)) {
+            if (module[value].op == Op::Load && tellingLiterals(module, value).empty() && !module[value].flags.decorated &&
+                ir::readsConstantMemory(module, value)) {
                 widen(builder, value);
-            } else if (module[value].op == Op::Fma && !module[value].flags.exact && !module[value].flags.decorated) {
-                unfuse(builder, value);
+            } else if (module[value].op == Op::Image && !module[value].flags.nonUniform) {
+                const ValueId sampled = module.operands(value)[0];
+                builder.replace(value, module[sampled].op == Op::SampledImage ? module.operands(sampled)[0] : sampled);
             }
         }
     }
     return module;
+}
+
+bool combineSamplersLike(ir::Module& module, const ir::Module& other) {
+    std::set<Binding> combined;
+    for (const ValueId global : other.globals()) {
+        const ir::TypeId held = other[global].op == Op::Variable ? other.typeOf(global).element : ir::TypeId();
+        if (held && other.types[other.types.withoutArrays(held)].kind == ir::TypeKind::SampledImage) {
+            combined.insert(bindingOf(other, global));
+        }
+    }
+    // By image, where it is combined with a sampler.
+    std::map<ValueId, std::vector<ValueId>> uses;
+    for (const ir::NodeId block : module.blocksIn(ir::Module::root())) {
+        for (const ValueId value : module.instructions(block)) {
+            const ValueId image = module[value].op == Op::SampledImage ? variableBehind(module, module.operands(value)[0]) : ValueId();
+            if (image && combined.contains(bindingOf(module, image))) {
+                uses[image].push_back(value);
+            }
+        }
+    }
+    ir::Builder builder(module);
+    const auto samplerOf = [&](ValueId use) { return variableBehind(module, module.operands(use)[1]); };
+    for (const auto& [image, its] : uses) {
+        const ValueId sampler = samplerOf(its.front());
+        const bool isOneSampler = sampler && !module.types[module.typeOf(sampler).element].isArray();
+        if (isOneSampler && std::cmp_equal(std::ranges::count(its, sampler, samplerOf), its.size())) {
+            std::ranges::for_each(its, [&](ValueId use) { builder.replace(use, module.operands(use)[0]); });
+        }
+    }
+    return builder.changeCount() > 0;
+}
+
+std::vector<spirv::Word> tellingLiterals(const ir::Module& module, ValueId value) {
+    const Op op = module[value].op;
+    const bool takesImage = !module.operands(value).empty() && module.operands(value)[0] &&
+                            module[module.operands(value)[0]].type && module.typeOf(module.operands(value)[0]).holdsImages;
+    const bool hasMask = op == Op::Load || op == Op::Store ||
+                         (takesImage && ir::info(op).typing == ir::Typing::Given && !ir::isCarried(op));
+    const std::vector<spirv::Word> literals = module.literals(value).toVector();
+    return hasMask && literals == std::vector<spirv::Word>{0} ? std::vector<spirv::Word>() : literals;
 }
 
 } // namespace phiscope::compare

@@ -1,8 +1,12 @@
 #include "core/compare/places.h"
 
 #include "core/ir/paths.h"
+#include "core/spirv/operand_text.h"
 
 #include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
 
 namespace phiscope::compare {
 namespace {
@@ -12,17 +16,6 @@ using Storage = spv::StorageClass;
 
 // A chain of chains would otherwise have names that grow with its length.
 constexpr std::size_t longestName = 80;
-
-bool isArray(const ir::Type& type) {
-    return type.kind == TypeKind::Array || type.kind == TypeKind::RuntimeArray;
-}
-
-const ir::Type& withoutArrays(const ir::Module& module, ir::TypeId type) {
-    while (isArray(module.types[type])) {
-        type = module.types[type].element;
-    }
-    return module.types[type];
-}
 
 bool hasLayout(Storage storage) {
     return storage == Storage::Uniform || storage == Storage::StorageBuffer || storage == Storage::PushConstant ||
@@ -34,24 +27,50 @@ std::string withoutMarks(std::string name) {
     return name;
 }
 
+/// ` rgba8`, for an image that has one.
+std::string formatOf(const ir::Module& module, const ir::Type& type) {
+    constexpr std::size_t formatOperand = 6;
+    if (type.kind != TypeKind::Image || type.image.format == spv::ImageFormat::Unknown) {
+        return {};
+    }
+    std::string name = spirv::spellOperands(module.source(), module.source().definition(type.spirvId)).at(formatOperand);
+    std::ranges::transform(name, name.begin(), [](unsigned char letter) { return std::tolower(letter); });
+    return ' ' + name;
+}
+
 } // namespace
+
+Hash Places::detailOfType(ir::TypeId type, bool isBuiltIn) const {
+    const ir::Type& whole = module_.types[type];
+    const ir::TypeId element = module_.types.withoutArrays(type);
+    const ir::Type& inner = module_.types[element];
+    const Hash count = whole.isArray() ? 1 + std::uint64_t{whole.count} : 0;
+    if (inner.kind == TypeKind::Image || inner.kind == TypeKind::SampledImage) {
+        const ir::Type& image = inner.kind == TypeKind::Image ? inner : module_.types[inner.element];
+        return hashOf(count, declarations_.hashOfDeclaration(image.spirvId));
+    }
+    // A built-in may be signed or not, where an attribute must be as its format is.
+    return isBuiltIn ? hashOf(count, declarations_.hashOfType(element)) : declarations_.hashOfDeclaration(whole.spirvId);
+}
 
 std::optional<Item> Places::itemOfVariable(ir::ValueId variable) const {
     const spirv::Id id = module_.spirvIdOf(variable);
     const Storage storage = module_.typeOf(variable).storage;
     const ir::Type& whole = module_.types[module_.typeOf(variable).element];
-    const ir::Type& inner = withoutArrays(module_, module_.typeOf(variable).element);
-    Item item{.detail = declarations_.hashOfDeclaration(whole.spirvId),
+    const ir::Type& inner = module_.types[module_.types.withoutArrays(module_.typeOf(variable).element)];
+    const ir::Decorations& decorations = module_.decorations(variable);
+    Item item{.detail = detailOfType(module_.typeOf(variable).element, decorations.builtIn.has_value()),
               .type = whole.name,
               .name = std::string(module_.names[module_.names[module_[variable].name].symbol]),
               .origin = module_[variable].origin,
               .lanes = module_.types.lanes(module_.typeOf(variable).element)};
-    if (const auto binding = declarations_.decoration(id, spv::Decoration::Binding)) {
-        const spirv::Word set = declarations_.decoration(id, spv::Decoration::DescriptorSet).value_or(0);
+    if (const auto binding = decorations.binding) {
+        const spirv::Word set = decorations.set.value_or(0);
         item.group = Item::Group::Descriptor;
         item.order = {set, *binding};
         // DXC puts a buffer, a texture and a sampler in one binding.
-        item.key = hashOf(Tag::Descriptor, set, *binding, inner.kind);
+        item.key = hashOf(Tag::Descriptor, set, *binding, inner.kind == TypeKind::SampledImage ? TypeKind::Image : inner.kind);
+        item.notes = formatOf(module_, inner);
         item.where = fmt::format("set {}, binding {}", set, *binding);
     } else if (storage == Storage::PushConstant) {
         item.group = Item::Group::PushConstant;
@@ -70,10 +89,11 @@ std::optional<Item> Places::itemOfVariable(ir::ValueId variable) const {
     // So is a buffer, of which one build may declare more than the other.
     if (hasLayout(storage)) {
         const bool isStorage =
-            storage == Storage::StorageBuffer || declarations_.decoration(inner.spirvId, spv::Decoration::BufferBlock);
-        item.detail = hashOf(isStorage, isArray(whole), isArray(whole) ? whole.count : 0);
+            storage == Storage::StorageBuffer || inner.decorations.bufferBlock;
+        item.detail = hashOf(isStorage, whole.isArray(), whole.isArray() ? whole.count : 0);
+        item.bytes = layout_.bytes(module_.types.withoutArrays(module_.typeOf(variable).element));
         item.type = storage == Storage::PushConstant ? "block" : isStorage ? "storage buffer" : "uniform buffer";
-        item.type += isArray(whole) ? fmt::format("[{}]", whole.count) : "";
+        item.type += whole.isArray() ? fmt::format("[{}]", whole.count) : "";
     }
     item.detail =
         hashOf(item.detail, item.isListed, declarations_.hashOfDeclaration(module_.source()[item.origin].operand(1)));
@@ -150,7 +170,7 @@ std::uint32_t Places::strideIn(const Place& place) const {
     if (whole.kind == TypeKind::Matrix) {
         return place.rowMajor ? laneSize(whole.element) : place.matrixStride;
     }
-    return declarations_.decoration(whole.spirvId, spv::Decoration::ArrayStride).value_or(0);
+    return whole.decorations.arrayStride.value_or(0);
 }
 
 std::uint32_t Places::laneSize(ir::TypeId type) const {
@@ -170,11 +190,15 @@ bool Places::stepToMember(Place& place, std::uint32_t index) {
     if (!place.base && !declarations_.items()[place.item].isListed) {
         return stepToVarying(place, whole.spirvId, index);
     }
-    const auto decoration = [&](spv::Decoration kind) { return declarations_.decoration(whole.spirvId, kind, index); };
-    if (const auto offset = decoration(spv::Decoration::Offset); offset && place.inBytes) {
-        place.offset += *offset;
-        place.matrixStride = decoration(spv::Decoration::MatrixStride).value_or(0);
-        place.rowMajor = decoration(spv::Decoration::RowMajor).has_value();
+    if (const ir::Decorations& member = whole.memberInfo[index].decorations; member.offset && place.inBytes) {
+        const bool isByBytes = matrices_ == MatrixReading::ByBytes;
+        place.offset += *member.offset;
+        place.matrixStride = isByBytes ? member.matrixStride.value_or(0) : 0;
+        place.rowMajor = isByBytes && member.rowMajor;
+        place.isDeclaredRowMajor = member.rowMajor;
+        if (!isByBytes && member.matrixStride) {
+            place.decorations += hashOf(*member.matrixStride, member.rowMajor);
+        }
     } else {
         place.path = hashOf(place.path, index);
     }
@@ -190,7 +214,7 @@ bool Places::stepToVarying(Place& place, spirv::Id block, std::uint32_t index) {
     const spirv::Instruction& declaration = module_.source()[variable.origin];
     const ir::Type& type = module_.types[place.type];
     Item item{.group = variable.group,
-              .detail = hashOf(declarations_.hashOfDeclaration(type.spirvId), true,
+              .detail = hashOf(detailOfType(place.type, declarations_.decoration(block, spv::Decoration::BuiltIn, index).has_value()), true,
                                declarations_.hashOfDeclaration(declaration.operand(1))),
               .type = type.name,
               .name = withoutMarks(place.name),
@@ -211,29 +235,44 @@ void Places::enterElement(Place& place) {
     if (whole.kind != TypeKind::Vector) {
         const bool isStrided = whole.kind == TypeKind::Matrix && place.rowMajor;
         place.laneStride = !place.inBytes ? 1 : isStrided ? place.matrixStride : laneSize(place.type);
-        findField(place);
+        const std::uint32_t matrix = place.inBytes && whole.kind == TypeKind::Matrix ? place.field : none;
+        findField(place, 0, 0, matrix);
     }
 }
 
-void Places::findField(Place& place, spirv::Id holder, spirv::Word member) {
+Hash Places::detailOfField(const Place& place) const {
+    const ir::Type& type = module_.types[place.type];
+    if (type.kind != TypeKind::Matrix) {
+        return hashOf(declarations_.hashOfType(place.type), place.laneStride);
+    }
+    // A matrix by rows lies as its transpose does by columns.
+    const std::uint32_t rows = module_.types.lanes(type.element);
+    return hashOf(TypeKind::Matrix, laneSize(type.element), place.matrixStride,
+                  place.rowMajor ? hashOf(rows, type.count) : hashOf(type.count, rows));
+}
+
+/// A column is not listed, and has its `matrix` for a parent.
+void Places::findField(Place& place, spirv::Id holder, spirv::Word member, std::uint32_t matrix) {
     if (place.base) {
         return;
     }
     const ir::Type& type = module_.types[place.type];
     const Item& variable = declarations_.items()[place.item];
-    const bool isSigned = module_.types[module_.types.scalarOf(place.type)].isSigned;
+    const bool isMatrix = type.kind == TypeKind::Matrix;
     Item field{.group = variable.group,
-               .isListed = place.inBytes && !type.isAggregate() && type.kind != TypeKind::RuntimeArray,
+               .isListed = place.inBytes && matrix == none && !type.isArray() && type.kind != TypeKind::Struct,
                .order = {variable.order[0], variable.order[1], 1 + place.offset},
                .key = hashOf(variable.key, place.path, place.offset),
-               .detail = hashOf(declarations_.hashOfType(place.type), isSigned, place.laneStride) + place.decorations,
+               .detail = hashOf(detailOfField(place), matrix == none) + place.decorations,
                .where = "offset " + std::to_string(place.offset) + place.strides,
                .type = type.name,
                .name = withoutMarks(place.name),
-               .notes = place.rowMajor ? " RowMajor" : "",
+               .notes = place.isDeclaredRowMajor ? " RowMajor" : "",
                .origin = variable.origin,
-               .parent = place.item,
-               .lanes = module_.types.lanes(place.type)};
+               .parent = matrix != none ? matrix : place.item,
+               .lanes = module_.types.lanes(place.type),
+               .bytes = place.inBytes && (type.isArray() || type.kind == TypeKind::Struct) ? layout_.bytes(place.type) : 0,
+               .isRowMajor = isMatrix && place.inBytes ? std::optional(place.isDeclaredRowMajor) : std::nullopt};
     declarations_.describe(field, holder, member);
     place.field = declarations_.intern(std::move(field));
 }

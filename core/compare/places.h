@@ -1,8 +1,12 @@
 #pragma once
 
 #include "core/compare/declarations.h"
+#include "core/ir/layout.h"
 
 namespace phiscope::compare {
+
+/// What makes an element of a matrix in a block the same on both sides.
+enum class MatrixReading : std::uint8_t { ByBytes, ByIndices };
 
 /// What a pointer points at, however many access chains led there.
 struct Place {
@@ -33,12 +37,15 @@ struct Place {
     /// The item that it is, or is a lane of, and which lane.
     std::uint32_t field = none;
     std::optional<std::uint32_t> lane;
+    /// Unlike `rowMajor`, however matrices are read.
+    bool isDeclaredRowMajor = false;
 };
 
 /// Follows pointers to locations, bindings and offsets, and adds what they reach to the declarations' items.
 class Places {
 public:
-    Places(const ir::Module& module, Declarations& declarations) : module_(module), declarations_(declarations) {}
+    Places(const ir::Module& module, Declarations& declarations, MatrixReading matrices = MatrixReading::ByBytes)
+        : module_(module), declarations_(declarations), matrices_(matrices), layout_(module) {}
 
     /// For a pointer that is not an access chain.
     Place start(ir::ValueId pointer);
@@ -55,10 +62,15 @@ private:
     std::uint32_t strideIn(const Place& place) const;
     std::uint32_t laneSize(ir::TypeId type) const;
     void enterElement(Place& place);
-    void findField(Place& place, spirv::Id holder = 0, spirv::Word member = 0);
+    void findField(Place& place, spirv::Id holder = 0, spirv::Word member = 0, std::uint32_t matrix = none);
+    Hash detailOfField(const Place& place) const;
+    /// Of a variable that is no block, or of a member of a block of built-ins.
+    Hash detailOfType(ir::TypeId type, bool isBuiltIn) const;
 
     const ir::Module& module_;
     Declarations& declarations_;
+    MatrixReading matrices_;
+    ir::MemoryLayout layout_;
 };
 
 } // namespace phiscope::compare

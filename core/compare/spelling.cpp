@@ -6,6 +6,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <set>
 
 namespace phiscope::compare {
 namespace {
@@ -40,32 +41,33 @@ std::vector<ValueId> operandsIn(const text::StyledText& line, const ir::Row& row
 
 Spelling::Spelling(const std::array<ir::Module, 2>& modules, const std::array<Digest, 2>& digests,
                    const Matching& matching)
-    : modules_(modules), digests_(digests), matching_(matching) {
-    const auto isNamed = [&](Side side) {
-        return std::ranges::any_of(digests[side].rows, [&](const Row& row) {
-            return row.shown.value && modules[side].names.isTelling(modules[side][row.shown.value].name);
-        });
-    };
-    naming_ = isNamed(First) || !isNamed(Second) ? First : Second;
-    const Side other = otherThan(naming_);
-    std::unordered_set<std::string> own;
-    for (std::uint32_t row = 0; row < digests[other].rows.size(); ++row) {
-        if (const ValueId value = digests[other].rows[row].shown.value; value && matching.partner(other, row) == none) {
-            own.insert(ir::valueName(modules[other], value));
-        }
-    }
-    for (std::size_t row = 0; !own.empty() && row < digests[naming_].rows.size(); ++row) {
-        takenNames_.insert(own.extract(ir::valueName(modules[naming_], digests[naming_].rows[row].shown.value)));
-    }
-}
+    : modules_(modules), digests_(digests), matching_(matching) {}
 
 std::string Spelling::rowName(Side side, std::uint32_t row) const {
-    const std::uint32_t named = side == naming_ ? row : matching_.partner(side, row);
-    if (named != none) {
-        return ir::valueName(modules_[naming_], digests_[naming_].rows[named].shown.value);
+    return ir::valueName(modules_[side], digests_[side].rows[row].shown.value);
+}
+
+std::string Spelling::namesInTheFirst(std::uint32_t row) const {
+    std::set<std::string> remarks;
+    for (const Lane& lane : digests_[Second].lanesOf(digests_[Second].rows[row].operands)) {
+        const std::uint32_t partner = lane.row != none ? matching_.partner(Second, lane.row) : none;
+        if (partner != none && rowName(First, partner) != rowName(Second, lane.row)) {
+            remarks.insert(fmt::format("{} is {}", rowName(Second, lane.row), rowName(First, partner)));
+        }
     }
-    const std::string name = ir::valueName(modules_[side], digests_[side].rows[row].shown.value);
-    return takenNames_.contains(name) ? name + '\'' : name;
+    return fmt::format("{}", fmt::join(remarks, ", "));
+}
+
+std::string Spelling::placesOfOperands(Side side, std::uint32_t row) const {
+    const Digest& digest = digests_[side];
+    std::set<std::string> remarks;
+    for (const Lane& lane : digest.lanesOf(digest.rows[row].operands)) {
+        if (lane.item != none) {
+            const Item& item = digest.items[lane.item];
+            remarks.insert(fmt::format("{} is at {}", item.name, item.where));
+        }
+    }
+    return fmt::format("{}", fmt::join(remarks, "; "));
 }
 
 std::string Spelling::sourceName(Side side, const Lane& lane) const {

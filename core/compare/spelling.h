@@ -3,8 +3,6 @@
 #include "core/compare/comparison.h"
 #include "core/compare/match.h"
 
-#include <unordered_set>
-
 namespace phiscope::compare {
 
 /// Prints the rows of two matched digests with their operands as they were compared: `fmul uv.yx, vec2(t.1, 2.0)`.
@@ -16,6 +14,10 @@ public:
     /// What differs from the row `against` on the other side, if there is one, is marked.
     text::StyledText printRow(Side side, std::uint32_t row, std::uint32_t against) const;
     text::StyledText printItem(Side side, std::uint32_t item) const;
+    /// For a row of the second side, its operands that have another name in the first: `%57 is sum.2`.
+    std::string namesInTheFirst(std::uint32_t row) const;
+    /// Where the pipeline finds the operands of a row: `gain is at offset 4`.
+    std::string placesOfOperands(Side side, std::uint32_t row) const;
 
 private:
     std::string rowName(Side side, std::uint32_t row) const;
@@ -27,9 +29,6 @@ private:
     const std::array<ir::Module, 2>& modules_;
     const std::array<Digest, 2>& digests_;
     const Matching& matching_;
-    /// The side whose names say more, and so serve both.
-    Side naming_ = First;
-    std::unordered_set<std::string> takenNames_;
 };
 
 } // namespace phiscope::compare
