@@ -43,8 +43,8 @@ std::string countChanges(std::span<const Line> lines, bool ofInterface) {
 }
 
 std::size_t codeThatMatters(std::span<const Line> lines) {
-    return static_cast<std::size_t>(
-        std::ranges::count_if(lines, [](const Line& line) { return !line.isInterface && line.weight == Weight::Matters; }));
+    return static_cast<std::size_t>(std::ranges::count_if(
+        lines, [](const Line& line) { return !line.isInterface && line.weight == Weight::Matters; }));
 }
 
 /// Empty where the two agree about it.
@@ -59,14 +59,16 @@ std::string noteOnRelaxedPrecision(const Alignment& alignment) {
         for (std::uint32_t row = 0; row < alignment.digests[side].rows.size(); ++row) {
             const std::uint32_t partner = alignment.matching.partner(side, row);
             counts[side] += isRelaxed(side, row) ? 1 : 0;
-            isDisputed = isDisputed || (isRelaxed(side, row) && partner != none && !isRelaxed(otherThan(side), partner) &&
-                                        alignment.row(side, row).kind == alignment.row(otherThan(side), partner).kind);
+            isDisputed =
+                isDisputed || (isRelaxed(side, row) && partner != none && !isRelaxed(otherThan(side), partner) &&
+                               alignment.row(side, row).kind == alignment.row(otherThan(side), partner).kind);
         }
     }
     if (!isDisputed && (counts[First] == 0) == (counts[Second] == 0)) {
         return {};
     }
-    return fmt::format("; RelaxedPrecision is on {} of the first and {} of the second", countOfLines(counts[First]), counts[Second]);
+    return fmt::format("; RelaxedPrecision is on {} of the first and {} of the second", countOfLines(counts[First]),
+                       counts[Second]);
 }
 
 } // namespace
@@ -108,7 +110,8 @@ bool Comparison::isSame() const {
 }
 
 std::size_t Comparison::count(Weight weight) const {
-    return static_cast<std::size_t>(std::ranges::count_if(lines_, [&](const Line& line) { return isCounted(line, weight); }));
+    return static_cast<std::size_t>(
+        std::ranges::count_if(lines_, [&](const Line& line) { return isCounted(line, weight); }));
 }
 
 std::string Comparison::verdict() const {
@@ -139,6 +142,7 @@ std::string Comparison::remarkOn(const Line& line, Side side) const {
         if (std::string places = parts_->spelling.placesOfOperands(side, line.rows[side]); !places.empty()) {
             return places;
         }
+        return side == Second ? "an operand is another value of the same name" : "";
     }
     return side == Second ? parts_->spelling.namesInTheFirst(line.rows[side]) : "";
 }
@@ -165,10 +169,27 @@ spirv::InstructionId Comparison::originOf(const Line& line, Side side) const {
     return value ? parts_->modules[side][value].origin : spirv::InstructionId();
 }
 
+std::vector<std::array<spirv::InstructionId, 2>> Comparison::counterparts() const {
+    std::vector<std::array<spirv::InstructionId, 2>> pairs;
+    for (Line line : lines_) {
+        if (line.change == Change::Moved && line.has(First) && !line.isInterface) {
+            line.rows[Second] = parts_->matching.partner(First, line.rows[First]);
+        }
+        if (const std::array origins{originOf(line, First), originOf(line, Second)};
+            origins[First] && origins[Second]) {
+            pairs.push_back(origins);
+        }
+    }
+    return pairs;
+}
+
 std::uint32_t Comparison::lineNumberOf(const Line& line, Side side) const {
     const spirv::Module& source = parts_->modules[side].source();
     const spirv::InstructionId origin = originOf(line, side);
-    return !origin ? 0 : parts_->namesItsSource[side] ? source.sourcePosition(origin).line : source.lineOf(origin);
+    if (!origin) {
+        return 0;
+    }
+    return parts_->namesItsSource[side] ? source.sourcePosition(origin).line : source.lineOf(origin);
 }
 
 std::vector<Passage> Comparison::passages(bool everyLine, Weight least) const {

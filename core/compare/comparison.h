@@ -73,9 +73,12 @@ public:
     std::uint32_t depthOf(const Line& line, Side side) const;
     /// None for the rows of a construct, and for a side that lacks the line.
     spirv::InstructionId originOf(const Line& line, Side side) const;
+    /// The instructions of the two modules that play the same part, whether or not they are still the same.
+    std::vector<std::array<spirv::InstructionId, 2>> counterparts() const;
     /// In the source that the module names, or else as messages count. Zero if there is none.
     std::uint32_t lineNumberOf(const Line& line, Side side) const;
-    /// Every line, or those that weigh at least that much, each with a few around it and the first line of its function.
+    /// Every line, or those that weigh at least that much, each with a few around it and the first line of its
+    /// function.
     std::vector<Passage> passages(bool everyLine, Weight least = Weight::Rounding) const;
 
 private:

@@ -44,7 +44,8 @@ std::string toText(const Comparison& comparison, bool everyLine) {
         for (const Passage& passage : comparison.passages(everyLine, Weight::Matters)) {
             const bool areAllSame = std::ranges::all_of(lines.subspan(passage.line, passage.skipped),
                                                         [](const Line& line) { return line.change == Change::Same; });
-            text += passage.skipped > 0 ? fmt::format("@@ {} lines are the same{} @@\n", passage.skipped, areAllSame ? "" : " or rewritten")
+            text += passage.skipped > 0 ? fmt::format("@@ {} lines are the same{} @@\n", passage.skipped,
+                                                      areAllSame ? "" : " or rewritten")
                                         : textOfLine(comparison, lines[passage.line]);
         }
     }

@@ -87,6 +87,7 @@ struct Digest {
 };
 
 /// `functionKeys` gives each function the number that it shares with its counterpart, and they follow in its order.
-Digest digest(const ir::Module& module, std::span<const std::uint32_t> functionKeys, MatrixReading matrices = MatrixReading::ByBytes);
+Digest digest(const ir::Module& module, std::span<const std::uint32_t> functionKeys,
+              MatrixReading matrices = MatrixReading::ByBytes);
 
 } // namespace phiscope::compare

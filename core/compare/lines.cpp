@@ -23,9 +23,10 @@ std::vector<std::pair<std::uint32_t, std::uint32_t>> positionsIn(const Alignment
 /// Whether a line is a `} else {` with nothing after it.
 bool isIdleArm(const Alignment& alignment, const Line& line) {
     return std::ranges::all_of(sides, [&](Side side) {
-        return !line.has(side) || (alignment.row(side, line.rows[side]).shown.kind == ir::RowKind::SecondArm &&
-                                   alignment.modules[side][alignment.row(side, line.rows[side]).shown.node].kind == ir::NodeKind::If &&
-                                   alignment.row(side, line.rows[side] + 1).shown.kind == ir::RowKind::Close);
+        return !line.has(side) ||
+               (alignment.row(side, line.rows[side]).shown.kind == ir::RowKind::SecondArm &&
+                alignment.modules[side][alignment.row(side, line.rows[side]).shown.node].kind == ir::NodeKind::If &&
+                alignment.row(side, line.rows[side] + 1).shown.kind == ir::RowKind::Close);
     });
 }
 
@@ -42,7 +43,7 @@ void listInterface(const Alignment& alignment, std::vector<Line>& lines) {
             lines.push_back({isSame ? Change::Same : Change::Changed, true, {*a++, *b++}});
         } else {
             lines.push_back(std::is_lt(order) ? Line{Change::Removed, true, {*a++, none}}
-                                               : Line{Change::Added, true, {none, *b++}});
+                                              : Line{Change::Added, true, {none, *b++}});
         }
     }
 }
@@ -97,7 +98,8 @@ bool Alignment::differsInMatrixOrder() const {
     std::map<Hash, bool> isRowMajor;
     for (const Digest& side : digests) {
         for (const Item& item : side.items) {
-            if (item.isRowMajor && isRowMajor.try_emplace(item.key, *item.isRowMajor).first->second != *item.isRowMajor) {
+            if (item.isRowMajor &&
+                isRowMajor.try_emplace(item.key, *item.isRowMajor).first->second != *item.isRowMajor) {
                 return true;
             }
         }

@@ -69,8 +69,8 @@ ir::Module inNormalForm(ir::Module module) {
     ir::Builder builder(module);
     for (const ir::NodeId block : module.blocksIn(ir::Module::root())) {
         for (const ValueId value : module.instructions(block)) {
-            if (module[value].op == Op::Load && tellingLiterals(module, value).empty() && !module[value].flags.decorated &&
-                ir::readsConstantMemory(module, value)) {
+            if (module[value].op == Op::Load && tellingLiterals(module, value).empty() &&
+                !module[value].flags.decorated && ir::readsConstantMemory(module, value)) {
                 widen(builder, value);
             } else if (module[value].op == Op::Image && !module[value].flags.nonUniform) {
                 const ValueId sampled = module.operands(value)[0];
@@ -93,7 +93,8 @@ bool combineSamplersLike(ir::Module& module, const ir::Module& other) {
     std::map<ValueId, std::vector<ValueId>> uses;
     for (const ir::NodeId block : module.blocksIn(ir::Module::root())) {
         for (const ValueId value : module.instructions(block)) {
-            const ValueId image = module[value].op == Op::SampledImage ? variableBehind(module, module.operands(value)[0]) : ValueId();
+            const ValueId image =
+                module[value].op == Op::SampledImage ? variableBehind(module, module.operands(value)[0]) : ValueId();
             if (image && combined.contains(bindingOf(module, image))) {
                 uses[image].push_back(value);
             }
@@ -114,7 +115,8 @@ bool combineSamplersLike(ir::Module& module, const ir::Module& other) {
 std::vector<spirv::Word> tellingLiterals(const ir::Module& module, ValueId value) {
     const Op op = module[value].op;
     const bool takesImage = !module.operands(value).empty() && module.operands(value)[0] &&
-                            module[module.operands(value)[0]].type && module.typeOf(module.operands(value)[0]).holdsImages;
+                            module[module.operands(value)[0]].type &&
+                            module.typeOf(module.operands(value)[0]).holdsImages;
     const bool hasMask = op == Op::Load || op == Op::Store ||
                          (takesImage && ir::info(op).typing == ir::Typing::Given && !ir::isCarried(op));
     const std::vector<spirv::Word> literals = module.literals(value).toVector();

@@ -33,7 +33,8 @@ std::string formatOf(const ir::Module& module, const ir::Type& type) {
     if (type.kind != TypeKind::Image || type.image.format == spv::ImageFormat::Unknown) {
         return {};
     }
-    std::string name = spirv::spellOperands(module.source(), module.source().definition(type.spirvId)).at(formatOperand);
+    std::string name =
+        spirv::spellOperands(module.source(), module.source().definition(type.spirvId)).at(formatOperand);
     std::ranges::transform(name, name.begin(), [](unsigned char letter) { return std::tolower(letter); });
     return ' ' + name;
 }
@@ -50,7 +51,8 @@ Hash Places::detailOfType(ir::TypeId type, bool isBuiltIn) const {
         return hashOf(count, declarations_.hashOfDeclaration(image.spirvId));
     }
     // A built-in may be signed or not, where an attribute must be as its format is.
-    return isBuiltIn ? hashOf(count, declarations_.hashOfType(element)) : declarations_.hashOfDeclaration(whole.spirvId);
+    return isBuiltIn ? hashOf(count, declarations_.hashOfType(element))
+                     : declarations_.hashOfDeclaration(whole.spirvId);
 }
 
 std::optional<Item> Places::itemOfVariable(ir::ValueId variable) const {
@@ -69,7 +71,8 @@ std::optional<Item> Places::itemOfVariable(ir::ValueId variable) const {
         item.group = Item::Group::Descriptor;
         item.order = {set, *binding};
         // DXC puts a buffer, a texture and a sampler in one binding.
-        item.key = hashOf(Tag::Descriptor, set, *binding, inner.kind == TypeKind::SampledImage ? TypeKind::Image : inner.kind);
+        item.key =
+            hashOf(Tag::Descriptor, set, *binding, inner.kind == TypeKind::SampledImage ? TypeKind::Image : inner.kind);
         item.notes = formatOf(module_, inner);
         item.where = fmt::format("set {}, binding {}", set, *binding);
     } else if (storage == Storage::PushConstant) {
@@ -88,8 +91,7 @@ std::optional<Item> Places::itemOfVariable(ir::ValueId variable) const {
     }
     // So is a buffer, of which one build may declare more than the other.
     if (hasLayout(storage)) {
-        const bool isStorage =
-            storage == Storage::StorageBuffer || inner.decorations.bufferBlock;
+        const bool isStorage = storage == Storage::StorageBuffer || inner.decorations.bufferBlock;
         item.detail = hashOf(isStorage, whole.isArray(), whole.isArray() ? whole.count : 0);
         item.bytes = layout_.bytes(module_.types.withoutArrays(module_.typeOf(variable).element));
         item.type = storage == Storage::PushConstant ? "block" : isStorage ? "storage buffer" : "uniform buffer";
@@ -214,8 +216,10 @@ bool Places::stepToVarying(Place& place, spirv::Id block, std::uint32_t index) {
     const spirv::Instruction& declaration = module_.source()[variable.origin];
     const ir::Type& type = module_.types[place.type];
     Item item{.group = variable.group,
-              .detail = hashOf(detailOfType(place.type, declarations_.decoration(block, spv::Decoration::BuiltIn, index).has_value()), true,
-                               declarations_.hashOfDeclaration(declaration.operand(1))),
+              .detail =
+                  hashOf(detailOfType(place.type,
+                                      declarations_.decoration(block, spv::Decoration::BuiltIn, index).has_value()),
+                         true, declarations_.hashOfDeclaration(declaration.operand(1))),
               .type = type.name,
               .name = withoutMarks(place.name),
               .origin = variable.origin,
@@ -271,7 +275,8 @@ void Places::findField(Place& place, spirv::Id holder, spirv::Word member, std::
                .origin = variable.origin,
                .parent = matrix != none ? matrix : place.item,
                .lanes = module_.types.lanes(place.type),
-               .bytes = place.inBytes && (type.isArray() || type.kind == TypeKind::Struct) ? layout_.bytes(place.type) : 0,
+               .bytes =
+                   place.inBytes && (type.isArray() || type.kind == TypeKind::Struct) ? layout_.bytes(place.type) : 0,
                .isRowMajor = isMatrix && place.inBytes ? std::optional(place.isDeclaredRowMajor) : std::nullopt};
     declarations_.describe(field, holder, member);
     place.field = declarations_.intern(std::move(field));

@@ -29,7 +29,8 @@ struct Matched {
 /// Two rows as expressions of the rows that both sides have.
 class LocalExpressions {
 public:
-    LocalExpressions(const Matched& matched, Tolerance tolerance) : matched_(matched), algebra_(expressions_, tolerance) {}
+    LocalExpressions(const Matched& matched, Tolerance tolerance)
+        : matched_(matched), algebra_(expressions_, tolerance) {}
 
     bool areEqual(Pair rows, int reach) {
         if (matched_.isArithmetic(First, rows[First]) && matched_.isArithmetic(Second, rows[Second])) {
@@ -40,7 +41,8 @@ public:
             return valueOf(First, first, shape, reach) == valueOf(Second, second, shape, reach);
         };
         return matched_.row(First, rows[First]).label == matched_.row(Second, rows[Second]).label &&
-               std::ranges::equal(matched_.operands(First, rows[First]), matched_.operands(Second, rows[Second]), areEqualLanes);
+               std::ranges::equal(matched_.operands(First, rows[First]), matched_.operands(Second, rows[Second]),
+                                  areEqualLanes);
     }
 
 private:
@@ -48,7 +50,8 @@ private:
     std::optional<eval::Shape> shapeOf(Side side, const Lane& lane) const {
         const ir::Module& module = matched_.modules[side];
         const ir::ValueId value = lane.row != none ? matched_.row(side, lane.row).shown.value : lane.source;
-        return value && module[value].type ? std::optional(scalarShapeOf(module.types, module[value].type)) : std::nullopt;
+        return value && module[value].type ? std::optional(scalarShapeOf(module.types, module[value].type))
+                                           : std::nullopt;
     }
 
     Expression valueOf(Side side, const Lane& lane, eval::Shape shape, int reach) {
@@ -64,7 +67,8 @@ private:
             return resultOf(side, lane.row, partner == none ? reach : reach - 1).at(lane.index);
         }
         const bool goesByPartner = side == Second && partner != none;
-        return expressions_.opaque(goesByPartner ? hashOf(First, partner, lane.index) : hashOf(side, lane.row, lane.index), shape);
+        return expressions_.opaque(
+            goesByPartner ? hashOf(First, partner, lane.index) : hashOf(side, lane.row, lane.index), shape);
     }
 
     const Scalars& resultOf(Side side, std::uint32_t row, int reach) {

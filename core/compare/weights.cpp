@@ -46,7 +46,8 @@ void weighByProof(const Alignment& alignment, std::span<Line> lines, Tolerance t
         if (line.isInterface || line.weight == Weight::None) {
             continue;
         }
-        const bool rounds = tolerance == Tolerance::Rounding && (line.weight == Weight::Rounding || canRound(alignment, line));
+        const bool rounds =
+            tolerance == Tolerance::Rounding && (line.weight == Weight::Rounding || canRound(alignment, line));
         line.weight = rounds ? Weight::Rounding : Weight::None;
         others.push_back(&line);
     }
@@ -70,7 +71,8 @@ void weighRelaxedPrecision(const Alignment& alignment, std::span<Line> lines) {
         }
         const bool isNowRelaxed = isRelaxed(Second, line.rows[Second]);
         const std::uint32_t before = alignment.matching.partner(Second, line.rows[Second]);
-        const bool isComparable = before != none && alignment.row(First, before).kind == alignment.row(Second, line.rows[Second]).kind;
+        const bool isComparable =
+            before != none && alignment.row(First, before).kind == alignment.row(Second, line.rows[Second]).kind;
         if (isNowRelaxed && (isComparable ? !isRelaxed(First, before) : !firstHasAny)) {
             line.weight = Weight::Matters;
         } else if (!isNowRelaxed && isComparable && isRelaxed(First, before)) {
@@ -84,9 +86,18 @@ bool isTakenWithMore(const Item& field, const Digest& other) {
     return field.parent != none && std::ranges::any_of(other.takenWhole, [&](std::uint32_t index) {
                const Item& whole = other.items[index];
                const std::uint64_t start = std::max<std::uint64_t>(whole.order[2], 1);
-               return whole.group == field.group && whole.order[0] == field.order[0] && whole.order[1] == field.order[1] &&
-                      start <= field.order[2] && field.order[2] < start + whole.bytes;
+               return whole.group == field.group && whole.order[0] == field.order[0] &&
+                      whole.order[1] == field.order[1] && start <= field.order[2] &&
+                      field.order[2] < start + whole.bytes;
            });
+}
+
+/// Whether one side reads a part of a matrix where the other has a field of its own, with the same decorations.
+bool isMatrixAgainstColumn(const Alignment& alignment, const Line& line) {
+    const Item& first = alignment.digests[First].items[line.rows[First]];
+    const Item& second = alignment.digests[Second].items[line.rows[Second]];
+    return alignment.matrices == MatrixReading::ByBytes && first.notes == second.notes &&
+           first.isRowMajor.has_value() != second.isRowMajor.has_value();
 }
 
 /// The interface lists what the code uses, so a part that only one side lists may be declared by both.
@@ -99,6 +110,9 @@ void weighInterface(const Alignment& alignment, std::span<Line> lines) {
                 isTakenWithMore(item, alignment.digests[otherThan(sideOf(line))])) {
                 line.weight = Weight::None;
             }
+        } else if (line.isInterface && line.change == Change::Changed && isCodeSame &&
+                   isMatrixAgainstColumn(alignment, line)) {
+            line.weight = Weight::None;
         }
     }
 }

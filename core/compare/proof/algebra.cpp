@@ -41,9 +41,9 @@ constexpr Respelling comparisons[] = {
 bool controlsFloats(const ir::Module& module) {
     constexpr auto floatControls2 = static_cast<spv::Capability>(6029);
     using enum spv::Capability;
-    return std::ranges::any_of(
-        std::array{Kernel, SignedZeroInfNanPreserve, DenormPreserve, DenormFlushToZero, RoundingModeRTZ, floatControls2},
-        [&](spv::Capability capability) { return module.target.declares(capability); });
+    return std::ranges::any_of(std::array{Kernel, SignedZeroInfNanPreserve, DenormPreserve, DenormFlushToZero,
+                                          RoundingModeRTZ, floatControls2},
+                               [&](spv::Capability capability) { return module.target.declares(capability); });
 }
 
 } // namespace
@@ -73,7 +73,8 @@ bool Algebra::covers(const ir::Module& module, ir::ValueId value) {
     case Reduce:
     case Select:
     case Lanewise: return true;
-    case Bitcast: return module.types.lanes(instruction.type) == module.types.lanes(module[module.operands(value)[0]].type);
+    case Bitcast:
+        return module.types.lanes(instruction.type) == module.types.lanes(module[module.operands(value)[0]].type);
     default: return false;
     }
 }
@@ -99,13 +100,15 @@ Scalars Algebra::apply(const ir::Module& module, ir::ValueId value, std::span<co
         for (const Scalars& operand : operands) {
             own.push_back(operand.at(operand.size() == 1 ? 0 : index));
         }
-        result.push_back(lane(instruction.op == Op::Scale ? Op::FMul : instruction.op, shape, std::move(own), isAsWritten));
+        result.push_back(
+            lane(instruction.op == Op::Scale ? Op::FMul : instruction.op, shape, std::move(own), isAsWritten));
     }
     return result;
 }
 
 Expression Algebra::constant(eval::Shape shape, std::uint64_t bits) {
-    return expressions_.constant(shape, tolerance_ == Tolerance::Rounding ? polynomials_.representative(shape, bits) : bits);
+    return expressions_.constant(shape,
+                                 tolerance_ == Tolerance::Rounding ? polynomials_.representative(shape, bits) : bits);
 }
 
 Expression Algebra::uninterpreted(Op op, eval::Shape shape, Scalars operands, bool isAsWritten) {
@@ -124,7 +127,8 @@ Expression Algebra::lane(Op op, eval::Shape shape, Scalars operands, bool isAsWr
     } else if (!result && shape.kind == eval::Kind::Int) {
         result = integer(op, shape, operands);
     } else if (!result && !isAsWritten) {
-        result = tolerance_ == Tolerance::Rounding ? roundedFloat(op, shape, operands) : exactFloat(op, shape, operands);
+        result =
+            tolerance_ == Tolerance::Rounding ? roundedFloat(op, shape, operands) : exactFloat(op, shape, operands);
     }
     if (op == Op::Bitcast && !result) {
         const ExpressionNode& from = expressions_[operands[0]];
@@ -172,9 +176,11 @@ std::optional<Expression> Algebra::logic(Op op, const Scalars& operands) {
     case Op::LogicalAnd: return expressions_.truth(conditions.both(test(0), test(1)));
     case Op::LogicalOr: return expressions_.truth(conditions.either(test(0), test(1)));
     case Op::LogicalEqual: return expressions_.truth(conditions.choose(test(0), test(1), conditions.opposite(test(1))));
-    case Op::LogicalNotEqual: return expressions_.truth(conditions.choose(test(0), conditions.opposite(test(1)), test(1)));
+    case Op::LogicalNotEqual:
+        return expressions_.truth(conditions.choose(test(0), conditions.opposite(test(1)), test(1)));
     case Op::Select:
-        return expressions_.choose(std::array{Case{test(0), operands[1]}, Case{conditions.opposite(test(0)), operands[2]}});
+        return expressions_.choose(
+            std::array{Case{test(0), operands[1]}, Case{conditions.opposite(test(0)), operands[2]}});
     default: return std::nullopt;
     }
 }
@@ -184,12 +190,15 @@ std::optional<Expression> Algebra::comparison(Op op, const Scalars& operands, bo
     if (found == std::end(comparisons)) {
         return std::nullopt;
     }
-    const Expression plain = lane(found->as, booleanShape, found->swaps ? Scalars{operands[1], operands[0]} : operands, isAsWritten);
+    const Expression plain =
+        lane(found->as, booleanShape, found->swaps ? Scalars{operands[1], operands[0]} : operands, isAsWritten);
     return found->negates ? logic(Op::LogicalNot, {plain}) : plain;
 }
 
 std::optional<Expression> Algebra::integer(Op op, eval::Shape shape, const Scalars& operands) {
-    const auto negated = [&](Expression value) { return polynomials_.multiply(value, constant(shape, UINT64_MAX)).value(); };
+    const auto negated = [&](Expression value) {
+        return polynomials_.multiply(value, constant(shape, UINT64_MAX)).value();
+    };
     const std::uint64_t last = expressions_.bitsOf(operands.back()).value_or(0);
     const bool endsInZero = expressions_.bitsOf(operands.back()) == 0U;
     switch (op) {
@@ -213,7 +222,8 @@ std::optional<Expression> Algebra::integer(Op op, eval::Shape shape, const Scala
         }
         return op == Op::UMod
                    ? lane(Op::BitwiseAnd, shape, {operands[0], constant(shape, last - 1)}, false)
-                   : lane(Op::ShiftRight, shape, {operands[0], constant(shape, static_cast<unsigned>(std::countr_zero(last)))}, false);
+                   : lane(Op::ShiftRight, shape,
+                          {operands[0], constant(shape, static_cast<unsigned>(std::countr_zero(last)))}, false);
     case Op::BitwiseAnd:
     case Op::BitwiseOr:
     case Op::BitwiseXor: return bitwise(op, shape, operands);
@@ -250,11 +260,14 @@ std::optional<Expression> Algebra::bitwise(Op op, eval::Shape shape, const Scala
     }
     return others.size() == 1
                ? *others.begin()
-               : expressions_.make({ExpressionNode::Kind::Symmetric, shape, hashOf(op), {others.begin(), others.end()}});
+               : expressions_.make(
+                     {ExpressionNode::Kind::Symmetric, shape, hashOf(op), {others.begin(), others.end()}});
 }
 
 std::optional<Expression> Algebra::roundedFloat(Op op, eval::Shape shape, const Scalars& operands) {
-    const auto of = [&](Op inner, Expression first, Expression second) { return lane(inner, shape, {first, second}, false); };
+    const auto of = [&](Op inner, Expression first, Expression second) {
+        return lane(inner, shape, {first, second}, false);
+    };
     switch (op) {
     case Op::FAdd: return polynomials_.add(operands[0], operands[1]);
     case Op::FMul: return polynomials_.multiply(operands[0], operands[1]);
@@ -274,7 +287,8 @@ Algebra::Signed Algebra::signOf(Expression value) {
     if (node.label == hashOf(Op::FNegate, false)) {
         return {true, node.operands[0]};
     }
-    const bool isNegative = node.kind == ExpressionNode::Kind::Constant && std::signbit(decodeFloat(node.numbers[0], node.shape.width));
+    const bool isNegative =
+        node.kind == ExpressionNode::Kind::Constant && std::signbit(decodeFloat(node.numbers[0], node.shape.width));
     return {isNegative, isNegative ? real(node.shape, -decodeFloat(node.numbers[0], node.shape.width)) : value};
 }
 
@@ -298,17 +312,20 @@ std::optional<Expression> Algebra::exactFloat(Op op, eval::Shape shape, const Sc
     if (op == Op::FDiv) {
         const double divisor = decodeFloat(expressions_.bitsOf(second.magnitude).value_or(0), shape.width);
         int exponent = 0;
-        const bool isPowerOfTwo = std::frexp(divisor, &exponent) == 0.5 && std::abs(exponent) < (shape.width == 16 ? 14 : 126);
-        return withSign(areOpposed, isPowerOfTwo ? lane(Op::FMul, shape, {first.magnitude, real(shape, 1 / divisor)}, false)
-                                                 : uninterpreted(op, shape, {first.magnitude, second.magnitude}));
+        const bool isPowerOfTwo =
+            std::frexp(divisor, &exponent) == 0.5 && std::abs(exponent) < (shape.width == 16 ? 14 : 126);
+        return withSign(areOpposed, isPowerOfTwo
+                                        ? lane(Op::FMul, shape, {first.magnitude, real(shape, 1 / divisor)}, false)
+                                        : uninterpreted(op, shape, {first.magnitude, second.magnitude}));
     }
     const Expression neutral = real(shape, op == Op::FMul ? 1 : 0);
     if (first.magnitude == neutral || (second.magnitude != neutral && second.magnitude < first.magnitude)) {
         std::swap(first, second);
     }
     if (op == Op::FMul) {
-        return withSign(areOpposed, second.magnitude == neutral ? first.magnitude
-                                                                : uninterpreted(op, shape, {first.magnitude, second.magnitude}));
+        return withSign(areOpposed, second.magnitude == neutral
+                                        ? first.magnitude
+                                        : uninterpreted(op, shape, {first.magnitude, second.magnitude}));
     }
     if (second.magnitude == neutral) {
         return withSign(first.isNegative, first.magnitude);
@@ -316,7 +333,8 @@ std::optional<Expression> Algebra::exactFloat(Op op, eval::Shape shape, const Sc
     if (first.magnitude == second.magnitude && !areOpposed) {
         return withSign(first.isNegative, lane(Op::FMul, shape, {first.magnitude, real(shape, 2)}, false));
     }
-    return withSign(first.isNegative, uninterpreted(Op::FAdd, shape, {first.magnitude, withSign(areOpposed, second.magnitude)}));
+    return withSign(first.isNegative,
+                    uninterpreted(Op::FAdd, shape, {first.magnitude, withSign(areOpposed, second.magnitude)}));
 }
 
 Expression Algebra::dot(eval::Shape shape, const Scalars& first, const Scalars& second, bool isAsWritten) {

@@ -24,9 +24,11 @@ Condition Conditions::make(std::uint32_t atom, Condition then, Condition otherwi
     if (then == otherwise) {
         return then;
     }
-    const auto [found, isNew] = unique_.try_emplace(hashOf(atom, then, otherwise), static_cast<Condition>(nodes_.size()));
+    const auto [found, isNew] =
+        unique_.try_emplace(hashOf(atom, then, otherwise), static_cast<Condition>(nodes_.size()));
     if (isNew) {
-        nodes_.push_back({atom, then, otherwise, std::max({atoms_[atom].loopDepth, loopDepth(then), loopDepth(otherwise)})});
+        nodes_.push_back(
+            {atom, then, otherwise, std::max({atoms_[atom].loopDepth, loopDepth(then), loopDepth(otherwise)})});
     }
     return found->second;
 }

@@ -13,7 +13,8 @@ constexpr std::uint32_t deepestRecursion = 1'500;
 void sortOperands(ExpressionNode& node) {
     if (node.kind == NodeKind::Symmetric) {
         std::ranges::sort(node.operands);
-    } else if ((node.kind == NodeKind::Sum || node.kind == NodeKind::Product) && !std::ranges::is_sorted(node.operands)) {
+    } else if ((node.kind == NodeKind::Sum || node.kind == NodeKind::Product) &&
+               !std::ranges::is_sorted(node.operands)) {
         std::vector<std::pair<Expression, std::uint64_t>> pairs;
         for (std::size_t at = 0; at < node.operands.size(); ++at) {
             pairs.emplace_back(node.operands[at], node.numbers[at]);
@@ -32,7 +33,8 @@ Expression Expressions::intern(ExpressionNode node) {
     Hash hash = hashOf(node.kind, node.shape.kind, node.shape.width, node.label, node.operands.size());
     for (const Expression operand : node.operands) {
         hash = hashOf(hash, operand);
-        node.loopDepth = node.kind == NodeKind::Final ? node.loopDepth : std::max(node.loopDepth, (*this)[operand].loopDepth);
+        node.loopDepth =
+            node.kind == NodeKind::Final ? node.loopDepth : std::max(node.loopDepth, (*this)[operand].loopDepth);
     }
     for (const std::uint64_t number : node.numbers) {
         hash = hashOf(hash, number);
@@ -40,7 +42,8 @@ Expression Expressions::intern(ExpressionNode node) {
             node.loopDepth = std::max(node.loopDepth, conditions.loopDepth(static_cast<Condition>(number)));
         }
     }
-    const auto [found, isNew] = unique_.try_emplace(hashOf(hash, node.loopDepth), static_cast<Expression>(nodes_.size()));
+    const auto [found, isNew] =
+        unique_.try_emplace(hashOf(hash, node.loopDepth), static_cast<Expression>(nodes_.size()));
     if (isNew) {
         nodes_.push_back(std::move(node));
     }
@@ -180,7 +183,8 @@ Expression Expressions::rebuildAfter(LoopExit& exit, Expression expression) {
         return truth(after(exit, conditionOf(expression)));
     }
     if (node.kind == NodeKind::Carried || node.kind == NodeKind::Final) {
-        return make({NodeKind::Final, node.shape, 0, {expression}, {static_cast<std::uint64_t>(exit.isLast)}, exit.depth - 1});
+        return make(
+            {NodeKind::Final, node.shape, 0, {expression}, {static_cast<std::uint64_t>(exit.isLast)}, exit.depth - 1});
     }
     if (node.kind == NodeKind::Choice) {
         std::vector<Case> cases;

@@ -70,7 +70,9 @@ public:
     Conditions conditions;
 
     /// It stays valid as more are made.
-    const ExpressionNode& operator[](Expression expression) const { return nodes_[static_cast<std::size_t>(expression)]; }
+    const ExpressionNode& operator[](Expression expression) const {
+        return nodes_[static_cast<std::size_t>(expression)];
+    }
     /// Puts the operands in order where theirs does not matter, and makes an atom of a boolean.
     Expression make(ExpressionNode node);
 

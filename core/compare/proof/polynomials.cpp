@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace phiscope::compare {
 namespace {
@@ -49,7 +50,8 @@ struct Coefficients {
     }
 
     /// Returns false if it cannot.
-    bool accumulate(std::map<Expression, std::uint64_t>& terms, Expression term, std::optional<std::uint64_t> more) const {
+    bool accumulate(std::map<Expression, std::uint64_t>& terms, Expression term,
+                    std::optional<std::uint64_t> more) const {
         const std::optional<std::uint64_t> total = more ? sum(terms[term], *more) : std::nullopt;
         terms[term] = total.value_or(0);
         return total.has_value();
@@ -100,10 +102,17 @@ std::optional<Polynomials::Terms> Polynomials::fewTermsOf(Expression expression,
     if (terms.size() <= mostTerms) {
         return terms;
     }
-    if (!numbers.isFloat()) {
-        return Terms{{expression, numbers.one()}};
-    }
     // So that it makes no difference whether a constant is multiplied in before or after.
+    if (!numbers.isFloat()) {
+        std::uint64_t common = 0;
+        for (const auto& [term, coefficient] : terms) {
+            common = std::gcd(common, coefficient);
+        }
+        for (auto& [term, coefficient] : terms) {
+            coefficient /= common;
+        }
+        return Terms{{sumOf(numbers.shape, terms), common}};
+    }
     const std::uint64_t leading = terms.begin()->second;
     for (auto& [term, coefficient] : terms) {
         const std::optional<std::uint64_t> scaled = numbers.quotient(coefficient, leading);
@@ -135,7 +144,9 @@ Expression Polynomials::productOf(Expression first, Expression second, std::int6
     std::map<Expression, std::int64_t> powers;
     const auto include = [&](Expression factor, std::int64_t power) {
         const ExpressionNode& node = expressions_[factor];
-        const auto isModest = [](std::uint64_t each) { return std::abs(static_cast<std::int64_t>(each)) < highestPower; };
+        const auto isModest = [](std::uint64_t each) {
+            return std::abs(static_cast<std::int64_t>(each)) < highestPower;
+        };
         if (node.kind != TermKind::Product || node.operands.size() > mostFactors ||
             !std::ranges::all_of(node.numbers, isModest)) {
             powers[factor] += power;
@@ -199,7 +210,8 @@ std::optional<Expression> Polynomials::divide(Expression dividend, Expression di
     if (!scale) {
         return std::nullopt;
     }
-    return multiply(dividend, sumOf(numbers.shape, {{productOf(one(numbers.shape), below->begin()->first, -1), *scale}}));
+    return multiply(dividend,
+                    sumOf(numbers.shape, {{productOf(one(numbers.shape), below->begin()->first, -1), *scale}}));
 }
 
 } // namespace phiscope::compare

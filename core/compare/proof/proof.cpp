@@ -47,10 +47,10 @@ bool splitClasses(const std::array<Behaviour, 2>& behaviours, std::array<LoopAss
 
 // The hope that values which start a loop alike stay alike is given up class by class, as in the value numbering of
 // Alpern, Wegman and Zadeck. What is left holds by induction over the trips.
-Agreement compareBehaviour(const std::array<Subject, 2>& subjects, Tolerance tolerance) {
+Agreement compareBehaviour(const std::array<Subject, 2>& subjects, Tolerance tolerance, bool unrolls) {
     const std::size_t values = subjects[First].module.valueCount() + subjects[Second].module.valueCount();
     Budget budget(std::min(leastSteps + stepsPerValue * values, mostSteps));
-    std::array<LoopAssumptions, 2> assumptions;
+    std::array assumptions{LoopAssumptions{unrolls}, LoopAssumptions{unrolls}};
     const auto changing = [&] { return assumptions[First].changing.size() + assumptions[Second].changing.size(); };
     while (true) {
         Expressions expressions(budget);
@@ -70,19 +70,33 @@ Agreement compareBehaviour(const std::array<Subject, 2>& subjects, Tolerance tol
     }
 }
 
-std::optional<Tolerance> proveEntryPoint(const std::array<Subject, 2>& subjects) {
-    const Agreement exact = compareBehaviour(subjects, Tolerance::Exact);
+std::optional<Tolerance> proveWith(const std::array<Subject, 2>& subjects, bool unrolls) {
+    const Agreement exact = compareBehaviour(subjects, Tolerance::Exact, unrolls);
     if (exact == Agreement::Full) {
         return Tolerance::Exact;
     }
-    if (exact == Agreement::OnInvariantOutputs && compareBehaviour(subjects, Tolerance::Rounding) == Agreement::Full) {
+    if (exact == Agreement::OnInvariantOutputs &&
+        compareBehaviour(subjects, Tolerance::Rounding, unrolls) == Agreement::Full) {
         return Tolerance::Rounding;
     }
     return std::nullopt;
 }
 
+bool hasRepeatingLoop(const Subject& subject) {
+    return std::ranges::any_of(subject.module.blocksIn(subject.entry.function), [&](ir::NodeId block) {
+        const ir::Node around = subject.module[subject.module[block].parent];
+        return around.kind == ir::NodeKind::Loop && !around.isOneTripLoop();
+    });
+}
+
+std::optional<Tolerance> proveEntryPoint(const std::array<Subject, 2>& subjects) {
+    const std::optional<Tolerance> tolerance = proveWith(subjects, false);
+    return tolerance || std::ranges::none_of(subjects, hasRepeatingLoop) ? tolerance : proveWith(subjects, true);
+}
+
 /// By the number that each shares with its counterpart.
-std::map<std::uint32_t, const ir::EntryPoint*> entryPointsOf(const ir::Module& module, std::span<const std::uint32_t> keys) {
+std::map<std::uint32_t, const ir::EntryPoint*> entryPointsOf(const ir::Module& module,
+                                                             std::span<const std::uint32_t> keys) {
     std::map<std::uint32_t, const ir::EntryPoint*> entries;
     for (const ir::EntryPoint& entry : module.entryPoints) {
         if (entry.function && !entries.try_emplace(keys[module[entry.function].number], &entry).second) {
@@ -90,7 +104,8 @@ std::map<std::uint32_t, const ir::EntryPoint*> entryPointsOf(const ir::Module& m
         }
     }
     // Other modules can call into a library, and a kernel's parameters are no part of the interface.
-    if (entries.empty() || module.target.declares(spv::Capability::Linkage) || module.target.declares(spv::Capability::Kernel)) {
+    if (entries.empty() || module.target.declares(spv::Capability::Linkage) ||
+        module.target.declares(spv::Capability::Kernel)) {
         throw NoProof();
     }
     return entries;
@@ -98,11 +113,12 @@ std::map<std::uint32_t, const ir::EntryPoint*> entryPointsOf(const ir::Module& m
 
 } // namespace
 
-std::optional<Tolerance> proveSame(const std::array<ir::Module, 2>& modules,
-                                   const FunctionKeys& functionKeys, MatrixReading matrices) {
+std::optional<Tolerance> proveSame(const std::array<ir::Module, 2>& modules, const FunctionKeys& functionKeys,
+                                   MatrixReading matrices) {
     try {
         const auto& [first, second] = modules;
-        const std::array entries{entryPointsOf(first, functionKeys[First]), entryPointsOf(second, functionKeys[Second])};
+        const std::array entries{entryPointsOf(first, functionKeys[First]),
+                                 entryPointsOf(second, functionKeys[Second])};
         std::array declarations{Declarations(first, functionKeys[First]), Declarations(second, functionKeys[Second])};
         std::array places{Places(first, declarations[First], matrices), Places(second, declarations[Second], matrices)};
         std::optional<Tolerance> loosest = Tolerance::Exact;

@@ -3,11 +3,13 @@
 #include "core/ir/effects.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace phiscope::compare {
 namespace {
 
 constexpr std::size_t mostScalars = 4'096;
+constexpr std::size_t mostCandidates = 64;
 constexpr std::uint32_t deepestType = 32;
 
 /// Whether outputs are read only when the invocation has ended.
@@ -51,8 +53,8 @@ Storage::Storage(const ir::Module& module, const ir::EntryPoint& entry, Places& 
     for (const auto [variable, isPlain] : used) {
         const ir::Type& pointer = module.typeOf(variable);
         const bool isOutput = pointer.storage == spv::StorageClass::Output;
-        const bool isOwn = pointer.storage == spv::StorageClass::Function || pointer.storage == spv::StorageClass::Private ||
-                           (isOutput && ownsItsOutputs(entry.model));
+        const bool isOwn = pointer.storage == spv::StorageClass::Function ||
+                           pointer.storage == spv::StorageClass::Private || (isOutput && ownsItsOutputs(entry.model));
         if (isOwn && isPlain && pointer.element && countScalars(pointer.element) <= mostScalars) {
             addCells(variable);
         } else if (isOutput && !module.operands(variable).empty()) {
@@ -74,8 +76,9 @@ void Storage::addCells(ir::ValueId variable) {
         throw NoProof();
     }
     const ir::Type& block = module_.types[module_.types.withoutArrays(pointer.element)];
-    const bool isInvariant = module_.decorations(variable).invariant ||
-                             std::ranges::any_of(block.memberInfo, [](const ir::Member& member) { return member.decorations.invariant; });
+    const bool isInvariant =
+        module_.decorations(variable).invariant ||
+        std::ranges::any_of(block.memberInfo, [](const ir::Member& member) { return member.decorations.invariant; });
     for (const Hash hash : hashesOf(place)) {
         outputs_.push_back({hash, cell++, isInvariant});
     }
@@ -134,6 +137,9 @@ Address Storage::start(ir::ValueId pointer) {
         address.cell = found->second;
     } else {
         address.place = places_.start(pointer);
+        if (!address.place->base) {
+            address.candidates.push_back(*address.place);
+        }
     }
     return address;
 }
@@ -143,17 +149,30 @@ void Storage::step(Address& address, std::uint64_t index) {
     if (part != index || (address.place && !places_.step(*address.place, part))) {
         throw NoProof();
     }
+    if (!std::ranges::all_of(address.candidates, [&](Place& each) { return places_.step(each, part); })) {
+        address.candidates.clear();
+    }
     address.cell += address.place ? 0 : offsetOfPart(address.type, part);
     address.type = module_.types[address.type].part(part);
 }
 
 void Storage::step(Address& address, ir::ValueId index) {
-    if (!address.type || module_.types[address.type].kind == ir::TypeKind::Struct || !module_.types[address.type].element ||
-        (address.place && !places_.step(*address.place, index))) {
+    if (!address.type || module_.types[address.type].kind == ir::TypeKind::Struct ||
+        !module_.types[address.type].element || (address.place && !places_.step(*address.place, index))) {
         throw NoProof();
     }
     const ir::Type& whole = module_.types[address.type];
     address.steps.push_back({static_cast<std::uint32_t>(countScalars(whole.element)), whole.count});
+    const std::vector<Place> wholes = std::exchange(address.candidates, {});
+    if (wholes.size() * whole.count <= mostCandidates) {
+        for (const Place& each : wholes) {
+            for (std::uint32_t element = 0; element < whole.count; ++element) {
+                if (!places_.step(address.candidates.emplace_back(each), element)) {
+                    throw NoProof();
+                }
+            }
+        }
+    }
     address.type = whole.element;
 }
 

@@ -26,6 +26,8 @@ struct Address {
     std::optional<Place> place;
     std::uint32_t cell = 0;
     std::vector<Step> steps;
+    /// Each place in memory that the steps can lead to, the last step counting fastest. Empty if they are many.
+    std::vector<Place> candidates;
     /// Of the decorations on the way, such as NonUniform.
     Hash marks = 0;
 };

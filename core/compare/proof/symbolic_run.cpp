@@ -12,6 +12,7 @@ using ir::Op;
 using ir::ValueId;
 
 constexpr std::uint32_t deepestConstruct = 200;
+constexpr std::uint32_t mostUnrolledTrips = 64;
 
 /// A path as it leaves a block.
 struct Flow {
@@ -32,7 +33,8 @@ public:
           conditions_(expressions.conditions), budget_(budget), values_(subject, expressions, algebra, budget) {}
 
     Behaviour run() {
-        const Flows fallingOff = runList(subject_.entry.function, ir::Arm::Body, {{{Condition::Always, values_.initialCells()}}});
+        const Flows fallingOff =
+            runList(subject_.entry.function, ir::Arm::Body, {{{Condition::Always, values_.initialCells()}}});
         endings_.insert(endings_.end(), fallingOff.begin(), fallingOff.end());
         behaviour_.alwaysEnds = reachedBy(endings_) == Condition::Always;
         if (!behaviour_.alwaysEnds) {
@@ -51,8 +53,10 @@ public:
         });
         for (const OutputCell& output : subject_.storage.outputs()) {
             const Expression unwritten = values_.undefined(subject_.storage.cellShapes()[output.cell]);
-            const Expression value = atTheEnd([&](const Flow& flow) { return flow.ending == Op::Return ? flow.path.cells[output.cell] : unwritten; });
-            if (value != unwritten && !behaviour_.outputs.try_emplace(output.place, Behaviour::Output{value, output.isInvariant}).second) {
+            const Expression value = atTheEnd(
+                [&](const Flow& flow) { return flow.ending == Op::Return ? flow.path.cells[output.cell] : unwritten; });
+            if (value != unwritten &&
+                !behaviour_.outputs.try_emplace(output.place, Behaviour::Output{value, output.isInvariant}).second) {
                 throw NoProof();
             }
         }
@@ -101,7 +105,8 @@ private:
         budget_.spend(flows.size() * path.cells.size() / 8);
         std::vector<Case> cases(flows.size());
         for (std::size_t cell = 0; cell < path.cells.size(); ++cell) {
-            std::ranges::transform(flows, cases.begin(), [&](const Flow& flow) { return Case{flow.path.reached, flow.path.cells[cell]}; });
+            std::ranges::transform(flows, cases.begin(),
+                                   [&](const Flow& flow) { return Case{flow.path.reached, flow.path.cells[cell]}; });
             path.cells[cell] = expressions_.choose(cases);
         }
         return path;
@@ -126,7 +131,7 @@ private:
         return phis;
     }
 
-    void definePhi(ValueId phi, const Flows& flows) {
+    Scalars valueOfPhi(ValueId phi, const Flows& flows) {
         std::vector<Scalars> sources;
         for (const Flow& flow : flows) {
             sources.push_back(sourceOf(phi, flow));
@@ -139,12 +144,22 @@ private:
             }
             scalars.push_back(expressions_.choose(cases));
         }
-        values_.define(phi, std::move(scalars));
+        return scalars;
+    }
+
+    /// All at once, since in a loop's header one may read another's old value.
+    void definePhis(NodeId block, const Flows& flows) {
+        const std::vector<ValueId> phis = phisOf(block);
+        std::vector<Scalars> values;
+        std::ranges::transform(phis, std::back_inserter(values), [&](ValueId phi) { return valueOfPhi(phi, flows); });
+        for (std::size_t at = 0; at < phis.size(); ++at) {
+            values_.define(phis[at], std::move(values[at]));
+        }
     }
 
     Flows runBlock(NodeId block, Flows flows) {
         if (flows.front().from) {
-            std::ranges::for_each(phisOf(block), [&](ValueId phi) { definePhi(phi, flows); });
+            definePhis(block, flows);
         }
         Flow flow{join(flows), block};
         Flows onward;
@@ -184,13 +199,14 @@ private:
     Flows runIf(NodeId construct, const Flow& flow) {
         const Condition test = testOf(construct, flow);
         Flows flows = runList(construct, ir::Arm::Then, branch(flow, test));
-        std::ranges::move(runList(construct, ir::Arm::Else, branch(flow, conditions_.opposite(test))), std::back_inserter(flows));
+        std::ranges::move(runList(construct, ir::Arm::Else, branch(flow, conditions_.opposite(test))),
+                          std::back_inserter(flows));
         return flows;
     }
 
     /// One trip. Gives the path that goes round, if one does, and leaves the others in `jumps_`.
-    Flows runTrip(NodeId loop, Flow entry) {
-        Flows flows = runList(loop, ir::Arm::Body, {std::move(entry)});
+    Flows runTrip(NodeId loop, Flows entries) {
+        Flows flows = runList(loop, ir::Arm::Body, std::move(entries));
         std::ranges::move(std::exchange(jumps_.back().continues, {}), std::back_inserter(flows));
         flows = runList(loop, ir::Arm::Continue, std::move(flows));
         if (flows.empty() || !module_[loop].condition) {
@@ -202,12 +218,22 @@ private:
         return branch(flows.front(), conditions_.opposite(exits));
     }
 
+    /// Returns false unless all breaks are in one trip, the last: a value only keeps what its latest trip gave it.
+    bool runEachTrip(NodeId loop, Flow entry, std::uint32_t mostTrips) {
+        Flows round{std::move(entry)};
+        for (std::uint32_t trip = 0; trip < mostTrips && !round.empty() && jumps_.back().breaks.empty(); ++trip) {
+            round = runTrip(loop, std::move(round));
+        }
+        return round.empty();
+    }
+
     Flows runLoop(NodeId loop, Flow entry) {
         jumps_.emplace_back();
         const Hash key = hashOf(loop.index);
-        if (assumptions_.changing.contains(key) || !phisOf(module_[loop].firstIn(ir::Arm::Body)).empty()) {
+        const bool hasPhis = !phisOf(module_[loop].firstIn(ir::Arm::Body)).empty();
+        if (assumptions_.changing.contains(key) || (hasPhis && !assumptions_.unrolls)) {
             runRepeatingLoop(loop, std::move(entry));
-        } else if (!runTrip(loop, std::move(entry)).empty()) {
+        } else if (!runEachTrip(loop, std::move(entry), assumptions_.unrolls ? mostUnrolledTrips : 1)) {
             assumptions_.changing.insert(key);
         }
         Flows breaks = std::move(jumps_.back().breaks);
@@ -216,14 +242,19 @@ private:
     }
 
     Expression carried(Hash key, Expression first) {
-        return expressions_.make({ExpressionNode::Kind::Carried, expressions_[first].shape, assumptions_.classes[key],
-                                  {first}, {}, values_.loop->exit.depth});
+        return expressions_.make({ExpressionNode::Kind::Carried,
+                                  expressions_[first].shape,
+                                  assumptions_.classes[key],
+                                  {first},
+                                  {},
+                                  values_.loop->exit.depth});
     }
 
     void runRepeatingLoop(NodeId loop, Flow entry) {
         const std::vector<ValueId> phis = phisOf(module_[loop].firstIn(ir::Arm::Body));
         const std::size_t earlierEndings = endings_.size();
-        LoopVisit& visit = visits_.emplace_back(LoopVisit{values_.loop, {values_.loop != nullptr ? values_.loop->exit.depth + 1 : 1}});
+        LoopVisit& visit =
+            visits_.emplace_back(LoopVisit{values_.loop, {values_.loop != nullptr ? values_.loop->exit.depth + 1 : 1}});
         values_.loop = &visit;
         for (const ValueId phi : phis) {
             Scalars scalars = sourceOf(phi, entry);
@@ -240,7 +271,7 @@ private:
             }
         }
 
-        const Flows round = runTrip(loop, {start, {}});
+        const Flows round = runTrip(loop, {Flow{start, {}}});
         if (!round.empty()) {
             noteRecurrences(loop, phis, start, round.front());
         }
@@ -277,10 +308,12 @@ private:
             for (Expression& cell : flow.path.cells) {
                 cell = expressions_.after(exit, expressions_.given(cell, flow.path.reached));
             }
-            flow.path.reached = conditions_.both(entered, expressions_.after(exit, conditions_.given(flow.path.reached, entered)));
+            flow.path.reached =
+                conditions_.both(entered, expressions_.after(exit, conditions_.given(flow.path.reached, entered)));
         }
         const auto isImpossible = [](const Flow& flow) { return flow.path.reached == Condition::Never; };
-        flows.erase(std::remove_if(flows.begin() + static_cast<std::ptrdiff_t>(first), flows.end(), isImpossible), flows.end());
+        flows.erase(std::remove_if(flows.begin() + static_cast<std::ptrdiff_t>(first), flows.end(), isImpossible),
+                    flows.end());
     }
 
     const Subject& subject_;

@@ -8,6 +8,8 @@ namespace phiscope::compare {
 
 /// What a run takes for granted about loops. It starts as hopeful as can be, and runs correct it.
 struct LoopAssumptions {
+    /// Whether a loop is followed trip by trip, until it proves to need many or to end in no one trip.
+    bool unrolls = false;
     /// The loops that go round, and the cells that each changes.
     std::unordered_set<Hash> changing;
     /// Of each scalar that a loop carries. Those of one class that start alike are taken to stay alike.

@@ -100,9 +100,10 @@ void SymbolicValues::defineGlobal(ValueId value) {
     const std::optional<std::uint32_t> specId = module_.decorations(value).specId;
     const bool isDeclared = op == Op::Declared;
     Scalars scalars;
-    for (const eval::Shape shape : isDeclared && (!module_[value].type || module_.typeOf(value).kind == ir::TypeKind::Void)
-                                       ? std::vector{noNumber}
-                                       : subject_.storage.shapesOf(module_[value].type)) {
+    for (const eval::Shape shape :
+         isDeclared && (!module_[value].type || module_.typeOf(value).kind == ir::TypeKind::Void)
+             ? std::vector{noNumber}
+             : subject_.storage.shapesOf(module_[value].type)) {
         const auto index = static_cast<std::uint32_t>(scalars.size());
         if (op == Op::Undef) {
             scalars.push_back(undefined(shape));
@@ -128,12 +129,14 @@ void SymbolicValues::defineVariable(ValueId variable) {
     if (address.place && address.place->base) {
         // The pipeline does not know it, so it goes by the order of first use.
         const spirv::Id id = module_[variable].flags.global ? module_.spirvIdOf(variable) : 0;
-        const Hash label = hashOf(Op::Variable, variablesInMemory_++, module_.typeOf(variable).storage,
-                                  subject_.declarations.hashOfType(address.type), subject_.declarations.hashOfDecorations(id),
-                                  module_.decorations(variable).location.value_or(none),
-                                  module_.decorations(variable).builtIn.value_or(spv::BuiltIn::Max));
+        const Hash label =
+            hashOf(Op::Variable, variablesInMemory_++, module_.typeOf(variable).storage,
+                   subject_.declarations.hashOfType(address.type), subject_.declarations.hashOfDecorations(id),
+                   module_.decorations(variable).location.value_or(none),
+                   module_.decorations(variable).builtIn.value_or(spv::BuiltIn::Max));
         const auto initializer = module_.operands(variable);
-        base.push_back(expressions_.opaque(label, noNumber, initializer.empty() ? Scalars() : read(initializer[0], Condition::Always)));
+        base.push_back(expressions_.opaque(label, noNumber,
+                                           initializer.empty() ? Scalars() : read(initializer[0], Condition::Always)));
     }
     define(variable, std::move(base));
     slots_[variable.index].address = std::make_shared<Address>(address);
@@ -183,12 +186,37 @@ void SymbolicValues::put(Cells& cells, std::uint32_t cell, std::span<const Addre
     if (steps.empty()) {
         Scalars operands = given;
         operands.push_back(cells[cell]);
-        cells[cell] = given.size() == 1 ? given[0] : expressions_.opaque(position, expressions_[cells[cell]].shape, std::move(operands));
+        cells[cell] = given.size() == 1
+                          ? given[0]
+                          : expressions_.opaque(position, expressions_[cells[cell]].shape, std::move(operands));
         return;
     }
     for (std::uint32_t element = 0; element < steps.front().count; ++element) {
         put(cells, cell + element * steps.front().stride, steps.subspan(1), hashOf(position, element), given);
     }
+}
+
+/// As a load from a copy of the array would be, so that it makes no difference whether a compiler has made one.
+Scalars SymbolicValues::pickAmongPlaces(ValueId load, const Address& address, const Scalars& indices) {
+    const std::vector<eval::Shape>& shapes = subject_.storage.shapesOf(module_[load].type);
+    Cells copy;
+    for (const Place& place : address.candidates) {
+        const std::vector<Hash> places = subject_.storage.hashesOf(place);
+        for (std::size_t at = 0; at < shapes.size(); ++at) {
+            copy.push_back(expressions_.opaque(hashOf(labelOf(load), places.at(at), address.marks), shapes[at]));
+        }
+    }
+    std::vector<Address::Step> steps = address.steps;
+    auto stride = static_cast<std::uint32_t>(copy.size());
+    for (Address::Step& step : steps) {
+        stride /= step.count;
+        step.stride = stride;
+    }
+    Scalars scalars;
+    for (std::uint32_t at = 0; at < shapes.size(); ++at) {
+        scalars.push_back(pick(copy, at, steps, indices));
+    }
+    return scalars;
 }
 
 Scalars SymbolicValues::load(ValueId value, Path& path) {
@@ -203,10 +231,13 @@ Scalars SymbolicValues::load(ValueId value, Path& path) {
     }
     if (!ir::readsConstantMemory(module_, value)) {
         operands.push_back(path.cells[memoryCell]);
+    } else if (!address.steps.empty() && !address.candidates.empty() && address.marks == 0) {
+        return pickAmongPlaces(value, address, operands);
     }
     const std::vector<Hash> places = subject_.storage.hashesOf(*address.place);
     for (std::size_t at = 0; at < shapes.size(); ++at) {
-        scalars.push_back(expressions_.opaque(hashOf(labelOf(value), places.at(at), address.marks), shapes[at], operands));
+        scalars.push_back(
+            expressions_.opaque(hashOf(labelOf(value), places.at(at), address.marks), shapes[at], operands));
     }
     return scalars;
 }
@@ -220,7 +251,8 @@ void SymbolicValues::store(ValueId value, Path& path) {
         all.push_back(stored[at]);
         if (address.place) {
             all.push_back(path.cells[memoryCell]);
-            path.cells[memoryCell] = expressions_.opaque(hashOf(labelOf(value), places.at(at), address.marks), noNumber, std::move(all));
+            path.cells[memoryCell] =
+                expressions_.opaque(hashOf(labelOf(value), places.at(at), address.marks), noNumber, std::move(all));
         } else {
             put(path.cells, address.cell + at, address.steps, hashOf(Op::InsertLane), all);
         }
@@ -264,16 +296,18 @@ std::optional<Scalars> SymbolicValues::rearrange(ValueId value, std::span<const 
         if (const auto known = expressions_.bitsOf(operands[1][0]); known && *known < operands[0].size()) {
             return Scalars{operands[0][*known]};
         }
-        return Scalars{pick(operands[0], 0, std::array{Address::Step{1, static_cast<std::uint32_t>(operands[0].size())}}, operands[1])};
+        return Scalars{pick(operands[0], 0,
+                            std::array{Address::Step{1, static_cast<std::uint32_t>(operands[0].size())}}, operands[1])};
     default: return std::nullopt;
     }
 }
 
 Hash SymbolicValues::marksOf(ValueId value) const {
     const ir::Instruction instruction = module_[value];
-    const Hash decorations = instruction.flags.decorated && instruction.origin
-                                 ? subject_.declarations.hashOfDecorations(module_.source()[instruction.origin].result())
-                                 : 0;
+    const Hash decorations =
+        instruction.flags.decorated && instruction.origin
+            ? subject_.declarations.hashOfDecorations(module_.source()[instruction.origin].result())
+            : 0;
     return decorations + (instruction.flags.nonUniform ? hashOf(spv::Decoration::NonUniform) : 0);
 }
 
@@ -303,8 +337,8 @@ Scalars SymbolicValues::uninterpreted(ValueId value, std::span<const Scalars> op
     const Op op = module_[value].op;
     const ir::Effects effects = ir::effectsOf(module_, value);
     const std::uint32_t depth = loop != nullptr ? loop->exit.depth : 0;
-    const Hash label = hashOf(labelOf(value), subject_.declarations.hashOfType(module_[value].type),
-                              effects.convergent ? depth : 0);
+    const Hash label =
+        hashOf(labelOf(value), subject_.declarations.hashOfType(module_[value].type), effects.convergent ? depth : 0);
     Scalars all = joined(operands);
     const bool isInOrder = effects.writes || (effects.convergent && !effects.needsQuad);
     if (isInOrder || readsWhatCanChange(op)) {
@@ -351,7 +385,8 @@ void SymbolicValues::execute(ValueId value, Path& path) {
         }
         std::optional<Scalars> result = marksOf(value) == 0 ? rearrange(value, given) : std::nullopt;
         if (!result) {
-            result = Algebra::covers(module_, value) ? algebra_.apply(module_, value, given) : uninterpreted(value, given, path);
+            result = Algebra::covers(module_, value) ? algebra_.apply(module_, value, given)
+                                                     : uninterpreted(value, given, path);
         }
         define(value, std::move(*result));
     }

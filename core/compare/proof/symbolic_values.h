@@ -58,11 +58,13 @@ private:
     void defineVariable(ir::ValueId variable);
     std::pair<Address, Scalars> addressOf(ir::ValueId pointer, Condition reached);
     void access(ir::ValueId chain, Condition reached);
+    Scalars pickAmongPlaces(ir::ValueId load, const Address& address, const Scalars& indices);
     Scalars load(ir::ValueId value, Path& path);
     void store(ir::ValueId value, Path& path);
     Expression pick(const Cells& cells, std::uint32_t cell, std::span<const Address::Step> steps,
                     std::span<const Expression> indices);
-    void put(Cells& cells, std::uint32_t cell, std::span<const Address::Step> steps, Hash position, const Scalars& given);
+    void put(Cells& cells, std::uint32_t cell, std::span<const Address::Step> steps, Hash position,
+             const Scalars& given);
     std::optional<Scalars> rearrange(ir::ValueId value, std::span<const Scalars> operands);
     Scalars uninterpreted(ir::ValueId value, std::span<const Scalars> operands, Path& path);
     Expression sharedQuadWork(Hash label, Scalars operands, Condition reached);

@@ -101,7 +101,6 @@ private slots:
         QTest::newRow("a lane behind an index")
             << "layout(binding = 0) uniform U { vec4 lights[4]; }; | int i = int(a); depth = lights[i].w + lights[i].x;"
             << "layout(binding = 0) uniform U { vec4 lights[4]; }; | vec4 one = lights[int(a)]; depth = one.w + one.x;";
-        QTest::newRow("fused") << "depth = v.x * v.y + v.z;" << "depth = fma(v.y, v.x, v.z);";
         QTest::newRow("loop") << "for (int i = 0; i < 4; ++i) { a += v[i]; }"
                               << "uint i = 0; while (int(i) < 4) { a += v[i]; ++i; }";
     }
@@ -124,10 +123,14 @@ private slots:
         QTest::newRow("operands") << "float t = v.x - v.y;" + rest << "float t = v.y - v.x;" + rest
                                   << "-t.1: float = fsub v.x, v.y\n+t.1: float = fsub v.y, v.x";
         QTest::newRow("inserted") << "float t = v.x * 2;" + rest << "float s = v.x * 2, t = abs(s);" + rest
-                                  << "+t.1': float = fabs t.1\n-u.1: float = sin t.1\n+u.1: float = sin t.1'";
-        QTest::newRow("hoisted") << "if (v.y > 0) { float t = cos(v.x); a = t; }"
-                                 << "float t = cos(v.x); if (v.y > 0) { a = t; }"
-                                 << ">t.1: float = cos v.x\n<t.1: float = cos v.x";
+                                  << "+t.1: float = fabs s.1  ; s.1 is t.1\n-u.1: float = sin t.1\n"
+                                     "+u.1: float = sin t.1  ; an operand is another value of the same name";
+        QTest::newRow("hoisted derivative") << "if (v.y > 0) { float t = dFdx(v.x); a = t; }"
+                                            << "float t = dFdx(v.x); if (v.y > 0) { a = t; }"
+                                            << ">t.1: float = ddx v.x\n<t.1: float = ddx v.x";
+        QTest::newRow("beside an exact rewrite")
+            << "depth = v.x / 8; float t = v.y + v.z; a = t;" << "depth = v.x * 0.125; float t = v.y - v.z; a = t;"
+            << "-t.1: float = fadd v.y, v.z\n+t.1: float = fsub v.y, v.z";
         QTest::newRow("load past store") << "float t = a; list[1] = 1; b = t;" << "list[1] = 1; float t = a; b = t;"
                                          << "<t.1: float = load &a\n>t.1: float = load &a";
         QTest::newRow("interpolation") << "layout(location = 2) in float w; | depth = w;"
@@ -138,7 +141,9 @@ private slots:
                                  << "-constant 3: float k = 1.0\n+constant 3: float k = 2.0";
         QTest::newRow("offset") << "layout(binding = 0) uniform U { float p, q; }; | depth = q;"
                                 << "layout(binding = 0) uniform U { float q, p; }; | depth = q;"
-                                << "+offset 0: float q\n-offset 4: float q\n-store &depth, q\n+store &depth, q";
+                                << "+offset 0: float q\n-offset 4: float q\n"
+                                   "-store &depth, q  ; depth is at output 1; q is at offset 4\n+store &depth, q  ; "
+                                   "depth is at output 1; q is at offset 0";
     }
 
     void showsWhatChangedAndNoMore() {
@@ -146,6 +151,118 @@ private slots:
         QFETCH(QString, second);
         QFETCH(QString, lines);
         QCOMPARE(differencesIn(Comparison(fragmentWith(first), fragmentWith(second))), lines);
+    }
+
+    void weighsRewrites_data() {
+        QTest::addColumn<QString>("first");
+        QTest::addColumn<QString>("second");
+        QTest::addColumn<QString>("verdict");
+        const auto exact = [](const char* name, const QString& first, const QString& second) {
+            QTest::newRow(name) << first << second << "same";
+        };
+        const auto rounds = [](const char* name, const QString& first, const QString& second) {
+            QTest::newRow(name) << first << second << "same but for rounding";
+        };
+        const auto differs = [](const char* name, const QString& first, const QString& second) {
+            QTest::newRow(name) << first << second << "differs";
+        };
+        const QString n = "int n = int(v.x); uint m = uint(v.y);";
+        const QString table = "layout(binding = 0) uniform U { vec4 t[3]; }; |" + n;
+        const QString sum = "float s = 0; for (int i = 0; i < n; ++i) { s = sin(s) + list[i]; } depth = s;";
+        const QString swaps =
+            "float p = v.x, q = v.y; for (int i = 0; i < 3; ++i) { float r = p; p = q; q = r; } depth = p;";
+
+        exact("a power of two", "depth = v.x / 8;", "depth = v.x * 0.125;");
+        exact("signs", "depth = -v.x * -v.y - -v.z;", "depth = v.x * v.y + v.z;");
+        exact("integer algebra", n + "a = (n + 3) * 4 - n;", n + "a = (n << 1) + n + 12;");
+        exact("unsigned division", n + "a = m / 8 + m % 4;", n + "a = (m >> 3) + (m & 3);");
+        exact("hoisted", "if (v.y > 0) { a = cos(v.x); }", "float t = cos(v.x); if (v.y > 0) { a = t; }");
+        exact("if to select", "float t = v.z; if (v.x > 0) { t = v.y; } depth = t;", "depth = mix(v.z, v.y, v.x > 0);");
+        exact("arms swapped", n + "if (n < 3) { a = 1; } else { b = 2; }",
+              n + "if (n >= 3) { b = 2; } else { a = 1; }");
+        exact("unrolled", "float s = v.x; for (int i = 0; i < 3; ++i) { s = sin(s); } depth = s;",
+              "depth = sin(sin(sin(v.x)));");
+        exact("unrolled swaps", swaps, "depth = v.y;");
+        exact("a copied array", table + "vec4 copy[3] = t; depth = copy[n].y;", table + "depth = t[n].y;");
+        exact("a loop of another shape", n + sum,
+              n + "float s = 0; int i = 0; while (true) { if (n <= i) break; s = list[i] + sin(s); ++i; } depth = s;");
+
+        rounds("a reciprocal", "depth = v.x / 3;", "depth = v.x * (1.0 / 3);");
+        rounds("association", "depth = (v.x + v.y) + v.z;", "depth = v.x + (v.y + v.z);");
+        rounds("fused", "depth = v.x * v.y + v.z;", "depth = fma(v.y, v.x, v.z);");
+
+        differs("a near reciprocal", "depth = v.x / 3;", "depth = v.x * 0.3333;");
+        differs("precise", "precise float t = (v.x + v.y) + v.z; depth = t;",
+                "precise float t = v.x + (v.y + v.z); depth = t;");
+        differs("signed division", n + "a = n / 8;", n + "a = n >> 3;");
+        differs("NaN", "depth = v.x < v.y ? 1 : 2;", "depth = v.x >= v.y ? 2 : 1;");
+        differs("one trip more", n + sum, n + QString(sum).replace("i < n", "i <= n"));
+        differs("another start", n + sum, n + QString(sum).replace("i = 0", "i = 1"));
+        differs("unrolled short", "float s = v.x; for (int i = 0; i < 3; ++i) { s = sin(s); } depth = s;",
+                "depth = sin(sin(v.x));");
+        differs("unrolled swaps, wrongly", swaps, "depth = v.x;");
+        differs("an early break",
+                "float s = v.x; for (int i = 0; i < 2; ++i) { s = sin(s); if (s > v.y) break; } depth = s;",
+                "depth = sin(sin(v.x));");
+        differs("a copy that was changed", table + "vec4 copy[3] = t; copy[2].y = 0; depth = copy[n].y;",
+                table + "depth = t[n].y;");
+        differs("stores that may alias", n + "list[n] = 1; list[m] = 2;", n + "list[m] = 2; list[n] = 1;");
+        differs("a store past a discard", "if (v.x > 0) discard; a = 1;", "a = 1; if (v.x > 0) discard;");
+    }
+
+    void weighsRewrites() {
+        QFETCH(QString, first);
+        QFETCH(QString, second);
+        QFETCH(QString, verdict);
+        for (const bool isReversed : {false, true}) {
+            const Comparison comparison(fragmentWith(isReversed ? second : first),
+                                        fragmentWith(isReversed ? first : second));
+            QCOMPARE(QString::fromStdString(comparison.verdict()).section(':', 0, 0), verdict);
+        }
+    }
+
+    void listsWhatCanRoundApart() {
+        const Comparison comparison(fragmentWith("float t = v.x / 3; a = t; b = v.y;"),
+                                    fragmentWith("float t = v.x * (1.0 / 3); a = t; b = v.z;"));
+        QCOMPARE(comparison.verdict(),
+                 "differs: in the code, 1 line changed; the interface is the same; 1 line can round otherwise");
+        const QString apart =
+            QString::fromStdString(toText(comparison, false)).section("@@ these can round otherwise @@", 1);
+        QVERIFY2(apart.contains("fdiv v.x, 3.0") && !apart.contains("store"), qPrintable(apart));
+    }
+
+    void howResourcesAreDeclaredBuriesNothing_data() {
+        QTest::addColumn<QString>("first");
+        QTest::addColumn<QString>("second");
+        const QString light = "struct L { vec4 at; float gain; }; layout(binding = 0) uniform U { L lights[2]; }; |";
+        QTest::newRow("members of a struct")
+            << light + "L one = lights[int(v.x)]; depth = one.gain;" << light + "depth = lights[int(v.x)].gain;";
+        QTest::newRow("separate sampler") << "layout(binding = 0) uniform sampler2D t; | colour = texture(t, v.xy);"
+                                          << "layout(binding = 0) uniform texture2D t; layout(binding = 1) uniform "
+                                             "sampler s; | colour = texture(sampler2D(t, s), v.xy);";
+        QTest::newRow("matrix order") << "layout(binding = 0) uniform U { mat4 m; }; | colour = m * v;"
+                                      << "layout(binding = 0, row_major) uniform U { mat4 m; }; | colour = v * m;";
+        QTest::newRow("signedness") << "layout(binding = 0) uniform U { int n; }; | depth = n;"
+                                    << "layout(binding = 0) uniform U { uint n; }; | depth = int(n);";
+    }
+
+    void howResourcesAreDeclaredBuriesNothing() {
+        QFETCH(QString, first);
+        QFETCH(QString, second);
+        const Comparison same(fragmentWith(first), fragmentWith(second));
+        QVERIFY2(same.isSame(), toText(same, true).c_str());
+        const Comparison other(fragmentWith(first + "a = 1;"), fragmentWith(second + "a = 2;"));
+        QVERIFY2(other.verdict().find("the interface is the same") != std::string::npos, toText(other, true).c_str());
+        QVERIFY2(differencesIn(other).endsWith("-store &a, 1.0\n+store &a, 2.0"), toText(other, true).c_str());
+    }
+
+    void tellsOfRelaxedPrecision() {
+        const QString relaxed = "mediump float t = v.x; mediump float u = t * t; depth = u;";
+        const QString full = QString(relaxed).remove("mediump");
+        const Comparison dropped(fragmentWith(relaxed), fragmentWith(full));
+        QVERIFY2(dropped.isSame() && dropped.verdict().find("RelaxedPrecision") != std::string::npos,
+                 dropped.verdict().c_str());
+        QVERIFY(!Comparison(fragmentWith(full), fragmentWith(relaxed)).isSame());
     }
 
     void theOrderOfStoresToOneOutputMatters() {
