@@ -1,8 +1,7 @@
 #include "core/analysis/backend.h"
 
-#include "core/analysis/divergence.h"
-#include "core/analysis/liveness.h"
 #include "core/analysis/moves.h"
+#include "core/analysis/register_estimate.h"
 #include "core/trace/function_step.h"
 
 #include <algorithm>
@@ -75,15 +74,11 @@ void recordMoves(const ir::Module& module, const ir::Cfg& cfg, trace::Recorder& 
 } // namespace
 
 void recordBackendSteps(const ir::Module& module, trace::Recorder& recorder) {
-    Divergence divergence = Divergence::ofNothing(module);
-    Liveness liveness = Liveness::ofNothing(module);
+    const RegisterEstimate estimate = estimateRegisters(module);
     trace::forEachFunction(module, recorder, [&](NodeId function) {
         const ir::Cfg cfg(module, function);
-        const ir::Uses uses(module, cfg);
-        divergence.add(module, cfg, uses);
-        liveness.add(module, cfg, uses);
-        recordDivergence(module, function, divergence, recorder);
-        recordPeak(module, cfg, liveness, recorder);
+        recordDivergence(module, function, estimate.divergence, recorder);
+        recordPeak(module, cfg, estimate.liveness, recorder);
         recordMoves(module, cfg, recorder);
     });
 }

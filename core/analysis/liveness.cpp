@@ -1,5 +1,6 @@
 #include "core/analysis/liveness.h"
 
+#include "core/analysis/weighted_liveness.h"
 #include "core/base/reserve.h"
 
 #include <algorithm>
@@ -44,8 +45,8 @@ std::uint32_t registersFor(const ir::Types& types, ir::TypeId type) {
 /// memory stays linear.
 class LivenessFinder {
 public:
-    LivenessFinder(const ir::Module& module, const ir::Cfg& cfg, Liveness& result)
-        : module_(module), cfg_(cfg), result_(result), blocks_(cfg.blocks().size()) {}
+    LivenessFinder(const ir::Module& module, const ir::Cfg& cfg, Liveness& result, const Weights* weights = nullptr)
+        : module_(module), cfg_(cfg), result_(result), weights_(weights), blocks_(cfg.blocks().size()) {}
 
     void run(const ir::Uses& uses) {
         for (auto rest = uses.all(); !rest.empty();) {
@@ -82,7 +83,8 @@ private:
         Block lastLive = 0;
     };
 
-    std::uint32_t sizeOf(ValueId value) const { return result_.sizes_[module_[value].type.index]; }
+    std::uint32_t sizeOf(ValueId value) const {
+ return weights_ != nullptr ? weights_->ofValue[value.index] : result_.sizes_[module_[value].type.index]; }
     bool isAtEnd(const ir::Use& use) const { return !use.user || module_[use.user].op == ir::Op::Phi; }
 
     Facts& touch(Block block) {
@@ -176,14 +178,17 @@ private:
         for (ValueId value = module_[cfg_.blocks()[block]].lastValue; value; value = module_[value].previous) {
             auto& facts = result_.values_[value.index];
             const std::uint32_t dying = std::exchange(facts.pressure, live);
+            facts.pressure += weights_ != nullptr ? weights_->extraAfter[value.index] : 0;
             live = live + dying - (facts.end.block ? sizeOf(value) : 0);
         }
-        result_.blocks_[cfg_.blocks()[block].index] = live;
+        const std::uint32_t index = cfg_.blocks()[block].index;
+        result_.blocks_[index] = live + (weights_ != nullptr ? weights_->extraAtStart[index] : 0);
     }
 
     const ir::Module& module_;
     const ir::Cfg& cfg_;
     Liveness& result_;
+    const Weights* weights_;
     std::vector<Facts> blocks_;
     std::vector<Traced> batch_;
     std::vector<Block> touched_;
@@ -203,6 +208,10 @@ Liveness Liveness::ofNothing(const ir::Module& module) {
 
 void Liveness::add(const ir::Module& module, const ir::Cfg& cfg, const ir::Uses& uses) {
     LivenessFinder(module, cfg, *this).run(uses);
+}
+
+void addWeighted(Liveness& liveness, const ir::Module& module, const ir::Cfg& cfg, const ir::Uses& uses, const Weights& weights) {
+    LivenessFinder(module, cfg, liveness, &weights).run(uses);
 }
 
 Liveness::Liveness(const ir::Module& module) : Liveness(ofNothing(module)) {

@@ -36,6 +36,9 @@ public:
     std::vector<Diagnostic> messages() const;
     void setMarks(std::map<int, Mark> marks);
     const std::map<int, Mark>& marks() const { return marks_; }
+    /// Figures to set against the right edge, by line.
+    void setCosts(std::map<int, std::uint64_t> costs);
+    const std::map<int, std::uint64_t>& costs() const { return costs_; }
     /// Marks each occurrence.
     void setHighlight(const QString& text);
 
@@ -82,6 +85,7 @@ private:
     bool startsInComment(const QTextBlock& block);
     void colour(const QTextBlock& block);
     void paintBehind(QPainter& painter, const QTextBlock& block) const;
+    void paintCosts();
     void paintGutter();
 
     const Workspace& workspace_;
@@ -97,6 +101,8 @@ private:
     int scannedBlocks_ = 0;
     std::vector<Note> notes_;
     std::map<int, Mark> marks_;
+    std::map<int, std::uint64_t> costs_;
+    std::uint64_t highestCost_ = 0;
     QString highlight_;
 };
 

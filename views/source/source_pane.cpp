@@ -46,9 +46,12 @@ SourcePane::SourcePane(Workspace& workspace, QWidget* parent)
     connect(editor_, &SourceEditor::edited, this, [this] {
         change_ = hasFile_ ? TextChange(texts_.front().text, editor_->text()) : TextChange();
         showMarks();
+        showCosts();
     });
     // Until `link` says what the new module came from, no line leads anywhere.
-    connect(&workspace, &Workspace::moduleChanged, this, [this] { lines_.assign(texts_.size(), {}); });
+    connect(&workspace, &Workspace::moduleChanged, this, [this] {
+ lines_.assign(texts_.size(), {});
+ setCosts({}); });
     connect(&workspace, &Workspace::translationChanged, this, &SourcePane::showMarks);
     connect(&workspace, &Workspace::diagnosticsChanged, this, &SourcePane::showMessages);
     connect(&workspace, &Workspace::staleChanged, this, &SourcePane::showState);
@@ -192,6 +195,7 @@ void SourcePane::showText(int index) {
     picker_->setCurrentIndex(index);
     picker_->setEnabled(texts_.size() > 1);
     showMarks();
+    showCosts();
     showMessages();
 }
 
@@ -303,6 +307,21 @@ void SourcePane::showMarks() {
     shownEditor().setMarks(std::move(marks));
 }
 
+void SourcePane::setCosts(std::vector<std::pair<spirv::InstructionId, std::uint64_t>> costs) {
+    costs_ = std::move(costs);
+    showCosts();
+    showState();
+}
+
+void SourcePane::showCosts() {
+    std::map<int, std::uint64_t> byLine;
+    for (const auto& [instruction, cost] : costs_) {
+        byLine[shownLineOf(instruction)] += cost;
+    }
+    byLine.erase(0);
+    shownEditor().setCosts(std::move(byLine));
+}
+
 void SourcePane::showMessages() {
     std::vector<Diagnostic> messages = showsFile() ? errors_ : std::vector<Diagnostic>();
     for (Diagnostic message : messages.empty() ? workspace_.diagnostics() : std::span<const Diagnostic>()) {
@@ -330,6 +349,9 @@ void SourcePane::showState() {
     }
     if (!showsFile()) {
         parts << tr("read-only: not the open file");
+    }
+    if (!costs_.empty()) {
+        parts << tr("estimated cycles at the right");
     }
     state_->setText(parts.join(QStringLiteral(" · ")));
     picker_->setVisible(hasText());

@@ -47,6 +47,9 @@ public:
     void notify(const QString& message, const std::vector<Choice>& choices = {});
     QString notice() const;
 
+    /// What the lines cost, each given by one of its instructions. It lapses with the module.
+    void setCosts(std::vector<std::pair<spirv::InstructionId, std::uint64_t>> costs);
+
     /// Puts the cursor on a line of the open file.
     void showLine(int line);
     /// Selects the instructions of a line of the text that is shown.
@@ -71,6 +74,7 @@ private:
     int shownLineOf(const text::Ref& ref) const;
     void follow(std::span<const text::Ref> refs);
     void showMarks();
+    void showCosts();
     void showMessages();
     void showState();
     void goToNextMessage();
@@ -95,6 +99,7 @@ private:
     /// From the text that the module was made of to the editor's.
     TextChange change_;
     std::vector<Diagnostic> errors_;
+    std::vector<std::pair<spirv::InstructionId, std::uint64_t>> costs_;
     bool hasUnsavedEdits_ = false;
     bool isChoosing_ = false;
     /// The selection is that of the cursor's line, and follows it as the line is edited.

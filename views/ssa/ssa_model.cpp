@@ -70,10 +70,10 @@ void SsaModel::addAnalysis(Line& line, int index) const {
         line.gutter = QString::number(pressure);
         line.meter = static_cast<float>(pressure) / static_cast<float>(std::max(*peak_, 1U));
         line.tip =
-            tr("32-bit registers that are live after this line: %1, of %2 at the peak").arg(line.gutter).arg(*peak_);
+            tr("Vector registers after this line: about %1, of %2 at the peak.\nThe Machine layout has the figures of real code.").arg(line.gutter).arg(*peak_);
     }
     if (index == 0) {
-        line.note = styled(fmt::format("live registers in the margin, {} at most", *peak_), text::Style::Comment);
+        line.note = styled(fmt::format("live vector registers in the margin, about {} at most", *peak_), text::Style::Comment);
     } else if (row.value ? divergence.of(row.value).has_value()
                          : row.kind == ir::RowKind::Open && divergence.of(row.node)) {
         line.note =

@@ -1,6 +1,7 @@
 #include "views/why/why_model.h"
 
 #include "core/explain/why.h"
+#include "views/common/machine_builds.h"
 #include "views/common/styled_painter.h"
 
 #include <fmt/format.h>
@@ -33,12 +34,35 @@ void WhyModel::ask(const text::Ref& subject) {
     }
 }
 
+void WhyModel::reachTo(MachineBuilds& builds) {
+    builds_ = &builds;
+    connect(builds_, &MachineBuilds::changed, this, [this] {
+        // The steps stay as they were when they were asked for.
+        keepsSteps_ = true;
+        refresh();
+        keepsSteps_ = false;
+    });
+}
+
 int WhyModel::rebuild() {
-    links_.clear();
     const text::Ref subject = subject_.in(workspace());
     if (subject == text::Ref() || !workspace().hasTranslation()) {
+        links_.clear();
+        stepLinks_ = 0;
         return 0;
     }
+    if (!keepsSteps_) {
+        findSteps(subject);
+    }
+    links_.resize(stepLinks_);
+    if (builds_ != nullptr) {
+        addMachineCode(subject);
+    }
+    return static_cast<int>(links_.size());
+}
+
+void WhyModel::findSteps(const text::Ref& subject) {
+    links_.clear();
     gutterWidth_ = 0;
     std::string heading;
     for (const report::Reason& reason : report::why(workspace().translation(), workspace().listing(), subject)) {
@@ -58,7 +82,32 @@ int WhyModel::rebuild() {
         gutterWidth_ = std::max(gutterWidth_, static_cast<int>(line.gutter.size()));
         links_.push_back({std::move(line), reason.ref});
     }
-    return static_cast<int>(links_.size());
+    stepLinks_ = links_.size();
+}
+
+void WhyModel::addMachineCode(const text::Ref& subject) {
+    const auto addRemark = [&](std::string_view text) {
+        links_.push_back({{.text = styled(text, text::Style::Comment), .isProse = true, .wraps = true}});
+    };
+    if (builds_->isUnwanted()) {
+        links_.push_back({{.text = styled(tr("Follow it to the machine code").toStdString()), .tone = Tone::Command}});
+        return;
+    }
+    links_.push_back({{.text = styled(fmt::format("On {}", builds_->hardware().chip->name)), .tone = Tone::Heading}});
+    const MachineBuild* built = builds_->current();
+    if (built == nullptr) {
+        addRemark(builds_->whyNone().toStdString());
+        return;
+    }
+    const llvm::Fate fate = llvm::fateOf(built->build, built->translated->finishedIr, subject);
+    if (fate.instructions.empty()) {
+        addRemark(fate.otherwise);
+    }
+    for (const std::uint32_t at : fate.instructions) {
+        links_.push_back({.line = {.text = llvm::styleInstruction(built->build.code.instructions[at]),
+                                   .tip = tr("Click to go to this instruction")},
+                          .machineInstruction = at});
+    }
 }
 
 int WhyModel::lineOfStep() const {
@@ -70,6 +119,10 @@ void WhyModel::select(int index) {
     const Link link = links_[index];
     if (link.line.step) {
         workspace().jumpTo(link.line.step);
+    } else if (link.line.tone == Tone::Command) {
+        builds_->ask();
+    } else if (link.machineInstruction) {
+        builds_->goTo(*link.machineInstruction);
     } else if (link.target != text::Ref()) {
         workspace().select(link.target);
     }

@@ -59,6 +59,10 @@ void WhyView::ask(const text::Ref& subject) {
     }
 }
 
+void WhyView::reachTo(MachineBuilds& builds) {
+    model_->reachTo(builds);
+}
+
 void WhyView::askTyped() {
     const std::string name = name_->text().trimmed().toStdString();
     if (name.empty() || !workspace_.hasTranslation()) {

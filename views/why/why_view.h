@@ -10,6 +10,7 @@ class QLineEdit;
 namespace phiscope::views {
 
 class LineView;
+class MachineBuilds;
 class WhyModel;
 class Workspace;
 
@@ -22,6 +23,8 @@ public:
 
     /// With nothing to ask about, it waits for a name.
     void ask(const text::Ref& subject);
+    /// Lets the chain go on to the chip's instructions.
+    void reachTo(MachineBuilds& builds);
 
 private:
     void askTyped();

@@ -1,15 +1,15 @@
-#include "views/machine/machine_pane.h"
+#include "views/machine/driver_pane.h"
 
 #include "views/common/styled_painter.h"
 #include "views/common/workspace.h"
+#include "views/lines/line_view.h"
+#include "views/machine/driver_text_model.h"
 
 #include <QBoxLayout>
+#include <QCheckBox>
 #include <QComboBox>
 #include <QHeaderView>
 #include <QLabel>
-#include <QPlainTextEdit>
-#include <QScrollBar>
-#include <QSplitter>
 #include <QStackedWidget>
 #include <QTreeWidget>
 
@@ -18,20 +18,21 @@
 namespace phiscope::views {
 namespace {
 
-// Below this, two listings side by side are too narrow to read.
-constexpr int widthForTwoColumns = 560;
-
-QString listingText(const gpu::Executable& executable, const QString& form) {
+std::string listingText(const gpu::Executable& executable, const QString& form) {
     const auto found = std::ranges::find(executable.listings, form.toStdString(), &gpu::Listing::name);
-    return found != executable.listings.end() ? toQString(found->text) : QString();
+    return found != executable.listings.end() ? found->text : std::string();
 }
 
 } // namespace
 
-MachinePane::MachinePane(Workspace& workspace, std::unique_ptr<GpuQueue> queue, QWidget* parent)
+DriverPane::DriverPane(Workspace& workspace, std::unique_ptr<GpuQueue> queue, QWidget* parent)
     : GpuPane(workspace, std::move(queue), parent), builds_(std::make_shared<GpuBuilds>()), target_(new QComboBox),
-      form_(new QComboBox), pages_(new QStackedWidget), message_(new QLabel), statistics_(new QTreeWidget),
-      listings_(new QSplitter), original_(addListing(tr("Original"))), translated_(addListing(tr("Translated"))) {
+      build_(new QComboBox), form_(new QComboBox), robust_(new QCheckBox(tr("Robust access"))), pages_(new QStackedWidget), message_(new QLabel), statistics_(new QTreeWidget),
+      text_(new DriverTextModel(workspace)), listing_(new LineView(text_)) {
+    build_->setAccessibleName(tr("Build"));
+    build_->setObjectName("build");
+    build_->addItems({tr("Original"), tr("Translation")});
+    robust_->setToolTip(tr("Compile as for a pipeline that checks every access to a buffer or an image"));
     target_->setAccessibleName(tr("Target"));
     target_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     form_->setAccessibleName(tr("Form"));
@@ -46,14 +47,16 @@ MachinePane::MachinePane(Workspace& workspace, std::unique_ptr<GpuQueue> queue, 
     statistics_->setRootIsDecorated(false);
     statistics_->setFrameShape(QFrame::NoFrame);
     statistics_->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
-    for (QWidget* page : std::initializer_list<QWidget*>{message_, statistics_, listings_}) {
+    for (QWidget* page : std::initializer_list<QWidget*>{message_, statistics_, listing_}) {
         pages_->addWidget(page);
     }
 
     auto* bar = new QHBoxLayout;
     bar->setContentsMargins(4, 2, 4, 0);
     bar->addWidget(target_, 3);
+    bar->addWidget(build_);
     bar->addWidget(form_, 2);
+    statusRow()->addWidget(robust_);
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins({});
     column->setSpacing(2);
@@ -61,44 +64,23 @@ MachinePane::MachinePane(Workspace& workspace, std::unique_ptr<GpuQueue> queue, 
     column->addWidget(pages_, 1);
     column->addLayout(statusRow());
 
-    connect(target_, &QComboBox::activated, this, &MachinePane::refresh);
-    connect(form_, &QComboBox::currentIndexChanged, this, &MachinePane::showForm);
-    connect(original_->verticalScrollBar(), &QScrollBar::valueChanged, translated_->verticalScrollBar(),
-            &QScrollBar::setValue);
-    connect(&workspace, &Workspace::paletteChanged, this, &MachinePane::showStatistics);
-    MachinePane::showOnly({});
+    connect(target_, &QComboBox::activated, this, &DriverPane::refresh);
+    connect(form_, &QComboBox::currentIndexChanged, this, &DriverPane::showForm);
+    connect(build_, &QComboBox::currentIndexChanged, this, &DriverPane::showForm);
+    connect(robust_, &QCheckBox::toggled, this, &DriverPane::refresh);
+    connect(&workspace, &Workspace::paletteChanged, this, &DriverPane::showStatistics);
+    DriverPane::showOnly({});
 }
 
-QPlainTextEdit* MachinePane::addListing(const QString& title) {
-    auto* text = new QPlainTextEdit;
-    text->setAccessibleName(title);
-    text->setReadOnly(true);
-    text->setFont(codeFont());
-    text->setTabStopDistance(2 * QFontMetricsF(codeFont()).horizontalAdvance(u' '));
-    text->setLineWrapMode(QPlainTextEdit::NoWrap);
-    text->setFrameShape(QFrame::NoFrame);
-    text->setMinimumHeight(30);
-    auto* label = new QLabel(title);
-    label->setProperty("muted", true);
-    label->setIndent(4);
-    auto* side = new QWidget;
-    auto* column = new QVBoxLayout(side);
-    column->setContentsMargins({});
-    column->setSpacing(0);
-    column->addWidget(label);
-    column->addWidget(text);
-    listings_->addWidget(side);
-    return text;
-}
-
-GpuQueue::Task MachinePane::makeTask() {
+GpuQueue::Task DriverPane::makeTask() {
     if (targets_.empty()) {
         return [this](gpu::Driver& driver) -> GpuQueue::Delivery {
             return [this, targets = driver.compileTargets()] { setTargets(targets); };
         };
     }
-    return [this, builds = builds_, subject = subject(),
-            target = targets_.at(target_->currentIndex())](gpu::Driver& driver) -> GpuQueue::Delivery {
+    gpu::CompileTarget target = targets_.at(target_->currentIndex());
+    target.robust = robust_->isChecked();
+    return [this, builds = builds_, subject = subject(), target](gpu::Driver& driver) -> GpuQueue::Delivery {
         builds->turnTo(subject);
         Compiled compiled{.original = gpu::machineCode(driver, target, builds->original(), builds->original())};
         if (!builds->refusal().empty()) {
@@ -122,7 +104,7 @@ GpuQueue::Task MachinePane::makeTask() {
     };
 }
 
-void MachinePane::setTargets(std::vector<gpu::CompileTarget> targets) {
+void DriverPane::setTargets(std::vector<gpu::CompileTarget> targets) {
     targets_ = std::move(targets);
     for (const gpu::CompileTarget& target : targets_) {
         const QString title = toQString(target.name + ": " + target.description);
@@ -133,33 +115,37 @@ void MachinePane::setTargets(std::vector<gpu::CompileTarget> targets) {
     refresh();
 }
 
-void MachinePane::showOnly(const QString& message) {
+void DriverPane::showOnly(const QString& message) {
     message_->setText(message.isEmpty() ? tr("Open a shader to see the machine code that a driver makes of it.")
                                         : message);
     pages_->setCurrentWidget(message_);
     target_->setEnabled(!targets_.empty());
     form_->setEnabled(false);
+    build_->setEnabled(false);
 }
 
-void MachinePane::showCompiled(Compiled compiled) {
+void DriverPane::showCompiled(Compiled compiled) {
     compiled_ = std::move(compiled);
     const std::vector<gpu::Listing>& listings = compiled_.original.listings;
     {
         const QSignalBlocker quiet(form_);
         const QString chosen = form_->currentText();
         form_->clear();
-        form_->addItem(tr("Statistics"));
         // The final form is the last, and the one most wanted.
         for (auto listing = listings.rbegin(); listing != listings.rend(); ++listing) {
             form_->addItem(toQString(listing->name));
         }
+        form_->addItem(tr("Statistics"));
         form_->setCurrentText(chosen);
         form_->setEnabled(true);
+    }
+    if (!compiled_.refusal.empty()) {
+        build_->setCurrentIndex(1);
     }
     showStatistics();
     showForm();
 
-    const QString last = form_->itemText(1);
+    const QString last = form_->itemText(0);
     if (!compiled_.refusal.empty()) {
         setStatus(tr("Only the translation was compiled: the original is not valid."),
                   asSentence(toQString(compiled_.refusal)));
@@ -172,7 +158,7 @@ void MachinePane::showCompiled(Compiled compiled) {
     }
 }
 
-void MachinePane::showStatistics() {
+void DriverPane::showStatistics() {
     statistics_->clear();
     for (const gpu::StatisticRow& row : gpu::pairStatistics(compiled_.original, compiled_.translated)) {
         const bool differs = !row.original.empty() && !row.translated.empty() && row.translated != row.original;
@@ -185,19 +171,16 @@ void MachinePane::showStatistics() {
     }
 }
 
-void MachinePane::showForm() {
-    if (form_->currentIndex() <= 0) {
+void DriverPane::showForm() {
+    if (form_->currentIndex() == form_->count() - 1) {
+        build_->setEnabled(false);
         pages_->setCurrentWidget(statistics_);
         return;
     }
-    original_->setPlainText(listingText(compiled_.original, form_->currentText()));
-    translated_->setPlainText(listingText(compiled_.translated, form_->currentText()));
-    pages_->setCurrentWidget(listings_);
-}
-
-void MachinePane::resizeEvent(QResizeEvent* event) {
-    GpuPane::resizeEvent(event);
-    listings_->setOrientation(width() >= widthForTwoColumns ? Qt::Horizontal : Qt::Vertical);
+    const gpu::Executable& build = build_->currentIndex() == 0 ? compiled_.original : compiled_.translated;
+    build_->setEnabled(true);
+    text_->setText(listingText(build, form_->currentText()), form_->currentIndex() == 0);
+    pages_->setCurrentWidget(listing_);
 }
 
 } // namespace phiscope::views

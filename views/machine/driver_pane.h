@@ -3,26 +3,27 @@
 #include "core/gpu/isa/machine_code.h"
 #include "views/common/gpu_pane.h"
 
+class QCheckBox;
 class QComboBox;
 class QLabel;
-class QPlainTextEdit;
-class QSplitter;
 class QStackedWidget;
 class QTreeWidget;
 
 namespace phiscope::views {
 
-/// What a driver makes of the original shader and of its translation: statistics, intermediate forms, machine code.
-class MachinePane : public GpuPane {
+class DriverTextModel;
+class LineView;
+
+/// A second opinion: a driver's machine code, intermediate forms and statistics, for the original or its translation.
+class DriverPane : public GpuPane {
     Q_OBJECT
 
 public:
-    MachinePane(Workspace& workspace, std::unique_ptr<GpuQueue> queue, QWidget* parent = nullptr);
+    DriverPane(Workspace& workspace, std::unique_ptr<GpuQueue> queue, QWidget* parent = nullptr);
 
 protected:
     GpuQueue::Task makeTask() override;
     void showOnly(const QString& message) override;
-    void resizeEvent(QResizeEvent* event) override;
 
 private:
     struct Compiled {
@@ -35,7 +36,6 @@ private:
         std::string phase;
     };
 
-    QPlainTextEdit* addListing(const QString& title);
     void setTargets(std::vector<gpu::CompileTarget> targets);
     void showCompiled(Compiled compiled);
     void showStatistics();
@@ -46,13 +46,14 @@ private:
     Compiled compiled_;
 
     QComboBox* target_;
+    QComboBox* build_;
     QComboBox* form_;
+    QCheckBox* robust_;
     QStackedWidget* pages_;
     QLabel* message_;
     QTreeWidget* statistics_;
-    QSplitter* listings_;
-    QPlainTextEdit* original_;
-    QPlainTextEdit* translated_;
+    DriverTextModel* text_;
+    LineView* listing_;
 };
 
 } // namespace phiscope::views

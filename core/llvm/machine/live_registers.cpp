@@ -1,0 +1,209 @@
+#include "core/llvm/machine/live_registers.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <deque>
+#include <map>
+#include <set>
+#include <utility>
+
+namespace phiscope::llvm {
+namespace {
+
+using Indices = std::vector<std::uint32_t>;
+
+/// The ways from one instruction to the next, as one lane sees them.
+struct LaneFlow {
+    explicit LaneFlow(const MachineCode& code) : after(code.instructions.size()), before(code.instructions.size()) {
+        const auto count = static_cast<std::uint32_t>(code.instructions.size());
+        std::uint32_t nextSwitch = noIndex;
+        for (std::uint32_t at = count; at-- > 0;) {
+            const MachineInstruction& instruction = code.instructions[at];
+            const bool goesOn = instruction.unit != Unit::Branch || instruction.text.starts_with("s_cbranch");
+            if (goesOn) {
+                link(at, at + 1);
+            }
+            if (instruction.target != noIndex) {
+                link(at, code.blocks[instruction.target].first);
+            }
+            // LLVM drops the branch around a short divergent arm, but the lanes that are off still pass it by.
+            if (instruction.changesLanes && fallsIntoNextBlock(code, at)) {
+                link(at, nextSwitch);
+            }
+            if (instruction.changesLanes) {
+                nextSwitch = at;
+            }
+        }
+    }
+
+    static bool fallsIntoNextBlock(const MachineCode& code, std::uint32_t at) {
+        const std::uint32_t block = code.instructions[at].block;
+        return code.blocks[block].end == at + 1 && block + 1 < code.blocks.size() &&
+               code.blocks[block + 1].label.starts_with("bb.");
+    }
+
+    void link(std::uint32_t from, std::uint32_t to) {
+        if (to < after.size()) {
+            after[from].push_back(to);
+            before[to].push_back(from);
+        }
+    }
+
+    std::vector<Indices> after;
+    std::vector<Indices> before;
+};
+
+void solveLiveness(MachineCode& code, const LaneFlow& flow) {
+    // The last goes first, so that only a loop makes an instruction come up again.
+    std::set<std::uint32_t, std::greater<>> pending;
+    for (std::uint32_t at = 0; at < code.instructions.size(); ++at) {
+        pending.insert(pending.begin(), at);
+    }
+    while (!pending.empty()) {
+        const std::uint32_t at = pending.extract(pending.begin()).value();
+        const MachineInstruction& instruction = code.instructions[at];
+        const Registers needed =
+            (instruction.live.without(instruction.writes) | instruction.reads).without(instruction.undefined);
+        for (const std::uint32_t earlier : flow.before[at]) {
+            Registers& live = code.instructions[earlier].live;
+            if (needed.without(live).any()) {
+                live = live | needed;
+                pending.insert(earlier);
+            }
+        }
+    }
+}
+
+/// An indexed read names only the first register of its array. The others are those above it whose values would
+/// otherwise never be read.
+bool widenIndexedReads(MachineCode& code) {
+    std::bitset<Registers::vectorCount> unread;
+    for (const MachineInstruction& instruction : code.instructions) {
+        unread |= instruction.writes.vectors() & ~instruction.live.vectors();
+    }
+    bool widened = false;
+    for (MachineInstruction& instruction : code.instructions) {
+        if (!instruction.text.starts_with("v_movrels")) {
+            continue;
+        }
+        for (unsigned number = 1; number < Registers::vectorCount; ++number) {
+            if (instruction.reads.low[number - 1] && unread[number]) {
+                instruction.reads.low[number] = instruction.reads.high[number] = true;
+                widened = true;
+            }
+        }
+    }
+    return widened;
+}
+
+bool isPlainCopy(const MachineInstruction& instruction) {
+    return (instruction.text.starts_with("v_mov_b32_e32") || instruction.text.starts_with("s_mov_b32")) &&
+           instruction.reads.any();
+}
+
+/// The nearest instruction, at or before one, that computed what a register holds there.
+std::uint32_t producerOf(const MachineCode& code, const LaneFlow& flow, std::uint32_t start, Registers wanted) {
+    constexpr int mostCopies = 8;
+    int copies = 0;
+    std::uint32_t found = noIndex;
+    std::vector<bool> seen(code.instructions.size());
+    for (std::deque<std::uint32_t> pending{start}; !pending.empty();) {
+        const std::uint32_t at = pending.front();
+        pending.pop_front();
+        const MachineInstruction& instruction = code.instructions[at];
+        if ((instruction.writes & wanted).any()) {
+            if (!isPlainCopy(instruction) && instruction.site != 0) {
+                return at;
+            }
+            found = found == noIndex || instruction.site != 0 ? at : found;
+            // A phi that starts as a constant is better named by what its loop puts there.
+            if (!isPlainCopy(instruction) || ++copies > mostCopies) {
+                continue;
+            }
+            wanted = instruction.reads;
+            pending.clear();
+            seen.assign(seen.size(), false);
+        }
+        for (const std::uint32_t earlier : flow.before[at]) {
+            if (!seen[earlier]) {
+                seen[earlier] = true;
+                pending.push_back(earlier);
+            }
+        }
+    }
+    return found;
+}
+
+template <std::size_t Size>
+void spellRuns(std::string& text, char letter, const std::bitset<Size>& bits, unsigned count) {
+    for (unsigned first = 0; first < count; ++first) {
+        if (!bits[first]) {
+            continue;
+        }
+        unsigned last = first;
+        while (last + 1 < count && bits[last + 1]) {
+            ++last;
+        }
+        text += text.empty() ? "" : " ";
+        text += last == first ? fmt::format("{}{}", letter, first) : fmt::format("{}[{}:{}]", letter, first, last);
+        first = last;
+    }
+}
+
+} // namespace
+
+void findLiveRegisters(MachineCode& code) {
+    const LaneFlow flow(code);
+    solveLiveness(code, flow);
+    if (widenIndexedReads(code)) {
+        solveLiveness(code, flow);
+    }
+    const auto peak = std::ranges::max_element(code.instructions, {}, &MachineInstruction::liveVgprs);
+    code.peak = static_cast<std::uint32_t>(peak - code.instructions.begin());
+}
+
+std::vector<Holding> holdingsAfter(const MachineCode& code, std::uint32_t instruction) {
+    const LaneFlow flow(code);
+    const Registers& live = code.instructions.at(instruction).live;
+    // By site, and for what has none by instruction.
+    std::map<std::pair<std::uint32_t, std::uint32_t>, Holding> grouped;
+    const auto add = [&](const Registers& one) {
+        if (!one.any()) {
+            return;
+        }
+        const std::uint32_t producer = producerOf(code, flow, instruction, one);
+        const std::uint32_t site = producer == noIndex ? 0 : code.instructions[producer].site;
+        Holding& holding = grouped[{site, site == 0 && producer != noIndex ? 1 : 0}];
+        holding = {site, std::min(holding.instruction, producer), holding.registers | one};
+    };
+    for (unsigned number = 0; number < Registers::vectorCount; ++number) {
+        Registers one;
+        one.low[number] = one.high[number] = true;
+        add(one & live);
+    }
+    for (unsigned number = 0; number < Registers::scalarCount; ++number) {
+        Registers one;
+        one.scalars.set(number);
+        add(one & live);
+    }
+    std::vector<Holding> holdings;
+    holdings.reserve(grouped.size());
+    for (const auto& [key, holding] : grouped) {
+        holdings.push_back(holding);
+    }
+    std::ranges::stable_sort(holdings, std::greater(), [](const Holding& each) { return each.registers.vectors().count(); });
+    return holdings;
+}
+
+std::string spell(const Registers& registers) {
+    std::string text;
+    spellRuns(text, 'v', registers.vectors(), Registers::vectorCount);
+    spellRuns(text, 's', registers.scalars, Registers::vcc);
+    if (registers.scalars[Registers::vcc] || registers.scalars[Registers::vcc + 1]) {
+        text += text.empty() ? "vcc" : " vcc";
+    }
+    return text;
+}
+
+} // namespace phiscope::llvm

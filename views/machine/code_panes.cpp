@@ -1,0 +1,130 @@
+#include "views/machine/code_panes.h"
+
+#include "core/llvm/machine/instruction_set.h"
+#include "core/llvm/report/report.h"
+#include "views/common/gpu_pane.h"
+#include "views/common/styled_painter.h"
+#include "views/lines/line_view.h"
+#include "views/machine/code_model.h"
+#include "views/machine/llvm_ir_model.h"
+
+#include <QAction>
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QLabel>
+#include <QToolButton>
+
+namespace phiscope::views {
+namespace {
+
+QLabel* footerLabel(const char* name) {
+    auto* label = new QLabel;
+    label->setObjectName(name);
+    label->setTextFormat(Qt::PlainText);
+    label->setWordWrap(true);
+    label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    label->setContentsMargins(6, 1, 6, 1);
+    return label;
+}
+
+QComboBox* choiceBox(const char* name, const QString& meaning) {
+    auto* box = new QComboBox;
+    box->setObjectName(name);
+    box->setAccessibleName(meaning);
+    box->setToolTip(meaning);
+    return box;
+}
+
+} // namespace
+
+CodePane::CodePane(MachineBuilds& builds, LineModel* model, QWidget* parent)
+    : QWidget(parent), builds_(builds), controls_(new QHBoxLayout), view_(new LineView(model)),
+      help_(footerLabel("instructionHelp")), caveat_(footerLabel("caveat")) {
+    caveat_->setProperty("muted", true);
+    controls_->setContentsMargins(4, 2, 4, 0);
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(0, 0, 0, 2);
+    column->setSpacing(2);
+    column->addLayout(controls_);
+    column->addWidget(view_, 1);
+    column->addWidget(help_);
+    column->addWidget(caveat_);
+    setFocusProxy(view_);
+    help_->hide();
+    caveat_->hide();
+    connect(view_->selectionModel(), &QItemSelectionModel::currentChanged, this, &CodePane::showHelp);
+    connect(&builds, &MachineBuilds::changed, this, &CodePane::showHelp);
+    builds.serve(this);
+}
+
+void CodePane::showHelp() {
+    const auto& built = builds_.shown();
+    const QString help = built ? helpAt(view_->cursorLine()) : QString();
+    help_->setText(help.isEmpty() ? tr("Select an instruction to see what it does and where it comes from.") : help);
+    caveat_->setText(built ? toQString(llvm::caveatOf(built->build)) : QString());
+    help_->setVisible(built != nullptr);
+    caveat_->setVisible(built != nullptr);
+}
+
+MachineCodePane::MachineCodePane(MachineBuilds& builds, QWidget* parent)
+    : MachineCodePane(builds, new CodeModel(builds), parent) {}
+
+MachineCodePane::MachineCodePane(MachineBuilds& builds, CodeModel* model, QWidget* parent)
+    : CodePane(builds, model, parent), builds_(builds), model_(model) {
+    QComboBox* chips = choiceBox("chip", tr("The chip to compile for"));
+    chips->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    for (const llvm::Chip& chip : llvm::chipTable()) {
+        chips->addItem(toQString(chip.name) + ": " + toQString(chip.description));
+    }
+    QComboBox* waves = choiceBox("waveSize", tr("How many invocations run together"));
+    for (const unsigned size : {32U, 64U}) {
+        waves->addItem(tr("Wave %1").arg(size), size);
+    }
+    const auto choose = [&builds, chips, waves] {
+        builds.setHardware({&llvm::chipTable()[chips->currentIndex()], waves->currentData().toUInt()});
+    };
+    connect(chips, &QComboBox::currentIndexChanged, this, choose);
+    connect(waves, &QComboBox::currentIndexChanged, this, choose);
+
+    auto* peak = new QAction(tr("Go to the register &peak"), this);
+    peak->setObjectName("registerPeak");
+    peak->setIconText(tr("Peak"));
+    peak->setToolTip(tr("Go to where the most vector registers are live"));
+    connect(peak, &QAction::triggered, this, [this] {
+        emit attentionWanted();
+        builds_.goToPeak();
+    });
+    connect(&builds, &MachineBuilds::instructionWanted, this, &MachineCodePane::attentionWanted);
+    addAction(peak);
+    controls().addWidget(chips, 1);
+    controls().addWidget(waves);
+    controls().addWidget(makeToolButton(peak));
+}
+
+QString MachineCodePane::helpAt(int index) const {
+    const auto instruction = model_->instructionAt(index);
+    const std::vector<llvm::MachineInstruction>& all = builds_.shown()->build.code.instructions;
+    if (!instruction || *instruction >= all.size()) {
+        return {};
+    }
+    const llvm::MachineInstruction& at = all[*instruction];
+    const QString help = toQString(llvm::helpFor(at));
+    return at.unit == llvm::Unit::Placeholder ? help : toQString(at.mnemonic()) + ": " + help;
+}
+
+LlvmIrPane::LlvmIrPane(MachineBuilds& builds, QWidget* parent) : LlvmIrPane(builds, new LlvmIrModel(builds), parent) {}
+
+LlvmIrPane::LlvmIrPane(MachineBuilds& builds, LlvmIrModel* model, QWidget* parent)
+    : CodePane(builds, model, parent), model_(model) {
+    QComboBox* form = choiceBox("llvmForm", tr("Before or after LLVM's optimiser"));
+    form->addItems({tr("As phiscope lowers it"), tr("As LLVM optimises it")});
+    connect(form, &QComboBox::currentIndexChanged, model, [model](int index) { model->setOptimised(index == 1); });
+    controls().addWidget(form);
+    controls().addStretch();
+}
+
+QString LlvmIrPane::helpAt(int index) const {
+    return model_->helpAt(index);
+}
+
+} // namespace phiscope::views
