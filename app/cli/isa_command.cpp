@@ -42,21 +42,36 @@ struct DriverCode {
 class IsaCommand : public Command {
 public:
     std::vector<Option> options() override {
-        return {
-            {"FILE", "", "A shader; or several, or folders of them, to be ranked", &request_.paths, true},
-            {"--backend", "NAME", "Who compiles (default: a driver that has the target, or else LLVM)", &backend_, false, {"llvm", "driver"}},
-            {"--target", "NAME", "An AMD chip such as gfx1030 or navi21, or for the driver a device", &target_},
-            {"--json", "", "Print one JSON object", &request_.isJson},
-            {"--wave", "N", "LLVM: the invocations in a wave (default: 32)", &wave_, false, {"32", "64"}},
-            {"--form", "FORM", "LLVM: print only this, as LLVM's programs take it", &request_.form, false, {"lowered", "optimised", "assembly"}},
-            {"--sort", "KEY", "LLVM: what ranks many shaders first (default: registers)", &sort_, false, {"registers", "cost"}},
-            {"--against", "PATH", "LLVM: compare with this earlier file or folder, and exit with 1 on a regression", &request_.against},
-            {"--tolerance", "PERCENT", "LLVM: by how much the estimate may rise", &tolerance_},
-            {"--time-limit", "SECONDS", "LLVM: for each of its programs (default: 60)", &request_.seconds},
-            request_.jobs.option(),
-            {"--original", "", "Driver: print the input's code instead of its translation's", &original_},
-            {"--all-forms", "", "Driver: print its intermediate forms too", &allForms_},
-            {"--robust", "", "Driver: compile with robust access, which checks every access", &robust_}};
+        return {{"FILE", "", "A shader; or several, or folders of them, to be ranked", &request_.paths, true},
+                {"--backend",
+                 "NAME",
+                 "Who compiles (default: a driver that has the target, or else LLVM)",
+                 &backend_,
+                 false,
+                 {"llvm", "driver"}},
+                {"--target", "NAME", "An AMD chip such as gfx1030 or navi21, or for the driver a device", &target_},
+                {"--json", "", "Print one JSON object", &request_.isJson},
+                {"--wave", "N", "LLVM: the invocations in a wave (default: 32)", &wave_, false, {"32", "64"}},
+                {"--form",
+                 "FORM",
+                 "LLVM: print only this, as LLVM's programs take it",
+                 &request_.form,
+                 false,
+                 {"lowered", "optimised", "assembly"}},
+                {"--sort",
+                 "KEY",
+                 "LLVM: what ranks many shaders first (default: registers)",
+                 &sort_,
+                 false,
+                 {"registers", "cost"}},
+                {"--against", "PATH", "LLVM: compare with this earlier file or folder, and exit with 1 on a regression",
+                 &request_.against},
+                {"--tolerance", "PERCENT", "LLVM: by how much the estimate may rise", &tolerance_},
+                {"--time-limit", "SECONDS", "LLVM: for each of its programs (default: 60)", &request_.seconds},
+                request_.jobs.option(),
+                {"--original", "", "Driver: print the input's code instead of its translation's", &original_},
+                {"--all-forms", "", "Driver: print its intermediate forms too", &allForms_},
+                {"--robust", "", "Driver: compile with robust access, which checks every access", &robust_}};
     }
 
     Status run(const Settings& settings) override {
@@ -90,7 +105,8 @@ public:
 private:
     Status runWithLlvm(const Settings& settings) {
         try {
-            request_.hardware = {target_.empty() ? request_.hardware.chip : &llvm::findChip(target_), wave_ == "64" ? 64U : 32U};
+            request_.hardware = {target_.empty() ? request_.hardware.chip : &llvm::findChip(target_),
+                                 wave_ == "64" ? 64U : 32U};
         } catch (const Error& error) {
             throw UsageError(error.what());
         }
@@ -134,10 +150,12 @@ private:
         std::string text = fmt::format("{} for {}: {}\n\n{:<28}{:>12}{:>12}\n", code.translated.name, code.target.name,
                                        code.target.description, "", "original", "translated");
         for (const gpu::StatisticRow& row : gpu::pairStatistics(code.original, code.translated)) {
-            text += fmt::format("{:<28}{:>12}{:>12}\n", row.name, code.isOriginalValid ? row.original : "not valid", row.translated);
+            text += fmt::format("{:<28}{:>12}{:>12}\n", row.name, code.isOriginalValid ? row.original : "not valid",
+                                row.translated);
         }
         for (const gpu::Listing& listing : listingsOf(code)) {
-            text += fmt::format("\n== {}, {} ==\n{}\n", listing.name, original_ ? "original" : "translated", listing.text);
+            text +=
+                fmt::format("\n== {}, {} ==\n{}\n", listing.name, original_ ? "original" : "translated", listing.text);
         }
         return text;
     }

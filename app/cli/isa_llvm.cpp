@@ -36,7 +36,8 @@ public:
             text = report(translation.ir, entry);
             if (settings_.entryPoint.empty() && translation.ir.entryPoints.size() > 1) {
                 input.file.diagnostics.push_back(
-                    {Severity::Warning, 0, fmt::format("this is the code of {}; --entry chooses another entry point", entry.name)});
+                    {Severity::Warning, 0,
+                     fmt::format("this is the code of {}; --entry chooses another entry point", entry.name)});
             }
         });
         printMessages(input.messages());
@@ -50,8 +51,9 @@ public:
         const Status status = request_.jobs.run(files.size(), [&](std::size_t index) {
             FileReport report;
             for (const Compiled& compiled : compileAll(files[index], report)) {
-                byFile[index].push_back(compiled.build ? llvm::ShaderResult::of(files[index], *compiled.build)
-                                                       : llvm::ShaderResult{files[index], compiled.entryPoint, compiled.error});
+                byFile[index].push_back(compiled.build
+                                            ? llvm::ShaderResult::of(files[index], *compiled.build)
+                                            : llvm::ShaderResult{files[index], compiled.entryPoint, compiled.error});
             }
             return report;
         });
@@ -118,7 +120,8 @@ private:
         attemptOnDevice(input, [&](const Translation& translation) {
             llvm::findEntryPoint(translation.ir, settings_.entryPoint);
             for (const ir::EntryPoint& entry : translation.ir.entryPoints) {
-                if ((!settings_.entryPoint.empty() && entry.name != settings_.entryPoint) || !llvm::hasBody(translation.ir, entry)) {
+                if ((!settings_.entryPoint.empty() && entry.name != settings_.entryPoint) ||
+                    !llvm::hasBody(translation.ir, entry)) {
                     continue;
                 }
                 try {
@@ -158,7 +161,8 @@ private:
             if (before->build && after.build) {
                 result.comparison = llvm::compare(*before->build, *after.build, request_.tolerance);
                 result.status = llvm::nameOf(result.comparison->verdict);
-                report.status = worseOf(report.status, result.comparison->isRegression() ? Status::Found : Status::Done);
+                report.status =
+                    worseOf(report.status, result.comparison->isRegression() ? Status::Found : Status::Done);
             } else {
                 result.status = "failed";
                 result.error = after.build ? "the earlier build: " + before->error : after.error;

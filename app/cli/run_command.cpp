@@ -5,6 +5,7 @@
 #include "app/worker_link/worker_gpu.h"
 #include "core/gpu/inputs/guess.h"
 #include "core/gpu/verdict/results.h"
+#include "core/llvm/host/host.h"
 #include "core/workbench/output_forms.h"
 #include "core/workbench/run.h"
 
@@ -63,7 +64,7 @@ public:
     std::vector<Option> options() override {
         return joined(
             {{fileArgument(path_),
-              {"--on", "WHERE", "What runs the translation", &runner_, false, {"interpreter", "gpu"}},
+              {"--on", "WHERE", "What runs the translation", &runner_, false, {"interpreter", "gpu", "llvm"}},
               {"--step-limit", "N", fmt::format("Of the interpreter, for each workgroup (default: {})", stepLimit_),
                &stepLimit_},
               deviceOption(device_),
@@ -113,6 +114,11 @@ private:
             worker::Process process;
             worker::Gpu driver(process);
             return workbench::runOnDevice(driver.runner(device_), run);
+        }
+        if (runner_ == "llvm") {
+            eval::Resources resources = run.resources();
+            llvm::runOnHost(llvm::Tools::find(), module, resources, run.runOptions());
+            return gpu::outcomeOf(run.plan, resources);
         }
         eval::RunOptions options = run.runOptions();
         options.stepLimit = stepLimit_;

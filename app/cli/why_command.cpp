@@ -23,12 +23,16 @@ std::string labelOf(const spirv::Module& module, const report::Reason& reason) {
 std::string machineRows(const llvm::Build& build, const ir::Module& module, const text::Ref& subject) {
     constexpr std::size_t mostRows = 16;
     const llvm::Fate fate = llvm::fateOf(build, module, subject);
-    const auto row = [&](std::string_view text) { return fmt::format("  {:<10} {}\n", build.hardware.chip->name, text); };
+    const auto row = [&](std::string_view text) {
+        return fmt::format("  {:<10} {}\n", build.hardware.chip->name, text);
+    };
     std::string rows = fate.instructions.empty() ? row(fate.otherwise) : "";
     for (const std::uint32_t at : std::span(fate.instructions).first(std::min(fate.instructions.size(), mostRows))) {
         rows += row(build.code.instructions[at].text);
     }
-    return fate.instructions.size() > mostRows ? rows + row(fmt::format("and {} more", fate.instructions.size() - mostRows)) : rows;
+    return fate.instructions.size() > mostRows
+               ? rows + row(fmt::format("and {} more", fate.instructions.size() - mostRows))
+               : rows;
 }
 
 class WhyCommand : public Command {
@@ -37,7 +41,8 @@ public:
         return {fileArgument(path_),
                 {"ID", "", "An IR value or block (sum.3, b7), a SPIR-V id (%42) or a name (sum)", &name_, true},
                 {"--function", "NAME", "Look only in this function", &function_},
-                {"--target", "CHIP", "Follow it to this chip's instructions (default: gfx1030, if LLVM is quick)", &target_}};
+                {"--target", "CHIP", "Follow it to this chip's instructions (default: gfx1030, if LLVM is quick)",
+                 &target_}};
     }
 
     Status run(const Settings& settings) override {
@@ -71,11 +76,13 @@ private:
     /// Unless a chip is asked for, the chain just ends sooner where there is no code to be had at once.
     std::optional<llvm::Build> machineCode(const Translation& translation, const Settings& settings) const {
         constexpr std::size_t mostUnasked = 10'000;
-        if (target_.empty() && (hasError(translation.diagnostics) || translation.spirv->instructions().size() > mostUnasked)) {
+        if (target_.empty() &&
+            (hasError(translation.diagnostics) || translation.spirv->instructions().size() > mostUnasked)) {
             return std::nullopt;
         }
         try {
-            const llvm::Hardware hardware = target_.empty() ? llvm::Hardware() : llvm::Hardware{&llvm::findChip(target_)};
+            const llvm::Hardware hardware =
+                target_.empty() ? llvm::Hardware() : llvm::Hardware{&llvm::findChip(target_)};
             return llvm::compile(llvm::Tools::find(), hardware, translation.ir,
                                  llvm::findEntryPoint(translation.ir, settings.entryPoint),
                                  {std::chrono::seconds(target_.empty() ? 3 : 60)});

@@ -27,7 +27,7 @@ gpu::Outcome Gpu::run(const std::string& device, const gpu::Job& job) {
 std::vector<gpu::Executable> Gpu::compile(const gpu::CompileTarget& target, const gpu::Job& job) {
     return unpack<std::vector<gpu::Executable>>(
         ask(JobKind::CompileShader,
-            pack(GpuRequest{{.name = target.name, .offline = target.offline, .onlyCompiles = true}, job})));
+            pack(GpuRequest{{.name = target.name, .offline = target.offline, .onlyCompiles = !target.robust}, job})));
 }
 
 std::string Gpu::ask(JobKind kind, std::string_view request) {

@@ -84,7 +84,8 @@ private:
     };
 
     std::uint32_t sizeOf(ValueId value) const {
- return weights_ != nullptr ? weights_->ofValue[value.index] : result_.sizes_[module_[value].type.index]; }
+        return weights_ != nullptr ? weights_->ofValue[value.index] : result_.sizes_[module_[value].type.index];
+    }
     bool isAtEnd(const ir::Use& use) const { return !use.user || module_[use.user].op == ir::Op::Phi; }
 
     Facts& touch(Block block) {
@@ -210,7 +211,8 @@ void Liveness::add(const ir::Module& module, const ir::Cfg& cfg, const ir::Uses&
     LivenessFinder(module, cfg, *this).run(uses);
 }
 
-void addWeighted(Liveness& liveness, const ir::Module& module, const ir::Cfg& cfg, const ir::Uses& uses, const Weights& weights) {
+void addWeighted(Liveness& liveness, const ir::Module& module, const ir::Cfg& cfg, const ir::Uses& uses,
+                 const Weights& weights) {
     LivenessFinder(module, cfg, liveness, &weights).run(uses);
 }
 

@@ -102,7 +102,8 @@ private:
         }
         for (const ir::ValueId operand : operands) {
             if (const ir::ValueId variable = variableOf(operand)) {
-                Span& span = spans.try_emplace(variable, Span{.first = place, .firstBlock = instruction.block}).first->second;
+                Span& span =
+                    spans.try_emplace(variable, Span{.first = place, .firstBlock = instruction.block}).first->second;
                 span.last = place;
                 span.lastBlock = instruction.block;
                 const bool storesConstant = instruction.op == ir::Op::Store && module_[operands[1]].flags.global;
@@ -150,8 +151,10 @@ private:
             weights_.extraAtStart[block.index] = static_cast<std::uint32_t>(held);
             for (const ir::ValueId value : module_.instructions(block)) {
                 held += changes[place++];
-                const ir::NodeId callee = module_[value].op == ir::Op::Call ? module_.calleeOf(value).node : ir::NodeId();
-                weights_.extraAfter[value.index] = static_cast<std::uint32_t>(held) + (callee ? peaks_[callee.index] : 0);
+                const ir::NodeId callee =
+                    module_[value].op == ir::Op::Call ? module_.calleeOf(value).node : ir::NodeId();
+                weights_.extraAfter[value.index] =
+                    static_cast<std::uint32_t>(held) + (callee ? peaks_[callee.index] : 0);
             }
         }
     }

@@ -4,7 +4,7 @@
 #include "core/eval/evaluate.h"
 #include "core/eval/kernels.h"
 #include "core/ir/printer.h"
-#include "core/spirv/module.h"
+#include "core/spirv/non_semantic.h"
 
 #include <fmt/format.h>
 
@@ -18,16 +18,6 @@ using ir::Op;
 bool isAtomic(Op op) {
     return combinerOfAtomic(op) || op == Op::AtomicLoad || op == Op::AtomicStore || op == Op::AtomicExchange ||
            op == Op::AtomicCompareExchange;
-}
-
-/// What is carried can only be asked of the input.
-bool isNonSemantic(const ir::Module& module, ir::ValueId value) {
-    const spirv::InstructionId origin = module[value].origin;
-    if (!origin || !spirv::isExtInst(module.source()[origin].opcode())) {
-        return false;
-    }
-    const spirv::Instruction* set = module.source().find(module.source()[origin].operand(0));
-    return set != nullptr && set->opcode() == spv::Op::OpExtInstImport && set->string(0).starts_with("NonSemantic.");
 }
 
 Code::Quads quadsOf(const ir::EntryPoint& entry) {
@@ -133,7 +123,7 @@ void Code::classify(ir::ValueId value, Step& step) {
     const Op op = step.op;
     const ir::OpInfo& info = ir::info(op);
     if (ir::isCarried(op)) {
-        if (!isNonSemantic(module_, value)) {
+        if (!module_[value].origin || !spirv::isNonSemantic(module_.source(), module_[value].origin)) {
             refuse(module_, value, "because the IR only carries it");
         }
         return;

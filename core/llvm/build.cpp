@@ -55,7 +55,8 @@ std::vector<std::string> commonArguments(const Tools& tools, Hardware hardware) 
 std::vector<std::string> optArguments(const Tools& tools, Hardware hardware) {
     std::vector<std::string> arguments = commonArguments(tools, hardware);
     // As drivers do, unroll only short loops, and only in full.
-    arguments.insert(arguments.end(), {"--unroll-allow-partial=false", "--unroll-runtime=false", "--unroll-full-max-count=32", "-S"});
+    arguments.insert(arguments.end(),
+                     {"--unroll-allow-partial=false", "--unroll-runtime=false", "--unroll-full-max-count=32", "-S"});
     return arguments;
 }
 
@@ -77,7 +78,8 @@ Build compile(const Tools& tools, Hardware hardware, const ir::Module& module, c
                 .entryPoint = entry.name,
                 .stage = stageName(entry.model),
                 .lowered = lowerFor(hardware, module, entry)};
-    build.optimised = restoreSites(build.lowered.text, tools.run("opt", optArguments(tools, hardware), build.lowered.text, patience));
+    build.optimised =
+        restoreSites(build.lowered.text, tools.run("opt", optArguments(tools, hardware), build.lowered.text, patience));
     build.assembly = tools.run("llc", llcArguments(tools, hardware), build.optimised, patience);
     build.code = parseAssembly(build.assembly, hardware);
     if (build.code.instructions.empty()) {

@@ -17,7 +17,8 @@ class IsaTest : public QObject {
         QFile file(path);
         if (QFileInfo(path).dir().mkpath(".") && file.open(QFile::WriteOnly)) {
             file.write("#version 450\nlayout(location = 0) in vec4 x; layout(location = 0) out vec4 o; void main() {\n"
-                       "vec4 made = " + expression + ";\no = made; }\n");
+                       "vec4 made = " +
+                       expression + ";\no = made; }\n");
         }
         return path;
     }
@@ -27,12 +28,14 @@ class IsaTest : public QObject {
 private slots:
     void printsLinkedInstructionsAsJson() {
         const QString path = writeShader("one.frag", "sqrt(x)");
-        const Finished finished = run({"isa", path, "--backend", "llvm", "--target", "navi31", "--wave", "64", "--json"});
+        const Finished finished =
+            run({"isa", path, "--backend", "llvm", "--target", "navi31", "--wave", "64", "--json"});
         QCOMPARE(finished.status, 0);
         const auto json = nlohmann::json::parse(finished.bytes.toStdString());
         QVERIFY(json["target"] == "gfx1100" && json["wave"] == 64 && json["units"]["transcendental"] == 4);
         for (const auto& instruction : json["instructions"]) {
-            QVERIFY(instruction["unit"] != "transcendental" || (instruction["line"] == 3 && instruction["spirv"].is_number()));
+            QVERIFY(instruction["unit"] != "transcendental" ||
+                    (instruction["line"] == 3 && instruction["spirv"].is_number()));
         }
         // No driver has a target of this name.
         QVERIFY(run({"isa", path, "--target", "gfx1035"}).output.contains("not a driver's"));
@@ -46,7 +49,8 @@ private slots:
         const Finished finished = run({"isa", folder_.filePath("many"), "--sort", "cost", "-j", "2"});
         QCOMPARE(finished.status, 3);
         const QStringList rows = finished.output.split('\n');
-        QVERIFY(rows.at(1).endsWith("dear.frag") && rows.at(2).endsWith("cheap.frag") && rows.at(3).contains("broken.frag: "));
+        QVERIFY(rows.at(1).endsWith("dear.frag") && rows.at(2).endsWith("cheap.frag") &&
+                rows.at(3).contains("broken.frag: "));
     }
 
     void failsOnARegressionBetweenTrees() {
@@ -57,9 +61,12 @@ private slots:
         writeShader("new/fresh.frag", "x");
         const Finished worse = run({"isa", folder_.filePath("new"), "--against", folder_.filePath("old")});
         QCOMPARE(worse.status, 1);
-        QVERIFY2(worse.output.contains("changed.frag: dearer: estimate") && worse.output.contains("vec4 made = tan(x);") &&
-                     worse.output.endsWith("1 added, 1 dearer, 1 same\n"), qPrintable(worse.output));
-        const Finished better = run({"isa", folder_.filePath("old/changed.frag"), "--against", folder_.filePath("new/changed.frag"), "--json"});
+        QVERIFY2(worse.output.contains("changed.frag: dearer: estimate") &&
+                     worse.output.contains("vec4 made = tan(x);") &&
+                     worse.output.endsWith("1 added, 1 dearer, 1 same\n"),
+                 qPrintable(worse.output));
+        const Finished better = run(
+            {"isa", folder_.filePath("old/changed.frag"), "--against", folder_.filePath("new/changed.frag"), "--json"});
         QCOMPARE(better.status, 0);
         QVERIFY(nlohmann::json::parse(better.bytes.toStdString())["shaders"][0]["verdict"] == "cheaper");
     }
@@ -73,8 +80,9 @@ private slots:
     }
 
     void runsOnTheHost() {
-        const Finished finished = run({"run", "-", "--stage", "comp", "--on", "llvm", "--buffer", "0:0=6,7"},
-                                      "#version 450\nlayout(binding = 0) buffer B { uint a, b; }; void main() { a *= b; }");
+        const Finished finished =
+            run({"run", "-", "--stage", "comp", "--on", "llvm", "--buffer", "0:0=6,7"},
+                "#version 450\nlayout(binding = 0) buffer B { uint a, b; }; void main() { a *= b; }");
         QCOMPARE(finished.output, "0:0=42,7\n");
     }
 };

@@ -20,7 +20,8 @@ void machineCode() {
         tools.run("llc", llvm::llcArguments(tools, {}), tools.run("opt", llvm::optArguments(tools, {}), lowered));
     });
     const double ours = usageOf({"phiscope-cli", "isa", fileOf(Size::S), "--backend", "llvm", "--json"}, 5).seconds;
-    atMost("isa on S, against opt and llc alone", ours / peer, 2, fmt::format("{} and {}", timeText(ours), timeText(peer)));
+    atMost("isa on S, against opt and llc alone", ours / peer, 2,
+           fmt::format("{} and {}", timeText(ours), timeText(peer)));
 }
 PHISCOPE_BENCHMARK(machineCode)
 
@@ -38,7 +39,8 @@ void machineCodeInTheWindow() {
         QCoreApplication::processEvents();
         longest = std::max(longest, static_cast<double>(clock.nsecsElapsed()) * 1e-9);
     }
-    atMost("the window's longest pause while S compiles, against 100 ms", longest / noticeableSeconds, 1, timeText(longest));
+    atMost("the window's longest pause while S compiles, against 100 ms", longest / noticeableSeconds, 1,
+           timeText(longest));
 }
 PHISCOPE_BENCHMARK(machineCodeInTheWindow)
 

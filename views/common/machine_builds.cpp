@@ -10,10 +10,12 @@
 
 namespace phiscope::views {
 
-std::shared_ptr<const MachineBuild> MachineBuild::make(std::shared_ptr<const Translated> translated, llvm::Hardware hardware,
-                                                       std::size_t entryPoint, const llvm::Patience& patience) {
+std::shared_ptr<const MachineBuild> MachineBuild::make(std::shared_ptr<const Translated> translated,
+                                                       llvm::Hardware hardware, std::size_t entryPoint,
+                                                       const llvm::Patience& patience) {
     const ir::Module& module = translated->finishedIr;
-    const bool isThere = entryPoint < module.entryPoints.size() && llvm::hasBody(module, module.entryPoints[entryPoint]);
+    const bool isThere =
+        entryPoint < module.entryPoints.size() && llvm::hasBody(module, module.entryPoints[entryPoint]);
     const ir::EntryPoint& entry = isThere ? module.entryPoints[entryPoint] : llvm::findEntryPoint(module, {});
     auto made = std::make_shared<MachineBuild>();
     made->build = llvm::compile(llvm::Tools::find(), hardware, module, entry, patience);
@@ -117,9 +119,12 @@ void MachineBuilds::startIfDue() {
     isDue_ = isAsked_ = false;
     using Outcome = std::pair<std::shared_ptr<const MachineBuild>, QString>;
     job_.start(
-        [translated = workspace_.translated(), hardware = hardware_, entry = entryPoint_](const LatestJob::Ticket& ticket) {
+        [translated = workspace_.translated(), hardware = hardware_,
+         entry = entryPoint_](const LatestJob::Ticket& ticket) {
             try {
-                return Outcome(MachineBuild::make(translated, hardware, entry, {.isCancelled = [&] { return ticket.isCancelled(); }}), {});
+                return Outcome(MachineBuild::make(translated, hardware, entry,
+                                                  {.isCancelled = [&] { return ticket.isCancelled(); }}),
+                               {});
             } catch (const std::exception& error) {
                 return Outcome(nullptr, asSentence(QString::fromUtf8(error.what())));
             }

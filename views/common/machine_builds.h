@@ -20,8 +20,9 @@ struct MachineBuild {
     std::vector<llvm::IrLine> optimisedLines;
 
     /// Any thread may call it. Throws Error.
-    static std::shared_ptr<const MachineBuild> make(std::shared_ptr<const Translated> translated, llvm::Hardware hardware,
-                                                    std::size_t entryPoint, const llvm::Patience& patience);
+    static std::shared_ptr<const MachineBuild> make(std::shared_ptr<const Translated> translated,
+                                                    llvm::Hardware hardware, std::size_t entryPoint,
+                                                    const llvm::Patience& patience);
 };
 
 /// The machine code of the workspace's shader, for all the views that show some of it. It is compiled off the window's

@@ -68,7 +68,8 @@ std::optional<std::uint32_t> CodeModel::instructionAt(int index) const {
 
 text::Ref CodeModel::refAt(int index) const {
     const auto instruction = instructionAt(index);
-    return instruction && isCurrent() ? builds_.litRefOf(built_->build.code.instructions[*instruction].site) : text::Ref();
+    return instruction && isCurrent() ? builds_.litRefOf(built_->build.code.instructions[*instruction].site)
+                                      : text::Ref();
 }
 
 Line CodeModel::lineAt(int index) const {
@@ -90,7 +91,8 @@ Line CodeModel::labelLine(std::uint32_t block) const {
                       text::Style::Comment);
         line.tip = toQString(cost.cost.unitsText());
     } else if (loop != llvm::noIndex) {
-        line.text.add(fmt::format("  ; in the loop {}", code.blocks[code.loops[loop].header].label), text::Style::Comment);
+        line.text.add(fmt::format("  ; in the loop {}", code.blocks[code.loops[loop].header].label),
+                      text::Style::Comment);
     }
     return line;
 }
@@ -103,7 +105,8 @@ Line CodeModel::instructionLine(std::uint32_t number) const {
               .tone = std::ranges::binary_search(marked_, number) ? markTone_ : Tone::Normal,
               .gutter = toQString(isFixed_ ? std::to_string(instruction.liveVgprs())
                                            : fmt::format("{} {:>2}", instruction.liveVgprs(), instruction.liveSgprs())),
-              .meter = static_cast<float>(instruction.liveVgprs()) / static_cast<float>(std::max(build.peakVgprs(), 1U))};
+              .meter =
+                  static_cast<float>(instruction.liveVgprs()) / static_cast<float>(std::max(build.peakVgprs(), 1U))};
     if (number == build.code.peak) {
         line.note.add("peak  ", text::Style::Error);
     }

@@ -14,7 +14,8 @@ public:
     explicit CodeModel(MachineBuilds& builds);
 
     /// Shows this build from now on, with some of its instructions marked.
-    void fix(std::shared_ptr<const MachineBuild> built, std::vector<std::uint32_t> marked = {}, Tone tone = Tone::Normal);
+    void fix(std::shared_ptr<const MachineBuild> built, std::vector<std::uint32_t> marked = {},
+             Tone tone = Tone::Normal);
     /// None for the label of a block.
     std::optional<std::uint32_t> instructionAt(int index) const;
 

@@ -27,7 +27,8 @@ std::string listingText(const gpu::Executable& executable, const QString& form) 
 
 DriverPane::DriverPane(Workspace& workspace, std::unique_ptr<GpuQueue> queue, QWidget* parent)
     : GpuPane(workspace, std::move(queue), parent), builds_(std::make_shared<GpuBuilds>()), target_(new QComboBox),
-      build_(new QComboBox), form_(new QComboBox), robust_(new QCheckBox(tr("Robust access"))), pages_(new QStackedWidget), message_(new QLabel), statistics_(new QTreeWidget),
+      build_(new QComboBox), form_(new QComboBox), robust_(new QCheckBox(tr("Robust access"))),
+      pages_(new QStackedWidget), message_(new QLabel), statistics_(new QTreeWidget),
       text_(new DriverTextModel(workspace)), listing_(new LineView(text_)) {
     build_->setAccessibleName(tr("Build"));
     build_->setObjectName("build");

@@ -38,7 +38,8 @@ text::StyledText styledSource(const llvm::SourceLine& source) {
     if (source.line == 0) {
         return styled("from no line: copies, waits and LLVM's own", Style::Comment);
     }
-    return styled(fmt::format("{:>3}  ", source.line), Style::Number).add(source.text.empty() ? source.fileName : source.text);
+    return styled(fmt::format("{:>3}  ", source.line), Style::Number)
+        .add(source.text.empty() ? source.fileName : source.text);
 }
 
 ReportModel::ReportModel(MachineBuilds& builds) : LineModel(builds.workspace()), builds_(builds) {
@@ -108,7 +109,8 @@ void FiguresModel::addRows(const MachineBuild& built) {
     }
     for (const llvm::Placeholder& placeholder : built.build.lowered.placeholders) {
         const text::Ref ref = llvm::refOf(built.build.lowered.sites[placeholder.site]);
-        add({.text = styled(placeholder.name, Style::Carried).add("  " + placeholder.reason, Style::Comment), .ref = ref},
+        add({.text = styled(placeholder.name, Style::Carried).add("  " + placeholder.reason, Style::Comment),
+             .ref = ref},
             [this, ref] { workspace().select(ref); });
     }
 }
@@ -122,23 +124,29 @@ void RegistersModel::addRows(const MachineBuild& built) {
     const llvm::Build& build = built.build;
     const std::uint32_t focus = builds().focus();
     const llvm::MachineInstruction& instruction = build.code.instructions[focus];
-    const QString where = focus == build.code.peak ? tr("at the peak") : tr("after %1").arg(toQString(instruction.mnemonic()));
-    addHeading(tr("Live %1: %2 vector, %3 scalar").arg(where).arg(instruction.liveVgprs()).arg(instruction.liveSgprs()));
+    const QString where =
+        focus == build.code.peak ? tr("at the peak") : tr("after %1").arg(toQString(instruction.mnemonic()));
+    addHeading(
+        tr("Live %1: %2 vector, %3 scalar").arg(where).arg(instruction.liveVgprs()).arg(instruction.liveSgprs()));
     add({.text = styled(tr("Go to the peak of %1").arg(build.peakVgprs()).toStdString()), .tone = Tone::Command},
         [this] { builds().goToPeak(); });
     for (const llvm::Holding& holding : llvm::holdingsAfter(build.code, focus)) {
         const llvm::Site& site = build.lowered.sites[holding.site];
         const std::size_t vectors = holding.registers.vectors().count();
-        Line line{.text = styled(fmt::format("{:<9} ", llvm::spell(holding.registers)), vectors != 0 ? Style::Value : Style::Type),
+        Line line{.text = styled(fmt::format("{:<9} ", llvm::spell(holding.registers)),
+                                 vectors != 0 ? Style::Value : Style::Type),
                   .ref = llvm::refOf(site),
                   .gutter = vectors != 0 ? QString::number(vectors) : QString(),
                   .meter = static_cast<float>(vectors) / static_cast<float>(std::max(instruction.liveVgprs(), 1U))};
         if (holding.instruction == llvm::noIndex) {
-            add({.text = line.text.add("what the wave starts with", Style::Comment), .gutter = line.gutter, .meter = line.meter});
+            add({.text = line.text.add("what the wave starts with", Style::Comment),
+                 .gutter = line.gutter,
+                 .meter = line.meter});
             continue;
         }
         line.text.add(llvm::describeSite(built.translated->finishedIr, site));
-        if (const std::uint32_t source = build.sourceOf(build.code.instructions[holding.instruction]).line; source != 0) {
+        if (const std::uint32_t source = build.sourceOf(build.code.instructions[holding.instruction]).line;
+            source != 0) {
             line.note = styled(fmt::format("line {}", source), Style::Comment);
         }
         line.tip = tr("Made by %1").arg(toQString(build.code.instructions[holding.instruction].text));
@@ -163,12 +171,14 @@ void CostsModel::addRows(const MachineBuild& built) {
         line.note = styled(fmt::format("{} a trip", loop.cost.cycles), Style::Comment);
         line.tip = tr("One trip: %1.\nAt most %2 vector registers are live in it.").arg(line.tip).arg(loop.peakVgprs);
         const auto last = static_cast<std::uint32_t>(built.build.code.instructions.size() - 1);
-        add(std::move(line), [this, first = std::min(built.build.code.blocks[machine.header].first, last)] { builds().goTo(first); });
+        add(std::move(line),
+            [this, first = std::min(built.build.code.blocks[machine.header].first, last)] { builds().goTo(first); });
     }
     addHeading(tr("Lines, by estimated cycles"));
     std::vector<std::uint32_t> dearestFirst(costs.lines.size());
     std::iota(dearestFirst.begin(), dearestFirst.end(), 0);
-    std::ranges::stable_sort(dearestFirst, std::greater(), [&](std::uint32_t line) { return costs.lines[line].cost.estimate; });
+    std::ranges::stable_sort(dearestFirst, std::greater(),
+                             [&](std::uint32_t line) { return costs.lines[line].cost.estimate; });
     for (const std::uint32_t number : dearestFirst) {
         const llvm::LineCost& cost = costs.lines[number];
         if (!cost.instructions.empty()) {

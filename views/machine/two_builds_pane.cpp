@@ -33,8 +33,9 @@ public:
         if (!otherwise_.isEmpty() || !builds().shown()) {
             return otherwise_.isEmpty() ? builds().whyNone() : otherwise_;
         }
-        return TwoBuildsPane::tr("Keep this build, then edit the shader or choose other passes, another chip or another "
-                                 "wave size. Or compare it with a file.");
+        return TwoBuildsPane::tr(
+            "Keep this build, then edit the shader or choose other passes, another chip or another "
+            "wave size. Or compare it with a file.");
     }
 
 private:
@@ -63,7 +64,8 @@ private:
         for (const llvm::FigureChange& figure : comparison.figures) {
             if (figure.before != figure.after) {
                 const auto change = static_cast<std::int64_t>(figure.after - figure.before);
-                add({.text = styled(fmt::format("{}  ", figure.label)).add(fmt::format("{} → {}", figure.before, figure.after), text::Style::Number),
+                add({.text = styled(fmt::format("{}  ", figure.label))
+                                 .add(fmt::format("{} → {}", figure.before, figure.after), text::Style::Number),
                      .tone = toneOf(figure.isWorse, figure.isBetter),
                      .isProse = true,
                      .gutter = toQString(fmt::format("{:+}", change))});
@@ -78,8 +80,11 @@ private:
         for (const llvm::PlaceChange& place : comparison.places) {
             add({.text = styledSource(place.source),
                  .gutter = toQString(fmt::format("{:+}", place.change())),
-                 .note = styled(fmt::format("{} → {} instructions", place.before.instructions(), place.after.instructions()), text::Style::Comment),
-                 .tip = TwoBuildsPane::tr("Earlier: %1\nNow: %2").arg(toQString(place.before.unitsText()), toQString(place.after.unitsText()))},
+                 .note = styled(
+                     fmt::format("{} → {} instructions", place.before.instructions(), place.after.instructions()),
+                     text::Style::Comment),
+                 .tip = TwoBuildsPane::tr("Earlier: %1\nNow: %2")
+                            .arg(toQString(place.before.unitsText()), toQString(place.after.unitsText()))},
                 [this, place] { show_(place); });
         }
     }
@@ -109,7 +114,8 @@ QLabel* addSide(QSplitter& sides, CodeModel* code) {
 
 QString sideTitle(const QString& name, const MachineBuild& built) {
     const llvm::Hardware hardware = built.build.hardware;
-    return TwoBuildsPane::tr("%1: %2, wave %3").arg(name, toQString(hardware.chip->name), QString::number(hardware.waveSize));
+    return TwoBuildsPane::tr("%1: %2, wave %3")
+        .arg(name, toQString(hardware.chip->name), QString::number(hardware.waveSize));
 }
 
 } // namespace
@@ -135,7 +141,8 @@ TwoBuildsPane::TwoBuildsPane(MachineBuilds& builds, GpuPane::ShaderLoader load, 
         controls->addWidget(makeToolButton(action));
         return action;
     };
-    QAction* keeping = addCommand("keepBuild", tr("&Keep this build to compare with"), tr("Keep this build"), [this] { keep(); });
+    QAction* keeping =
+        addCommand("keepBuild", tr("&Keep this build to compare with"), tr("Keep this build"), [this] { keep(); });
     addCommand("compareBuilds", tr("Compare the machine code with a &file…"), tr("Compare with a file…"), [this] {
         if (const QString path = QFileDialog::getOpenFileName(this, tr("The earlier build")); !path.isEmpty()) {
             compareWith(path);
@@ -172,7 +179,8 @@ void TwoBuildsPane::keep() {
 
 void TwoBuildsPane::compareWith(const QString& path) {
     const Workspace& workspace = builds_.workspace();
-    const Options options{.passes = workspace.hasTranslation() ? workspace.translation().options.passes : Options().passes,
+    const Options options{.passes =
+                              workspace.hasTranslation() ? workspace.translation().options.passes : Options().passes,
                           .keepHistory = true};
     setEarlier(nullptr, {});
     changes_->setEarlier(nullptr, tr("LLVM is compiling…"));
@@ -182,7 +190,9 @@ void TwoBuildsPane::compareWith(const QString& path) {
         [load = load_, path, options, hardware = builds_.hardware()](const LatestJob::Ticket& ticket) {
             try {
                 const auto translated = std::make_shared<const Translated>(translate(load(path), options));
-                return Outcome(MachineBuild::make(translated, hardware, 0, {.isCancelled = [&] { return ticket.isCancelled(); }}), {});
+                return Outcome(
+                    MachineBuild::make(translated, hardware, 0, {.isCancelled = [&] { return ticket.isCancelled(); }}),
+                    {});
             } catch (const std::exception& error) {
                 return Outcome(nullptr, asSentence(QString::fromUtf8(error.what())));
             }

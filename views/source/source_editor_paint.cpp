@@ -166,8 +166,10 @@ void SourceEditor::paintCosts() {
         if (const auto cost = costs_.find(block.blockNumber() + 1); cost != costs_.end()) {
             const QRectF cell(left + 1, rectOf(block).top(), width - 1, painter.fontMetrics().height());
             const double share = static_cast<double>(cost->second) / static_cast<double>(highestCost_);
-            painter.fillRect(cell.adjusted(0, 0, (share - 1) * cell.width(), 0), blend(palette.base, palette.orange, 0.28F));
-            painter.drawText(cell.adjusted(0, 0, -4, 0), Qt::AlignRight | Qt::AlignVCenter, QString::number(cost->second));
+            painter.fillRect(cell.adjusted(0, 0, (share - 1) * cell.width(), 0),
+                             blend(palette.base, palette.orange, 0.28F));
+            painter.drawText(cell.adjusted(0, 0, -4, 0), Qt::AlignRight | Qt::AlignVCenter,
+                             QString::number(cost->second));
         }
     }
 }

@@ -50,8 +50,9 @@ SourcePane::SourcePane(Workspace& workspace, QWidget* parent)
     });
     // Until `link` says what the new module came from, no line leads anywhere.
     connect(&workspace, &Workspace::moduleChanged, this, [this] {
- lines_.assign(texts_.size(), {});
- setCosts({}); });
+        lines_.assign(texts_.size(), {});
+        setCosts({});
+    });
     connect(&workspace, &Workspace::translationChanged, this, &SourcePane::showMarks);
     connect(&workspace, &Workspace::diagnosticsChanged, this, &SourcePane::showMessages);
     connect(&workspace, &Workspace::staleChanged, this, &SourcePane::showState);

@@ -69,11 +69,14 @@ void SsaModel::addAnalysis(Line& line, int index) const {
         const std::uint32_t pressure = pressureAt(workspace().translated()->liveness, row);
         line.gutter = QString::number(pressure);
         line.meter = static_cast<float>(pressure) / static_cast<float>(std::max(*peak_, 1U));
-        line.tip =
-            tr("Vector registers after this line: about %1, of %2 at the peak.\nThe Machine layout has the figures of real code.").arg(line.gutter).arg(*peak_);
+        line.tip = tr("Vector registers after this line: about %1, of %2 at the peak.\nThe Machine layout has the "
+                      "figures of real code.")
+                       .arg(line.gutter)
+                       .arg(*peak_);
     }
     if (index == 0) {
-        line.note = styled(fmt::format("live vector registers in the margin, about {} at most", *peak_), text::Style::Comment);
+        line.note =
+            styled(fmt::format("live vector registers in the margin, about {} at most", *peak_), text::Style::Comment);
     } else if (row.value ? divergence.of(row.value).has_value()
                          : row.kind == ir::RowKind::Open && divergence.of(row.node)) {
         line.note =

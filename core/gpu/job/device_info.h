@@ -19,6 +19,8 @@ struct CompileTarget {
     std::string name;
     std::string description;
     bool offline = false;
+    /// Compile as for a pipeline with robust access, which checks every access.
+    bool robust = false;
 };
 
 struct Statistic {

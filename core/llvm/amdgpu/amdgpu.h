@@ -7,8 +7,8 @@
 
 namespace phiscope::llvm {
 
-/// The part of the lowering that knows the chip, and our pipeline layout: a wave starts with a 32-bit pointer to a table
-/// of descriptors for each set, one to the push constants, and one to its vertex buffers.
+/// The part of the lowering that knows the chip, and our pipeline layout: a wave starts with a 32-bit pointer to a
+/// table of descriptors for each set, one to the push constants, and one to its vertex buffers.
 class AmdgpuTarget final : public Target {
 public:
     explicit AmdgpuTarget(Hardware hardware) : hardware_(hardware) {}

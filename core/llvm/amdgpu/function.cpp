@@ -83,7 +83,8 @@ std::string AmdgpuTarget::vectorArguments() const {
     if (isFragment()) {
         // In the order of the chip's own list. LLVM switches off those that are not used.
         return "<2 x float> %perspective.sample, <2 x float> %perspective.centre, <2 x float> %perspective.centroid, "
-               "<3 x float> %pull, <2 x float> %linear.sample, <2 x float> %linear.centre, <2 x float> %linear.centroid, "
+               "<3 x float> %pull, <2 x float> %linear.sample, <2 x float> %linear.centre, <2 x float> "
+               "%linear.centroid, "
                "float %stipple, float %position.x, float %position.y, float %position.z, float %position.w, "
                "i32 %face, i32 %ancillary, i32 %coverage, i32 %pixel";
     }
@@ -113,19 +114,22 @@ std::string AmdgpuTarget::finish(std::span<const Output> outputs) {
     writer.site = 0;
     writer.add(none, "ret void");
     if (sharedBlockBytes_ != 0) {
-        writer.declare(fmt::format("@shared = internal addrspace(3) global [{} x i8] undef, align 16", sharedBlockBytes_));
+        writer.declare(
+            fmt::format("@shared = internal addrspace(3) global [{} x i8] undef, align 16", sharedBlockBytes_));
     }
     std::string arguments;
     for (const Value& argument : scalarArguments_) {
-        arguments += fmt::format("{} inreg {}{}, ", argument.type.text(), argument.type == tablePointer ? "noalias " : "",
-                                 argument.text);
+        arguments += fmt::format("{} inreg {}{}, ", argument.type.text(),
+                                 argument.type == tablePointer ? "noalias " : "", argument.text);
     }
-    const std::string head = fmt::format(
-        "target triple = \"amdgcn--amdpal\"\n"
-        "attributes #0 = {{ convergent nounwind \"target-cpu\"=\"{}\" \"target-features\"=\"+wavefrontsize{}\"{}{} }}\n\n",
-        hardware_.chip->name, hardware_.waveSize,
-        keepsDenormals_ ? "" : R"( "denormal-fp-math-f32"="preserve-sign,preserve-sign")", groupSize);
-    return writer.finish(head, fmt::format("define {} void @shader({}{}) #0", convention, arguments, vectorArguments()));
+    const std::string head =
+        fmt::format("target triple = \"amdgcn--amdpal\"\n"
+                    "attributes #0 = {{ convergent nounwind \"target-cpu\"=\"{}\" "
+                    "\"target-features\"=\"+wavefrontsize{}\"{}{} }}\n\n",
+                    hardware_.chip->name, hardware_.waveSize,
+                    keepsDenormals_ ? "" : R"( "denormal-fp-math-f32"="preserve-sign,preserve-sign")", groupSize);
+    return writer.finish(head,
+                         fmt::format("define {} void @shader({}{}) #0", convention, arguments, vectorArguments()));
 }
 
 /// A line of inline assembly that is only a comment. LLVM keeps it in its place and gives it registers.
@@ -151,12 +155,13 @@ Values AmdgpuTarget::placeholder(std::string_view name, const Values& operands, 
     if (written > 1) {
         type = fmt::format("{{ {} }}", fmt::join(std::vector<std::string_view>(written, "i32"), ", "));
     }
-    const Value made = writer.add(written == 0 ? none : i32,
-                                  fmt::format(R"(call {} asm sideeffect "{}", "{}"({}))", type, text,
-                                              fmt::join(constraints, ","), fmt::join(arguments, ", ")));
+    const Value made =
+        writer.add(written == 0 ? none : i32, fmt::format(R"(call {} asm sideeffect "{}", "{}"({}))", type, text,
+                                                          fmt::join(constraints, ","), fmt::join(arguments, ", ")));
     Values words;
     for (std::size_t at = 0; at < written; ++at) {
-        words.push_back(written == 1 ? made : writer.add(i32, fmt::format("extractvalue {} {}, {}", type, made.text, at)));
+        words.push_back(written == 1 ? made
+                                     : writer.add(i32, fmt::format("extractvalue {} {}, {}", type, made.text, at)));
     }
     Values cells;
     std::size_t next = 0;

@@ -51,7 +51,8 @@ Value lastOfOtherRow(const Value& value) {
 }
 
 Value valueOfLane(const Value& value, unsigned lane) {
-    return mapWords(value, [&](const Value& word) { return builtin("amdgcn.readlane", {word, word.writer->word(lane)}); });
+    return mapWords(value,
+                    [&](const Value& word) { return builtin("amdgcn.readlane", {word, word.writer->word(lane)}); });
 }
 
 Value reduceLanes(Value value, const Combination& how, std::uint32_t waveSize) {

@@ -42,8 +42,9 @@ std::string syncScope(spv::Scope scope) {
 
 /// Through such a pointer, LLVM can reuse loads and drop dead stores, which it cannot with the intrinsics.
 Value pointerIntoBuffer(const Address& address) {
-    const Value buffer = address.base.writer->add(
-        descriptorPointer, fmt::format("load {}, {}, align 16, !invariant.load !5", descriptorPointer.text(), address.base.typed()));
+    const Value buffer =
+        address.base.writer->add(descriptorPointer, fmt::format("load {}, {}, align 16, !invariant.load !5",
+                                                                descriptorPointer.text(), address.base.typed()));
     return advance(convert("addrspacecast", buffer, bufferPointer), address.offset);
 }
 
@@ -78,7 +79,8 @@ Value AmdgpuTarget::declare(const Variable& variable) {
             sharedBlockBytes_ = std::max({sharedBlockBytes_, variable.bytes, std::uint64_t{1}});
             return writer.named(sharedPointer, "@shared");
         }
-        writer.declare(fmt::format("{} = internal addrspace(3) global [{} x i8] undef, align 16", global, variable.bytes));
+        writer.declare(
+            fmt::format("{} = internal addrspace(3) global [{} x i8] undef, align 16", global, variable.bytes));
         return writer.named(sharedPointer, global);
     case Space::Table:
         writer.declare(fmt::format("{} = internal unnamed_addr addrspace(4) constant {}, align 16", global,
@@ -135,7 +137,8 @@ Value AmdgpuTarget::pointerTo(const Address& address) {
     }
     // LLVM keeps an array in registers only if it is indexed by its elements.
     const Value index = binary("lshr exact", address.offset, writer.word(2));
-    return writer.add(scratchPointer, fmt::format("getelementptr inbounds i32, {}, {}", address.base.typed(), index.typed()));
+    return writer.add(scratchPointer,
+                      fmt::format("getelementptr inbounds i32, {}, {}", address.base.typed(), index.typed()));
 }
 
 Value AmdgpuTarget::cachePolicy(bool isCoherent, bool isVolatile, bool isLoad) {
@@ -162,10 +165,11 @@ Value AmdgpuTarget::load(const Address& address, Type type) {
     }
     const Type moved = movedAs(type);
     // LLVM turns a scalar load into a vector load where the offset differs between lanes.
-    if (address.isReadOnly && !address.isCoherent && moved.bits == 32 && !varyingDescriptors_.contains(address.base.text)) {
+    if (address.isReadOnly && !address.isCoherent && moved.bits == 32 &&
+        !varyingDescriptors_.contains(address.base.text)) {
         const Value buffer = descriptor(address.base, 4);
-        return bitcast(writer.intrinsic(moved, "amdgcn.s.buffer.load", {buffer, address.offset, writer.word(0)}, {moved}),
-                       type);
+        return bitcast(
+            writer.intrinsic(moved, "amdgcn.s.buffer.load", {buffer, address.offset, writer.word(0)}, {moved}), type);
     }
     if (!address.isCoherent && moved.bits == 32) {
         return bitcast(loadAt(pointerIntoBuffer(address), moved, std::max(address.alignment, 4U)), type);
@@ -173,7 +177,8 @@ Value AmdgpuTarget::load(const Address& address, Type type) {
     const Value buffer = descriptor(address.base, 4);
     const Value policy = cachePolicy(address.isCoherent, address.isVolatile, true);
     return bitcast(
-        writer.intrinsic(moved, "amdgcn.raw.buffer.load", {buffer, address.offset, writer.word(0), policy}, {moved}), type);
+        writer.intrinsic(moved, "amdgcn.raw.buffer.load", {buffer, address.offset, writer.word(0), policy}, {moved}),
+        type);
 }
 
 void AmdgpuTarget::store(const Address& address, const Value& value) {
@@ -205,7 +210,8 @@ std::string_view AmdgpuTarget::atomicName(std::string_view operation) {
 
 Value AmdgpuTarget::atomic(const Address& address, const Atomic& atomic) {
     const bool isFloatMath = atomic.operation.starts_with('f');
-    const bool chipHasIt = atomic.value.type == f32 && (atomic.operation != "fadd" || generation() != Generation::Rdna2);
+    const bool chipHasIt =
+        atomic.value.type == f32 && (atomic.operation != "fadd" || generation() != Generation::Rdna2);
     // Through a plain pointer, LLVM makes a loop of compare-and-swap for what the chip lacks.
     if (address.space != Space::Buffer || (isFloatMath && !chipHasIt) || atomic.value.type.bits < 32) {
         return atomicAt(pointerTo(address), atomic, syncScope(atomic.scope));

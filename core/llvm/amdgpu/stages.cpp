@@ -81,8 +81,8 @@ Value AmdgpuTarget::vertexInput(const Varying& varying) {
     const Value zero = writer.word(0);
     if (varying.type.bits == 64) {
         const Value offset = writer.word(std::uint64_t{4} * varying.component);
-        return bitcast(writer.intrinsic(i32.times(2), "amdgcn.struct.buffer.load", {buffer, vertex(), offset, zero, zero},
-                                        {i32.times(2)}),
+        return bitcast(writer.intrinsic(i32.times(2), "amdgcn.struct.buffer.load",
+                                        {buffer, vertex(), offset, zero, zero}, {i32.times(2)}),
                        varying.type);
     }
     const Value all = writer.intrinsic(f32.times(4), "amdgcn.struct.buffer.load.format",
@@ -106,7 +106,8 @@ Value AmdgpuTarget::fragmentBuiltIn(const Varying& varying, const Interpolation&
         ir::Decorations decorations = varying.decorations;
         decorations.noPerspective = builtIn == BuiltIn::BaryCoordNoPerspKHR;
         const Values weights = barycentrics(decorations, where);
-        return varying.component == 0 ? weights[0].like(1) - weights[0] - weights[1] : weights.at(varying.component - 1);
+        return varying.component == 0 ? weights[0].like(1) - weights[0] - weights[1]
+                                      : weights.at(varying.component - 1);
     }
     case BuiltIn::PrimitiveId:
     case BuiltIn::ViewportIndex:
@@ -114,7 +115,8 @@ Value AmdgpuTarget::fragmentBuiltIn(const Varying& varying, const Interpolation&
     case BuiltIn::ClipDistance:
     case BuiltIn::CullDistance: {
         const auto next = static_cast<std::uint32_t>(attributeSlots - 1 - builtInSlots_.size() % attributeSlots);
-        return attribute(varying, builtInSlots_.try_emplace({builtIn, varying.component / 4}, next).first->second, where);
+        return attribute(varying, builtInSlots_.try_emplace({builtIn, varying.component / 4}, next).first->second,
+                         where);
     }
     default: throw NoLowering("this built-in has none");
     }
@@ -149,7 +151,8 @@ Value AmdgpuTarget::flatAttribute(std::uint32_t slot, std::uint32_t component, s
     const Values place{writer.word(component), writer.word(slot), scalarArgument(i32, "primitives")};
     if (generation() == Generation::Rdna2) {
         // The instruction counts the second vertex first.
-        return writer.intrinsic(f32, "amdgcn.interp.mov", {writer.word((vertex + 2) % 3), place[0], place[1], place[2]});
+        return writer.intrinsic(f32, "amdgcn.interp.mov",
+                                {writer.word((vertex + 2) % 3), place[0], place[1], place[2]});
     }
     const Value inQuad = asInteger(writer.intrinsic(f32, "amdgcn.lds.param.load", place));
     return inWholeQuads(bitcast(readQuad(inQuad, {vertex % 3, vertex % 3, vertex % 3, vertex % 3}), f32));
@@ -195,7 +198,8 @@ Value AmdgpuTarget::isHelper() {
     return ~writer.intrinsic(i1, "amdgcn.live.mask", {});
 }
 
-void AmdgpuTarget::addToExport(std::map<unsigned, Export>& exports, unsigned target, unsigned lane, const Output& output) {
+void AmdgpuTarget::addToExport(std::map<unsigned, Export>& exports, unsigned target, unsigned lane,
+                               const Output& output) {
     Export& what = exports[target];
     what.target = target;
     what.site = output.site;

@@ -198,7 +198,8 @@ Values AmdgpuTarget::query(const ImageAccess& access) {
     }
     if (access.kind == Kind::Samples) {
         // A multisampled image's descriptor has their logarithm in place of its last level.
-        const Value logarithm = (laneOf(descriptor(access.image, 8), 3) >> (generation() == Generation::Rdna4 ? 15 : 16)) & 0xF;
+        const Value logarithm =
+            (laneOf(descriptor(access.image, 8), 3) >> (generation() == Generation::Rdna4 ? 15 : 16)) & 0xF;
         return {bitcast(writer.word(1) << logarithm, f32)};
     }
     Values sizes = lanesOf(writer.intrinsic(texelType, fmt::format("amdgcn.image.getresinfo.{}", dimensionOf(access)),
@@ -231,7 +232,8 @@ Value AmdgpuTarget::imageAtomic(const ImageAccess& texel, const Atomic& atomic) 
     }
     append(arguments, texelAddress(texel));
     append(arguments, {descriptor(texel.image, 8), zero, zero});
-    return writer.intrinsic(type, fmt::format("amdgcn.image.atomic.{}.{}", atomicName(atomic.operation), dimensionOf(texel)),
+    return writer.intrinsic(type,
+                            fmt::format("amdgcn.image.atomic.{}.{}", atomicName(atomic.operation), dimensionOf(texel)),
                             arguments, {type, i32});
 }
 

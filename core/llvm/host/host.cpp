@@ -64,7 +64,8 @@ public:
         writer.add(none, "ret void");
         writer.declare(fmt::format("@invocations = constant i32 {}", stage_.invocations()));
         writer.declare(fmt::format("@groups = constant [3 x i32] [i32 {}]", fmt::join(groups_, ", i32 ")));
-        writer.declare(fmt::format("@stack = constant i64 {}", (privateBytes_ / spareStackBytes + 2) * spareStackBytes));
+        writer.declare(
+            fmt::format("@stack = constant i64 {}", (privateBytes_ / spareStackBytes + 2) * spareStackBytes));
         writer.declare(fmt::format("@meets = constant i1 {}", meets_));
         if (!sharedBlocks_.name.empty()) {
             defineRegions("@shared", {cleared(defineZeros(sharedBlocks_.bytes))});
@@ -87,7 +88,8 @@ public:
     }
     Value fract(const Value& value) override { return value - builtin("floor", {value}); }
     void neverReached() override { stop(Stop::Unreachable); }
-    Values placeholder(std::string_view /*name*/, const Values& /*operands*/, const std::vector<Type>& results) override {
+    Values placeholder(std::string_view /*name*/, const Values& /*operands*/,
+                       const std::vector<Type>& results) override {
         stop(Stop::Placeholder);
         Values cells;
         for (const Type type : results) {
@@ -238,10 +240,12 @@ private:
     Value allocate(std::uint64_t bytes) {
         privateBytes_ += bytes;
         if (privateBytes_ > mostPrivateBytes) {
-            throw Error(fmt::format("an invocation's variables take more than the limit of {} MiB", mostPrivateBytes >> 20U));
+            throw Error(
+                fmt::format("an invocation's variables take more than the limit of {} MiB", mostPrivateBytes >> 20U));
         }
         const Value data = writer.add(hostPointer, fmt::format("alloca [{} x i8], align 16", bytes));
-        writer.intrinsic(none, "memset", {data, writer.constant(i8, 0), writer.constant(i64, bytes), writer.truth(false)},
+        writer.intrinsic(none, "memset",
+                         {data, writer.constant(i8, 0), writer.constant(i64, bytes), writer.truth(false)},
                          {hostPointer, i64});
         Value region = writer.add(hostPointer, "alloca %region");
         writer.add(none, fmt::format("store %region {{ ptr null, i32 {}, i32 1 }}, {}", bytes, region.typed()));
@@ -291,24 +295,26 @@ Error stopOf(std::string_view report, const Lowered& lowered, const ir::Module& 
         break;
     case Stop::NoThread: break;
     }
-    const spirv::InstructionId origin = site < lowered.sites.size() ? lowered.sites[site].origin : spirv::InstructionId();
+    const spirv::InstructionId origin =
+        site < lowered.sites.size() ? lowered.sites[site].origin : spirv::InstructionId();
     return origin ? module.source().errorAt(origin, message) : Error(message);
 }
 
 const ir::EntryPoint& computeEntryPoint(const ir::Module& module, const std::string& name) {
     const auto compute = std::ranges::find_if(module.entryPoints, [&](const ir::EntryPoint& entry) {
-        return entry.model == spv::ExecutionModel::GLCompute && (name.empty() || entry.name == name) && hasBody(module, entry);
+        return entry.model == spv::ExecutionModel::GLCompute && (name.empty() || entry.name == name) &&
+               hasBody(module, entry);
     });
     return compute != module.entryPoints.end() ? *compute : findEntryPoint(module, name);
 }
 
 } // namespace
 
-void runOnHost(const Tools& tools, const ir::Module& module, eval::Resources& resources, const eval::RunOptions& options,
-               const Patience& patience) {
-    const Lowered lowered =
-        lower(module, computeEntryPoint(module, options.entryPoint),
-              [&] { return std::make_unique<HostTarget>(resources, options.workgroupCount); }, options.specValues);
+void runOnHost(const Tools& tools, const ir::Module& module, eval::Resources& resources,
+               const eval::RunOptions& options, const Patience& patience) {
+    const Lowered lowered = lower(
+        module, computeEntryPoint(module, options.entryPoint),
+        [&] { return std::make_unique<HostTarget>(resources, options.workgroupCount); }, options.specValues);
     // The optimiser takes part in the proof: it would make use of any undefined behaviour that the lowering brought in.
     const std::string optimised = tools.run("opt", {"-O2", "--strip-debug"}, lowered.text, patience);
     const ProcessResult run = tools.attempt("lli", {"-O1", "--jit-kind=mcjit"}, optimised, patience);

@@ -102,7 +102,7 @@ Value highestBit(const Value& a) {
 Value lowMask(const Value& count, Type type) {
     const Value one = count.writer->constant(type, 1);
     if (count.bits) {
-        return count.writer->constant(type, eval::lowBits(*count.bits));
+        return count.writer->constant(type, lowBits(*count.bits));
     }
     const Value isWhole = compare("uge", count, type.bits);
     return select(isWhole, one.like(-1), (one << count) - one);

@@ -59,7 +59,10 @@ Atomic atomicOf(Context& context, ir::ValueId value, spv::Scope scope) {
     switch (op) {
     case Op::AtomicIIncrement:
     case Op::AtomicIDecrement:
-        return {atomicOperationOf(op), context.writer.constant(context.scalarType(context.module[value].type), 1), {}, scope};
+        return {atomicOperationOf(op),
+                context.writer.constant(context.scalarType(context.module[value].type), 1),
+                {},
+                scope};
     case Op::AtomicCompareExchange:
         return {atomicOperationOf(op), context.operand(value, 4).at(0), context.operand(value, 5).at(0), scope};
     // For a texel, which has only these to do it with.
@@ -109,7 +112,8 @@ std::optional<Values> lowerAtomic(Context& context, ir::ValueId value) {
     ordering.release();
     if (op == Op::ControlBarrier) {
         context.target.barrier(static_cast<spv::Scope>(context.constantOperand(value, 0)));
-        context.note(value, "makes the wave finish its stores and wait for the others, if its workgroup has any.", true);
+        context.note(value, "makes the wave finish its stores and wait for the others, if its workgroup has any.",
+                     true);
     } else if (!isBarrier) {
         result = accessAtomically(context, value, ordering.scope);
     }

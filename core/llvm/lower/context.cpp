@@ -2,7 +2,7 @@
 
 #include "core/eval/constant.h"
 #include "core/ir/printer.h"
-#include "core/spirv/module.h"
+#include "core/spirv/non_semantic.h"
 
 #include <fmt/format.h>
 
@@ -41,16 +41,6 @@ std::vector<std::uint64_t> countCells(const ir::Module& module, const ir::Memory
         counts[id.index] = depths[id.index] > maxDepth ? tooMany : std::min(count, tooMany);
     }
     return counts;
-}
-
-/// Such as a debug printf, which a driver drops.
-bool isNonSemantic(const ir::Module& module, ir::ValueId value) {
-    const spirv::InstructionId origin = module[value].origin;
-    if (!origin || !spirv::isExtInst(module.source()[origin].opcode())) {
-        return false;
-    }
-    const spirv::Instruction* set = module.source().find(module.source()[origin].operand(0));
-    return set != nullptr && set->opcode() == spv::Op::OpExtInstImport && set->string(0).starts_with("NonSemantic.");
 }
 
 bool worksOnOpaque(const ir::Module& module, ir::ValueId value) {
@@ -130,7 +120,9 @@ Held Context::lowerValue(ir::ValueId value) {
 }
 
 Held Context::lowerByFamily(ir::ValueId value) {
-    if (ir::isCarried(module[value].op) && isNonSemantic(module, value) && cellCount(module[value].type) == 0) {
+    const ir::Instruction instruction = module[value];
+    if (ir::isCarried(instruction.op) && instruction.origin &&
+        spirv::isNonSemantic(module.source(), instruction.origin) && cellCount(instruction.type) == 0) {
         note(value, "has no effect on the shader's results, so it is left out.");
         return {};
     }

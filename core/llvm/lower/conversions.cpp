@@ -39,7 +39,8 @@ Values castBits(const Values& from, Type to, std::size_t lanes) {
 Values lowerCast(Context& context, ir::ValueId value) {
     const ir::Module& module = context.module;
     const auto isPointer = [&](ir::ValueId each) {
-        if (module.typeOf(each).kind == ir::TypeKind::Pointer && context.spaceOf(module[each].type) != Space::Physical) {
+        if (module.typeOf(each).kind == ir::TypeKind::Pointer &&
+            context.spaceOf(module[each].type) != Space::Physical) {
             throw NoLowering("the pointer has no address");
         }
         return module.typeOf(each).kind == ir::TypeKind::Pointer;
@@ -48,7 +49,8 @@ Values lowerCast(Context& context, ir::ValueId value) {
     const Values from = isPointer(source) ? Values{physicalAddress(context[source].cells)} : context[source].cells;
     const Type to = isPointer(value) ? i64 : context.scalarType(module[value].type);
     const bool isResized = module[value].op == Op::PointerToUnsigned || module[value].op == Op::UnsignedToPointer;
-    Values cast = isResized ? Values{resize(from.at(0), to)} : castBits(from, to, module.types.lanes(module[value].type));
+    Values cast =
+        isResized ? Values{resize(from.at(0), to)} : castBits(from, to, module.types.lanes(module[value].type));
     return isPointer(value) ? physicalPointer(cast.at(0)) : cast;
 }
 
@@ -57,15 +59,17 @@ Type fieldOf(std::size_t lanes) {
 }
 
 double scaleOf(Type field, bool isSigned) {
-    return static_cast<double>(eval::lowBits(field.bits - (isSigned ? 1U : 0U)));
+    return static_cast<double>(lowBits(field.bits - (isSigned ? 1U : 0U)));
 }
 
 Values packFractions(const Values& fractions, bool isSigned) {
     const Type field = fieldOf(fractions.size());
     Values fields;
     for (const Value& lane : fractions) {
-        const Value clamped = builtin("minnum", {builtin("maxnum", {lane, lane.like(isSigned ? -1 : 0)}), lane.like(1)});
-        fields.push_back(resize(convert("fptosi", builtin("roundeven", {clamped * scaleOf(field, isSigned)}), i32), field));
+        const Value clamped =
+            builtin("minnum", {builtin("maxnum", {lane, lane.like(isSigned ? -1 : 0)}), lane.like(1)});
+        fields.push_back(
+            resize(convert("fptosi", builtin("roundeven", {clamped * scaleOf(field, isSigned)}), i32), field));
     }
     return castBits(fields, i32, 1);
 }

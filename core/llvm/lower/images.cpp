@@ -89,7 +89,9 @@ Values readImageOperands(Context& context, ir::ValueId value, std::size_t at, Im
     // Newer than the oldest headers that we build with.
     constexpr auto offsets = static_cast<Mask>(0x10000);
     const auto literals = context.module.literals(value);
-    const auto has = [&](Mask mask) { return !literals.empty() && (literals[0] & static_cast<spirv::Word>(mask)) != 0; };
+    const auto has = [&](Mask mask) {
+        return !literals.empty() && (literals[0] & static_cast<spirv::Word>(mask)) != 0;
+    };
     const auto next = [&] { return widened(context.operand(value, at++)); };
     const auto nextIf = [&](Mask mask) { return has(mask) ? std::optional(next().at(0)) : std::nullopt; };
     access.bias = nextIf(Mask::Bias);

@@ -108,11 +108,8 @@ private:
 
     void fillPhis() {
         for (const auto& [phi, made] : phis_) {
-            for (const NodeId from : cfg_.predecessors(module_[phi].block)) {
-                std::uint32_t source = 0;
-                while (source < module_.operands(phi).size() && module_.phiPredecessor(phi, source) != from) {
-                    ++source;
-                }
+            for (std::uint32_t source = 0; source < module_.operands(phi).size(); ++source) {
+                const NodeId from = module_.phiPredecessor(phi, source);
                 const Held& held = context_[context_.operandId(phi, source)];
                 context_.escape(held);
                 for (std::size_t cell = 0; cell < made.size(); ++cell) {
@@ -281,8 +278,9 @@ const ir::EntryPoint& findEntryPoint(const ir::Module& module, std::string_view 
     if (known.empty()) {
         throw Error("the module has no entry point, so there is nothing to compile");
     }
-    throw Error(name.empty() ? fmt::format("no entry point could be translated; the module has {}", known)
-                             : fmt::format("no entry point called {} could be translated; the module has {}", name, known));
+    throw Error(name.empty()
+                    ? fmt::format("no entry point could be translated; the module has {}", known)
+                    : fmt::format("no entry point called {} could be translated; the module has {}", name, known));
 }
 
 Lowered lower(const ir::Module& module, const ir::EntryPoint& entry,

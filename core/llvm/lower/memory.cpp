@@ -147,7 +147,8 @@ bool isOffsetOfAddress(Type cell, const ir::Type& leaf) {
     return isPhysicalPointer(leaf) && cell == i32;
 }
 
-void storeCells(Context& context, const Address& start, const PointerFacts& facts, ir::TypeId type, const Values& cells) {
+void storeCells(Context& context, const Address& start, const PointerFacts& facts, ir::TypeId type,
+                const Values& cells) {
     if (cells.size() != context.cellCount(type)) {
         throw NoLowering("what is stored does not fit the pointer");
     }
@@ -193,7 +194,8 @@ Held declareVariable(Context& context, ir::ValueId value) {
                       .space = context.spaceOf(module[value].type),
                       .bytes = context.layout.bytes(type),
                       .isBlock = isBlock(module.types[type]),
- .set = decorations.set.value_or(0), .binding = decorations.binding.value_or(0)};
+                      .set = decorations.set.value_or(0),
+                      .binding = decorations.binding.value_or(0)};
     Held held{{context.writer.constant(context.target.baseType(variable.space), 0), context.writer.word(0)},
               {.variable = value, .alignment = widestAccess, .isCoherent = decorations.coherent}};
     const std::optional<DescriptorKind> kind = descriptorKindOf(context, variable.space, type);
@@ -206,8 +208,9 @@ Held declareVariable(Context& context, ir::ValueId value) {
         variable.kind = *kind;
         variable.bytes = context.layout.bytes(module.types.withoutArrays(type));
         variable.descriptors = descriptorsIn(context, type);
-        held.pointer.isReadOnly = decorations.nonWritable || (module.typeOf(value).storage == spv::StorageClass::Uniform &&
-                                                              !element.decorations.bufferBlock);
+        held.pointer.isReadOnly =
+            decorations.nonWritable ||
+            (module.typeOf(value).storage == spv::StorageClass::Uniform && !element.decorations.bufferBlock);
     }
     if (const auto table = context.tables.find(value);
         table != context.tables.end() && variable.bytes >= smallestTable && variable.bytes <= largestTable) {
@@ -309,7 +312,8 @@ Held loadDescriptors(Context& context, ir::ValueId pointer, ir::TypeId type) {
     Held held{.pointer = {.isCoherent = context[pointer].pointer.isCoherent}};
     for (std::uint32_t index = 0; held.cells.size() < context.cellCount(type); ++index) {
         const Value& first = context[pointer].cells.at(0);
-        const Value descriptor = index == 0 ? first : context.target.descriptorAt(first, context.writer.word(index), *kind);
+        const Value descriptor =
+            index == 0 ? first : context.target.descriptorAt(first, context.writer.word(index), *kind);
         held.cells.push_back(descriptor);
         if (*kind == DescriptorKind::ImageAndSampler) {
             held.cells.push_back(context.target.samplerOf(descriptor));
@@ -382,7 +386,11 @@ Address addressOf(Context& context, ir::ValueId pointer) {
         const bool isOutput = context.module.typeOf(pointer).storage == spv::StorageClass::Output;
         throw NoLowering(isOutput ? "the outputs of this stage have none" : "this kind of memory has none");
     }
-    return {space, held.cells.at(0), held.cells.at(1), held.pointer.alignment, held.pointer.isReadOnly,
+    return {space,
+            held.cells.at(0),
+            held.cells.at(1),
+            held.pointer.alignment,
+            held.pointer.isReadOnly,
             held.pointer.isCoherent};
 }
 

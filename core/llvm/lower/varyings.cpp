@@ -104,7 +104,7 @@ Value laneMask(Context& context, BuiltIn builtIn, const Varying& varying) {
     } else if (builtIn != BuiltIn::SubgroupEqMask) {
         mask = builtIn == BuiltIn::SubgroupLeMask ? own | below : ~(own | below);
     }
-    mask = resize(mask & eval::lowBits(context.target.waveSize()), i64);
+    mask = resize(mask & lowBits(context.target.waveSize()), i64);
     return varying.component < 2 ? mask >> (32 * varying.component) : writer.word(0);
 }
 
@@ -170,10 +170,12 @@ Values loadInput(Context& context, ir::ValueId pointer, const Interpolation& whe
         const auto candidate = std::span(all).subspan(first, count);
         const std::uint64_t at = all[first].offset;
         const bool canBeMeant = offset.bits ? *offset.bits == at : at % held.pointer.alignment == 0;
-        if (!canBeMeant || !std::ranges::equal(candidate, types, {}, [](const auto& each) { return each.varying.type; })) {
+        if (!canBeMeant ||
+            !std::ranges::equal(candidate, types, {}, [](const auto& each) { return each.varying.type; })) {
             continue;
         }
-        const Value isMeant = cells.empty() ? context.writer.truth(true) : compare("eq", offset, context.writer.word(at));
+        const Value isMeant =
+            cells.empty() ? context.writer.truth(true) : compare("eq", offset, context.writer.word(at));
         cells.resize(count);
         for (std::size_t cell = 0; cell < count; ++cell) {
             cells[cell] = select(isMeant, inputOf(context, candidate[cell].varying, where), cells[cell]);

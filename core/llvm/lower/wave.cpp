@@ -65,14 +65,15 @@ std::optional<Values> lowerFragmentOp(Context& context, ir::ValueId value) {
 /// The bits of a ballot that stand for lanes.
 Value lanesOfBallot(Target& target, const Values& words) {
     const Value whole = target.waveSize() == 64 ? fromWords(Values{words.at(0), words.at(1)}, i64) : words.at(0);
-    return whole & eval::lowBits(target.waveSize());
+    return whole & lowBits(target.waveSize());
 }
 
 Value countBallot(Context& context, ir::ValueId value) {
     Value bits = lanesOfBallot(context.target, context.operand(value, 0));
     const auto operation = ir::groupOperationOf(context.module, value).value_or(spv::GroupOperation::Reduce);
     if (operation != spv::GroupOperation::Reduce) {
-        const Value past = bits.like(operation == spv::GroupOperation::InclusiveScan ? 2 : 1) << context.target.laneIndex();
+        const Value past = bits.like(operation == spv::GroupOperation::InclusiveScan ? 2 : 1)
+                           << context.target.laneIndex();
         bits = bits & (past - 1);
     }
     return builtin("ctpop", {bits});
@@ -85,6 +86,13 @@ Value allEqual(Target& target, const Values& lanes) {
         differs = differs | compare(lane.type.isFloat() ? "une" : "ne", lane, first);
     }
     return compare("eq", target.ballot(differs), 0);
+}
+
+/// Whether a condition holds in some active lane of this lane's quad.
+Value holdsInQuad(Target& target, const Value& condition) {
+    const Value quad = target.laneIndex() & ~std::uint64_t{3};
+    const Value holds = target.inWholeQuads(target.ballot(condition) >> quad);
+    return compare("ne", holds & 0xF, 0);
 }
 
 std::optional<Values> lowerVote(Context& context, ir::ValueId value) {
@@ -102,6 +110,8 @@ std::optional<Values> lowerVote(Context& context, ir::ValueId value) {
     }
     case Op::SubgroupAll: return Values{compare("eq", target.ballot(~first(0)), 0)};
     case Op::SubgroupAny: return Values{compare("ne", target.ballot(first(0)), 0)};
+    case Op::QuadAll: return Values{~holdsInQuad(target, ~first(0))};
+    case Op::QuadAny: return Values{holdsInQuad(target, first(0))};
     case Op::SubgroupAllEqual: return Values{allEqual(target, context.operand(value, 0))};
     case Op::SubgroupBallot: {
         Values words = wordsOf(target.ballot(first(0)));
@@ -183,11 +193,13 @@ std::optional<Values> lowerCombination(Context& context, ir::ValueId value) {
         return std::nullopt;
     }
     const Type type = context.scalarType(context.module[value].type);
-    Combination combination{
-        .operation = ir::groupOperationOf(context.module, value).value_or(spv::GroupOperation::Reduce),
-        .clusterSize = context.target.waveSize(),
-        .identity = context.writer.constant(type, ir::identityOf(op, type.bits)),
-        .combine = [&](const Value& a, const Value& b) { return lowerLane(context.target, *combiner, type, {a, b}).value(); }};
+    Combination combination{.operation =
+                                ir::groupOperationOf(context.module, value).value_or(spv::GroupOperation::Reduce),
+                            .clusterSize = context.target.waveSize(),
+                            .identity = context.writer.constant(type, ir::identityOf(op, type.bits)),
+                            .combine = [&](const Value& a, const Value& b) {
+                                return lowerLane(context.target, *combiner, type, {a, b}).value();
+                            }};
     if (combination.operation == spv::GroupOperation::ClusteredReduce) {
         combination.operation = spv::GroupOperation::Reduce;
         combination.clusterSize = static_cast<std::uint32_t>(

@@ -1,6 +1,6 @@
 #include "core/llvm/lower/writer.h"
 
-#include "core/eval/numbers.h"
+#include "core/base/float_bits.h"
 
 #include <fmt/format.h>
 
@@ -36,7 +36,7 @@ std::string floatText(std::uint64_t bits, unsigned width) {
     }
     // A float is written as the double of the same value. Converting a NaN could change its bits.
     constexpr std::uint64_t exponent = 0x7F800000;
-    const double value = eval::decodeFloat(bits, width);
+    const double value = decodeFloat(bits, width);
     if ((bits & exponent) == exponent) {
         return fmt::format("0x{:016X}", (bits >> 31U << 63U) | 0x7FFULL << 52U | (bits & 0x7FFFFF) << 29U);
     }
@@ -105,16 +105,16 @@ Value Writer::constant(Type type, std::uint64_t bits) {
     if (type.kind == Type::Kind::Pointer) {
         return {this, type, "null"};
     }
-    bits &= eval::lowBits(type.bits);
+    bits &= lowBits(type.bits);
     if (type == i1) {
         return {this, type, bits != 0 ? "true" : "false", bits};
     }
-    return {this, type, type.isFloat() ? floatText(bits, type.bits) : std::to_string(eval::signExtend(bits, type.bits)),
+    return {this, type, type.isFloat() ? floatText(bits, type.bits) : std::to_string(signExtend(bits, type.bits)),
             bits};
 }
 
 Value Writer::number(Type type, double value) {
-    return constant(type, type.isFloat() ? eval::encodeFloat(value, type.bits)
+    return constant(type, type.isFloat() ? encodeFloat(value, type.bits)
                                          : static_cast<std::uint64_t>(static_cast<std::int64_t>(value)));
 }
 
@@ -132,8 +132,8 @@ Value Writer::add(Type type, std::string_view text) {
 
 Value Writer::call(Type type, std::string_view name, const Values& arguments) {
     const bool takesFlags = type.isFloat() && type.statusBits == 0;
-    return add(type, fmt::format("call {}{} @{}({})", takesFlags ? floatFlags : "", type.text(), name,
-                                 typedList(arguments)));
+    return add(type,
+               fmt::format("call {}{} @{}({})", takesFlags ? floatFlags : "", type.text(), name, typedList(arguments)));
 }
 
 Value Writer::intrinsic(Type type, std::string_view name, const Values& arguments, const std::vector<Type>& overloads) {
@@ -309,7 +309,8 @@ Value shiftSigned(const Value& a, const Value& count) {
 }
 
 Value compare(std::string_view predicate, const Value& a, const Value& b) {
-    return a.writer->add(i1, fmt::format("{} {} {}, {}", a.type.isFloat() ? "fcmp" : "icmp", predicate, a.typed(), b.text));
+    return a.writer->add(i1,
+                         fmt::format("{} {} {}, {}", a.type.isFloat() ? "fcmp" : "icmp", predicate, a.typed(), b.text));
 }
 
 Value compare(std::string_view predicate, const Value& a, double b) {
@@ -344,7 +345,7 @@ Value resize(const Value& a, Type to, bool isSigned) {
         return convert(to.bits > a.type.bits ? "fpext" : "fptrunc", a, to);
     }
     if (a.bits) {
-        return a.writer->constant(to, isSigned ? eval::signExtend(*a.bits, a.type.bits) : *a.bits);
+        return a.writer->constant(to, isSigned ? signExtend(*a.bits, a.type.bits) : *a.bits);
     }
     if (to.bits < a.type.bits) {
         return convert("trunc", a, to);

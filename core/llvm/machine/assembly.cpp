@@ -20,7 +20,8 @@ Registers registersInComment(std::string_view list) {
     while (!list.empty()) {
         const std::string_view word = list.substr(0, list.find('_'));
         if (word.size() > 4 && word.substr(1, 3) == "gpr") {
-            all = all | registersNamed(fmt::format("{}{}{}", word[0], word.substr(4), list.ends_with("_lo16") ? ".l" : half));
+            all = all |
+                  registersNamed(fmt::format("{}{}{}", word[0], word.substr(4), list.ends_with("_lo16") ? ".l" : half));
         }
         list.remove_prefix(std::min(word.size() + 1, list.size()));
     }
@@ -104,7 +105,8 @@ private:
 
     void addInstruction(std::string_view text, std::string_view comment) {
         MachineInstruction instruction{.text = std::string(text),
-.labels = std::exchange(labels_, {}), .site = site_,
+                                       .labels = std::exchange(labels_, {}),
+                                       .site = site_,
                                        .block = static_cast<std::uint32_t>(code_.blocks.size() - 1),
                                        .undefined = std::exchange(undefined_, {})};
         describe(instruction, hardware_);

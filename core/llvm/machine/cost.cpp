@@ -38,7 +38,8 @@ public:
             const spirv::FunctionId function = spirv_.functionOf(origin);
             const std::string opcode = spirv::opcodeName(spirv_[origin].opcode());
             return {.line = spirv_.lineOf(origin),
-                    .text = function ? fmt::format("{} in {}", opcode, module_.functions()[function.index].name) : opcode};
+                    .text =
+                        function ? fmt::format("{} in {}", opcode, module_.functions()[function.index].name) : opcode};
         }
         const spirv::SourcePosition position = spirv_.sourcePosition(origin);
         if (position.line == 0) {
@@ -102,7 +103,8 @@ void addLineCosts(Costs& costs, const MachineCode& code, const Sites& sites, con
 ir::NodeId writtenLoopAround(const ir::Module& module, const Sites& sites, std::uint32_t site) {
     for (; site != 0; site = sites[site].caller) {
         const Site& each = sites[site];
-        for (ir::NodeId node = each.value ? module[each.value].block : each.construct; node; node = module[node].parent) {
+        for (ir::NodeId node = each.value ? module[each.value].block : each.construct; node;
+             node = module[node].parent) {
             if (module[node].kind == ir::NodeKind::Loop && !module[node].isOneTripLoop()) {
                 return node;
             }
@@ -209,7 +211,8 @@ Costs costsOf(const MachineCode& code, const Sites& sites, const ir::Module& mod
     addLineCosts(costs, code, sites, finder);
     for (const MachineInstruction& instruction : code.instructions) {
         costs.total.add(code, instruction);
-        for (std::uint32_t loop = code.blocks[instruction.block].loop; loop != noIndex; loop = code.loops[loop].parent) {
+        for (std::uint32_t loop = code.blocks[instruction.block].loop; loop != noIndex;
+             loop = code.loops[loop].parent) {
             costs.loops[loop].cost.add(code, instruction);
             costs.loops[loop].peakVgprs = std::max(costs.loops[loop].peakVgprs, instruction.liveVgprs());
         }

@@ -119,8 +119,8 @@ bool readsItsResult(std::string_view name, std::string_view text) {
     if (holds(name, "atomic")) {
         return startsWithAny(name, {"buffer_", "image_"});
     }
-    const bool keepsSomeLanes = holds(text, "row_mask:") && (!holds(text, "row_mask:0xf") ||
-                                                             (holds(text, "row_sh") && !holds(text, "bound_ctrl")));
+    const bool keepsSomeLanes = holds(text, "row_mask:") &&
+                                (!holds(text, "row_mask:0xf") || (holds(text, "row_sh") && !holds(text, "bound_ctrl")));
     return keepsSomeLanes || holds(name, "fmac_") || holds(name, "_d16_hi") || holds(text, "UNUSED_PRESERVE") ||
            holds(text, " tfe") ||
            startsWithAny(name, {"v_mac_", "v_dot2c", "v_dot4c", "v_dot2acc", "v_dual_dot2acc", "v_writelane", "v_swap",

@@ -192,7 +192,8 @@ std::vector<Holding> holdingsAfter(const MachineCode& code, std::uint32_t instru
     for (const auto& [key, holding] : grouped) {
         holdings.push_back(holding);
     }
-    std::ranges::stable_sort(holdings, std::greater(), [](const Holding& each) { return each.registers.vectors().count(); });
+    std::ranges::stable_sort(holdings, std::greater(),
+                             [](const Holding& each) { return each.registers.vectors().count(); });
     return holdings;
 }
 

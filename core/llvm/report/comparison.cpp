@@ -27,9 +27,10 @@ std::vector<FigureChange> compareFigures(const Build& before, const Build& after
     // Chips hand out registers in steps of their own, so both builds are measured in the later one's.
     const Hardware hardware = after.hardware;
     return {
-        judged({"Estimate", "estimate", before.costs.total.estimate, after.costs.total.estimate}, estimatePerLane(before),
-               estimatePerLane(after), tolerance),
-        judged({"Vector registers", "vgprs", was.vgprs, is.vgprs}, hardware.allocated(was.vgprs), hardware.allocated(is.vgprs)),
+        judged({"Estimate", "estimate", before.costs.total.estimate, after.costs.total.estimate},
+               estimatePerLane(before), estimatePerLane(after), tolerance),
+        judged({"Vector registers", "vgprs", was.vgprs, is.vgprs}, hardware.allocated(was.vgprs),
+               hardware.allocated(is.vgprs)),
         judged({"Waves", "waves", was.waves, is.waves}, static_cast<double>(is.waves), static_cast<double>(was.waves)),
         judged({"Scratch bytes", "scratchBytes", was.scratchBytes, is.scratchBytes}, was.scratchBytes, is.scratchBytes),
         {"Scalar registers", "sgprs", was.sgprs, is.sgprs},
@@ -48,7 +49,8 @@ std::vector<PlaceChange> comparePlaces(const Build& before, const Build& after) 
     // An edit moves the lines below it, so they go by their text where both builds have that.
     const bool goesByText = holdsText(before) && holdsText(after);
     std::map<std::string, PlaceChange> places;
-    const auto add = [&](const Build& build, Cost PlaceChange::* cost, std::vector<std::uint32_t> PlaceChange::* instructions) {
+    const auto add = [&](const Build& build, Cost PlaceChange::* cost,
+                         std::vector<std::uint32_t> PlaceChange::* instructions) {
         for (const LineCost& line : build.costs.lines) {
             PlaceChange& place = places[goesByText ? line.source.text : std::to_string(line.source.line)];
             if ((place.*cost).instructions() == 0) {
@@ -66,7 +68,8 @@ std::vector<PlaceChange> comparePlaces(const Build& before, const Build& after) 
             changed.push_back(std::move(place));
         }
     }
-    std::ranges::stable_sort(changed, std::greater(), [](const PlaceChange& place) { return std::abs(place.change()); });
+    std::ranges::stable_sort(changed, std::greater(),
+                             [](const PlaceChange& place) { return std::abs(place.change()); });
     return changed;
 }
 

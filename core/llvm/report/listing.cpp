@@ -24,7 +24,8 @@ std::string_view nextToken(std::string_view text) {
     if (text[0] == '"') {
         return text.substr(0, std::min(text.find('"', 1), text.size() - 1) + 1);
     }
-    const auto end = std::ranges::find_if(text, [&](char letter) { return isInName(letter) != isInName(text[0]) || letter == '"'; });
+    const auto end =
+        std::ranges::find_if(text, [&](char letter) { return isInName(letter) != isInName(text[0]) || letter == '"'; });
     return text.substr(0, static_cast<std::size_t>(end - text.begin()));
 }
 
@@ -41,7 +42,8 @@ Style opcodeStyle(std::string_view opcode) {
     if (opcode == "phi") {
         return Style::Phi;
     }
-    const bool isControl = opcode == "br" || opcode == "ret" || opcode == "switch" || opcode == "unreachable" || opcode == "define";
+    const bool isControl =
+        opcode == "br" || opcode == "ret" || opcode == "switch" || opcode == "unreachable" || opcode == "define";
     return isControl ? Style::Keyword : Style::Opcode;
 }
 
@@ -130,8 +132,7 @@ std::vector<IrLine> listIr(std::string_view text) {
         } else if (line.starts_with('@')) {
             listed.push_back({std::string(line.substr(0, longestGlobal)) + (line.size() > longestGlobal ? "…" : "")});
         } else if (isInFunction && line.starts_with(' ')) {
-            listed.push_back({std::string(trimmed(line.substr(0, line.find(", !")))),
-                              sites.siteOf(line), true});
+            listed.push_back({std::string(trimmed(line.substr(0, line.find(", !")))), sites.siteOf(line), true});
         } else if (isInFunction && !line.empty()) {
             listed.push_back({std::string(trimmed(line.substr(0, line.find(';'))))});
             isInFunction = line != "}";
@@ -162,8 +163,8 @@ text::StyledText styleIr(const IrLine& line) {
 }
 
 std::string_view helpFor(const IrLine& line) {
-    const auto* const help =
-        std::ranges::find_if(irHelps, [&](const IrHelp& each) { return line.text.find(each.part) != std::string::npos; });
+    const auto* const help = std::ranges::find_if(
+        irHelps, [&](const IrHelp& each) { return line.text.find(each.part) != std::string::npos; });
     return line.isInstruction && help != irHelps.end() ? help->text : "";
 }
 
@@ -235,9 +236,10 @@ Fate fateOf(const Build& build, const ir::Module& module, const text::Ref& subje
     };
     Fate fate{instructionsFrom(build, isSubject)};
     if (fate.instructions.empty()) {
-        fate.otherwise = std::ranges::any_of(build.lowered.sites, isSubject)
-                             ? "It has no instruction of its own: it needs none, or LLVM merged it into another or removed it."
-                             : "It is not lowered: it is a constant, or is gone, or this entry point does not reach it.";
+        fate.otherwise =
+            std::ranges::any_of(build.lowered.sites, isSubject)
+                ? "It has no instruction of its own: it needs none, or LLVM merged it into another or removed it."
+                : "It is not lowered: it is a constant, or is gone, or this entry point does not reach it.";
     }
     return fate;
 }

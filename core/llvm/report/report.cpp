@@ -183,11 +183,13 @@ std::vector<Figure> figuresOf(const Build& build) {
     const Cost& total = build.costs.total;
     std::vector<Figure> figures = {
         {"Vector registers", std::to_string(resources.vgprs),
-         fmt::format("{} live at the peak; a wave is given {}", build.peakVgprs(), build.hardware.allocated(resources.vgprs))},
+         fmt::format("{} live at the peak; a wave is given {}", build.peakVgprs(),
+                     build.hardware.allocated(resources.vgprs))},
         {"Scalar registers", std::to_string(resources.sgprs)},
         occupancyFigure(build),
         {"Spills", std::to_string(resources.vgprSpills + resources.sgprSpills)},
-        {"Scratch memory", std::to_string(resources.scratchBytes), "bytes for each invocation", resources.scratchBytes != 0},
+        {"Scratch memory", std::to_string(resources.scratchBytes), "bytes for each invocation",
+         resources.scratchBytes != 0},
     };
     if (resources.vgprSpills + resources.sgprSpills != 0) {
         figures[3].remark = fmt::format("{} to scratch memory, {} of scalars to vector registers", resources.vgprSpills,
@@ -199,7 +201,9 @@ std::vector<Figure> figuresOf(const Build& build) {
     }
     figures.push_back({"Instructions", std::to_string(total.instructions()), total.unitsText()});
     figures.push_back({"Estimate", std::to_string(total.estimate),
-                       total.estimate == total.cycles ? "cycles" : fmt::format("cycles; {} with one trip of each loop", total.cycles)});
+                       total.estimate == total.cycles
+                           ? "cycles"
+                           : fmt::format("cycles; {} with one trip of each loop", total.cycles)});
     if (!build.lowered.placeholders.empty()) {
         figures.push_back(placeholderFigure(build));
     }
@@ -212,7 +216,8 @@ std::string titleOf(const Build& build) {
 }
 
 std::string caveatOf(const Build& build) {
-    return fmt::format("This is LLVM {}'s code for phiscope's own pipeline layout, and not a driver's.", build.llvmVersion);
+    return fmt::format("This is LLVM {}'s code for phiscope's own pipeline layout, and not a driver's.",
+                       build.llvmVersion);
 }
 
 std::string buildText(const Build& build, const ir::Module& module) {
@@ -230,7 +235,8 @@ ShaderResult ShaderResult::of(std::string file, const Build& build) {
 
 void rank(std::vector<ShaderResult>& results, bool isByCost) {
     std::ranges::stable_sort(results, std::greater(), [&](const ShaderResult& result) {
-        return std::tuple(result.error.empty(), isByCost ? result.cost.estimate : 0, result.resources.vgprs, result.cost.estimate);
+        return std::tuple(result.error.empty(), isByCost ? result.cost.estimate : 0, result.resources.vgprs,
+                          result.cost.estimate);
     });
 }
 
@@ -241,9 +247,10 @@ std::string rankingText(std::span<const ShaderResult> results) {
         const std::string name = nameOfShader(result.file, result.entryPoint);
         const Resources& resources = result.resources;
         if (result.error.empty()) {
-            text += fmt::format(row, resources.vgprs, resources.sgprs, resources.waves, resources.scratchBytes,
-                                result.cost.instructions(), result.cost.estimate, name,
-                                result.placeholders == 0 ? "" : fmt::format("  (placeholders: {})", result.placeholders));
+            text +=
+                fmt::format(row, resources.vgprs, resources.sgprs, resources.waves, resources.scratchBytes,
+                            result.cost.instructions(), result.cost.estimate, name,
+                            result.placeholders == 0 ? "" : fmt::format("  (placeholders: {})", result.placeholders));
         } else {
             text += fmt::format(row, "-", "-", "-", "-", "-", "-", name, ": " + oneLine(result.error, 300));
         }
@@ -258,9 +265,11 @@ std::string comparisonText(std::span<const PairResult> pairs, bool inFull) {
         const std::string name = nameOfShader(pair.file, pair.entryPoint);
         ++counts[pair.status];
         if (!pair.comparison) {
-            text += fmt::format("{}: {}{}{}\n", name, pair.status, pair.error.empty() ? "" : ": ", oneLine(pair.error, 300));
+            text += fmt::format("{}: {}{}{}\n", name, pair.status, pair.error.empty() ? "" : ": ",
+                                oneLine(pair.error, 300));
         } else if (inFull) {
-            text += fmt::format("{}: {}\n\n{:<18}{:>10}{:>10}\n", name, pair.comparison->summary(), "", "before", "after");
+            text +=
+                fmt::format("{}: {}\n\n{:<18}{:>10}{:>10}\n", name, pair.comparison->summary(), "", "before", "after");
             for (const FigureChange& figure : pair.comparison->figures) {
                 text += fmt::format("{:<18}{:>10}{:>10}\n", figure.label, figure.before, figure.after);
             }
@@ -268,7 +277,8 @@ std::string comparisonText(std::span<const PairResult> pairs, bool inFull) {
                 text += "\nWhere the estimate changes:\n" + placesText(*pair.comparison, mostRows);
             }
         } else if (pair.comparison->verdict != Comparison::Verdict::Same) {
-            text += fmt::format("{}: {}\n{}", name, pair.comparison->summary(), placesText(*pair.comparison, mostPlacesInBrief));
+            text += fmt::format("{}: {}\n{}", name, pair.comparison->summary(),
+                                placesText(*pair.comparison, mostPlacesInBrief));
         }
     }
     std::vector<std::string> totals;

@@ -161,8 +161,8 @@ std::string rankingJson(std::span<const ShaderResult> results, Hardware hardware
 
 std::string comparisonJson(std::span<const PairResult> pairs, Hardware hardware) {
     Json json = hardwareJson(hardware);
-    json["regressions"] =
-        std::ranges::count_if(pairs, [](const PairResult& pair) { return pair.comparison && pair.comparison->isRegression(); });
+    json["regressions"] = std::ranges::count_if(
+        pairs, [](const PairResult& pair) { return pair.comparison && pair.comparison->isRegression(); });
     json["shaders"] = Json::array();
     for (const PairResult& pair : pairs) {
         json["shaders"].push_back(pairJson(pair));

@@ -86,7 +86,8 @@ private slots:
         ui.trigger("registerPeak");
         const views::MachineBuild& built = *ui.part<views::MachineBuilds>().current();
         const views::Line peak = ui.lines("machine").lines().lineAt(ui.lines("machine").cursorLine());
-        QVERIFY(built.build.peakVgprs() >= 48 && peak.gutter.startsWith(QString::number(built.build.peakVgprs()) + ' '));
+        QVERIFY(built.build.peakVgprs() >= 48 &&
+                peak.gutter.startsWith(QString::number(built.build.peakVgprs()) + ' '));
         const auto marks = source.editor().marks();
         QVERIFY(!marks.empty() && marks.begin()->first >= 11 && marks.rbegin()->first <= 18);
         ui.screenshot("machine");
@@ -146,7 +147,8 @@ private slots:
         QCOMPARE(history.phaseOf(ui.workspace().step()).name, "llvm");
         QStringList sentences;
         for (trace::StepId step = ui.workspace().step(); history.phaseOf(step).name == "llvm"; ++step.index) {
-            sentences << QString::fromStdString(report::sentence(ui.workspace().translation(), ui.workspace().listing(), step).text());
+            sentences << QString::fromStdString(
+                report::sentence(ui.workspace().translation(), ui.workspace().listing(), step).text());
         }
         QVERIFY(!sentences.filter("loaded from the table of set 0 at binding 0").isEmpty());
         QVERIFY(!sentences.filter("replaced by the body of ripple").isEmpty());

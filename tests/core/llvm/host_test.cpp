@@ -63,7 +63,8 @@ private slots:
     void givesTheWordsOfAHardCase() {
         QFETCH(QString, passes);
         const eval::test::HardCase known(QTest::currentDataTag());
-        QCOMPARE(wordsFromHost(eval::test::translateChecked(known.module, passes.toStdString()).ir, known.input), known.expected);
+        QCOMPARE(wordsFromHost(eval::test::translateChecked(known.module, passes.toStdString()).ir, known.input),
+                 known.expected);
     }
 
     void agreesWithTheInterpreterOnRandomShaders() {
@@ -135,23 +136,29 @@ private slots:
     }
 
     void runsEveryWorkgroupWithItsOwnSharedMemory() {
-        const ir::Module module = withWords(R"(layout(local_size_x = 2) in; layout(constant_id = 1) const uint scale = 1;
+        const ir::Module module =
+            withWords(R"(layout(local_size_x = 2) in; layout(constant_id = 1) const uint scale = 1;
             shared uint sum;
             void main() {
                 atomicAdd(sum, gl_GlobalInvocationID.x + 1u);
                 barrier();
                 u[gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x] = sum * scale + gl_WorkGroupID.y;
             })");
-        QCOMPARE(wordsFromHost(module, Words(4), {.specValues = {{1, 10}}, .workgroupCount = {2, 2, 1}}), Words({30, 70, 31, 71}));
+        QCOMPARE(wordsFromHost(module, Words(4), {.specValues = {{1, 10}}, .workgroupCount = {2, 2, 1}}),
+                 Words({30, 70, 31, 71}));
     }
 
-    void survivesADivisionByZero() { QCOMPARE(stopOfRun(withWords("void main() { u[0] /= u[1]; }")), "it ran to its end"); }
+    void survivesADivisionByZero() {
+        QCOMPARE(stopOfRun(withWords("void main() { u[0] /= u[1]; }")), "it ran to its end");
+    }
 
     void saysWhereARunStops() {
         QCOMPARE(stopOfRun(withWords("void main() {\nu[u[0]] = 1u; }")),
                  "4: the access is out of range, or goes through a null pointer");
-        QCOMPARE(stopOfRun(withWords("layout(binding = 1) uniform usampler2D t; void main() {\n\nu[0] = texelFetch(t, ivec2(0), 0).x; }")),
-                 "5: the run reached OpImageFetch, which has no lowering: the host has no images");
+        QCOMPARE(
+            stopOfRun(withWords(
+                "layout(binding = 1) uniform usampler2D t; void main() {\n\nu[0] = texelFetch(t, ivec2(0), 0).x; }")),
+            "5: the run reached OpImageFetch, which has no lowering: the host has no images");
         QVERIFY(stopOfRun(withWords("void main() { while (u[0] == 5u) { ++u[1]; } }"), {std::chrono::seconds(2)})
                     .contains("did not finish within its limit of 2 s"));
     }

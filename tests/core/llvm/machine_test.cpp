@@ -21,7 +21,8 @@ const Tools& machineTools() {
 
 struct Compiled {
     Compiled(const std::string& stage, const std::string& source, Hardware hardware = {})
-        : module(eval::test::fromGlsl(stage, source)), build(compile(machineTools(), hardware, module, findEntryPoint(module, {}))) {}
+        : module(eval::test::fromGlsl(stage, source)),
+          build(compile(machineTools(), hardware, module, findEntryPoint(module, {}))) {}
 
     /// The source lines of the instructions that start in some way.
     std::vector<std::uint32_t> linesOf(std::string_view start) const {
@@ -46,11 +47,13 @@ std::string shaderFile(const QString& name) {
 
 /// It keeps this many samples of four components at once.
 std::string holdingSamples(int count) {
-    return fmt::format(R"(layout(binding = 0) uniform sampler2D t; layout(location = 0) in vec2 uv; layout(location = 0) out vec4 o;
+    return fmt::format(
+        R"(layout(binding = 0) uniform sampler2D t; layout(location = 0) in vec2 uv; layout(location = 0) out vec4 o;
         void main() {{ vec4 taps[{0}]; vec4 mean = vec4(0); o = vec4(0);
             for (int i = 0; i < {0}; ++i) {{ taps[i] = texture(t, uv + float(i)); mean += taps[i]; }}
             for (int i = 0; i < {0}; ++i) {{ o += abs(taps[i] - mean); }}
-        }})", count);
+        }})",
+        count);
 }
 
 std::vector<std::string> liveAfterEach(std::string_view assembly) {
@@ -99,14 +102,16 @@ private slots:
     }
 
     void keepsARegisterLiveRoundALoop() {
-        QCOMPARE(liveAfterEach("; %bb.0:\n v_mov_b32_e32 v1, 0\n.LBB0_1:\n v_add_f32_e32 v1, v0, v1\n s_cbranch_scc1 .LBB0_1\n"
-                               "; %bb.2:\n exp mrt0 v1, off, off, off\n s_endpgm\n"),
+        QCOMPARE(liveAfterEach(
+                     "; %bb.0:\n v_mov_b32_e32 v1, 0\n.LBB0_1:\n v_add_f32_e32 v1, v0, v1\n s_cbranch_scc1 .LBB0_1\n"
+                     "; %bb.2:\n exp mrt0 v1, off, off, off\n s_endpgm\n"),
                  std::vector<std::string>({"v[0:1]", "v[0:1]", "v[0:1]", "", ""}));
     }
 
     void keepsWhatTheLanesThatAreOffStillNeed() {
-        QCOMPARE(liveAfterEach("; %bb.0:\n v_mov_b32_e32 v1, 0\n s_and_saveexec_b32 s0, s1\n; %bb.1:\n v_mov_b32_e32 v1, 1.0\n"
-                               "; %bb.2:\n s_or_b32 exec_lo, exec_lo, s0\n exp mrt0 v1, off, off, off\n"),
+        QCOMPARE(liveAfterEach(
+                     "; %bb.0:\n v_mov_b32_e32 v1, 0\n s_and_saveexec_b32 s0, s1\n; %bb.1:\n v_mov_b32_e32 v1, 1.0\n"
+                     "; %bb.2:\n s_or_b32 exec_lo, exec_lo, s0\n exp mrt0 v1, off, off, off\n"),
                  std::vector<std::string>({"v1 s1", "v1 s0", "v1 s0", "v1", ""}));
     }
 
@@ -131,7 +136,8 @@ private slots:
         QFETCH(int, waveSize);
         const Hardware hardware{&findChip(chip.toStdString()), static_cast<std::uint32_t>(waveSize)};
         const Compiled made(file.section('.', 1).toStdString(), shaderFile(file), hardware);
-        QVERIFY2(made.build.lowered.placeholders.empty(), made.build.lowered.placeholders.empty() ? "" : made.build.lowered.placeholders[0].name.c_str());
+        QVERIFY2(made.build.lowered.placeholders.empty(),
+                 made.build.lowered.placeholders.empty() ? "" : made.build.lowered.placeholders[0].name.c_str());
         QVERIFY(made.build.peakVgprs() > 4 && made.build.peakVgprs() <= made.build.code.resources.vgprs);
         QCOMPARE(errorOf([&] {
                      machineTools().run("llvm-mc",
@@ -143,7 +149,8 @@ private slots:
     }
 
     void linksInstructionsLoopsAndCallsToTheirLines() {
-        const Compiled made("frag", R"(layout(binding = 0) uniform sampler2D t; layout(binding = 1) uniform U { int count; };
+        const Compiled made("frag",
+                            R"(layout(binding = 0) uniform sampler2D t; layout(binding = 1) uniform U { int count; };
             layout(location = 0) in vec2 uv; layout(location = 0) out vec4 colour;
             float wave(float x) { return sin(x); }
             void main() {
@@ -156,12 +163,14 @@ private slots:
         using Lines = std::vector<std::uint32_t>;
         QCOMPARE(made.linesOf("image_sample"), Lines({6}));
         QCOMPARE(made.linesOf("exp "), Lines({10}));
-        QVERIFY(!made.linesOf("v_sin").empty() && std::ranges::count(made.linesOf("v_sin"), 4U) == std::ssize(made.linesOf("v_sin")));
+        QVERIFY(!made.linesOf("v_sin").empty() &&
+                std::ranges::count(made.linesOf("v_sin"), 4U) == std::ssize(made.linesOf("v_sin")));
         QVERIFY(!made.build.costs.loops.empty());
         const LoopCost& loop = made.build.costs.loops[0];
         QCOMPARE(loop.source.line, 7U);
         QCOMPARE(loop.cost.estimate, loop.cost.cycles * assumedTrips);
-        const auto call = std::ranges::find(made.build.costs.lines, 8U, [](const LineCost& line) { return line.source.line; });
+        const auto call =
+            std::ranges::find(made.build.costs.lines, 8U, [](const LineCost& line) { return line.source.line; });
         QVERIFY(call != made.build.costs.lines.end() && call->called >= 4 * assumedTrips);
         QCOMPARE(call->source.text, "sum.x = wave(sum.x);");
     }
@@ -186,7 +195,8 @@ private slots:
         const std::string rest = R"(layout(location = 0) flat in int i; layout(location = 0) out vec4 o;
             void main() { mat4 m[4] = mat4[](mat4(1), mat4(2), mat4(3), mat4(4)); )";
         QCOMPARE(Compiled("frag", rest + "o = m[i][i]; }").build.code.resources.scratchBytes, 0U);
-        QVERIFY(Compiled("frag", rest + "m[i >> 2][1].x = 5.0; o = m[i][i]; }").build.code.resources.scratchBytes >= 256);
+        QVERIFY(Compiled("frag", rest + "m[i >> 2][1].x = 5.0; o = m[i][i]; }").build.code.resources.scratchBytes >=
+                256);
     }
 
     void marksAndCountsWhatHasNoLowering() {
@@ -206,7 +216,8 @@ private slots:
         const Comparison comparison = compare(lean.build, rich.build);
         QCOMPARE(comparison.verdict, Comparison::Verdict::Dearer);
         QCOMPARE(comparison.places.at(0).source.text, "o.y = sin(exp2(x));");
-        QVERIFY(std::ranges::none_of(comparison.places, [](const PlaceChange& place) { return place.source.text == "o.x = sqrt(x);"; }));
+        QVERIFY(std::ranges::none_of(comparison.places,
+                                     [](const PlaceChange& place) { return place.source.text == "o.x = sqrt(x);"; }));
         QCOMPARE(compare(rich.build, lean.build).verdict, Comparison::Verdict::Cheaper);
         QCOMPARE(compare(lean.build, rich.build, 10).verdict, Comparison::Verdict::Same);
     }
