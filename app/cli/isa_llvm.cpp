@@ -66,8 +66,10 @@ public:
     Status printComparison() const {
         const std::string& later = request_.paths[0];
         const bool areTrees = isFolder(later);
-        const std::vector<FilePair> pairs =
-            areTrees ? pairTrees(request_.against, later) : std::vector<FilePair>{{later, request_.against, later}};
+        std::vector<FilePair> pairs{{later, request_.against, later}};
+        if (areTrees) {
+            pairs = pairTrees(request_.against, later);
+        }
         if (pairs.empty()) {
             throw Error("there is no shader in either folder");
         }
