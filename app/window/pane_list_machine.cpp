@@ -2,12 +2,12 @@
 
 #include "app/window/panes.h"
 #include "app/window/worker_gpu_queue.h"
-#include "views/machine/machine_pane.h"
+#include "views/machine/driver_pane.h"
 
 namespace phiscope::app {
 
 void addMachinePanes(Panes& panes, views::Workspace& workspace) {
-    panes.add(new views::MachinePane(workspace, std::make_unique<WorkerGpuQueue>()),
+    panes.add(new views::DriverPane(workspace, std::make_unique<WorkerGpuQueue>()),
               {.name = "machine",
                .title = Panes::tr("Machine"),
                .seats = {{Layout::Machine, Stack::TopRight}},

@@ -4,7 +4,7 @@
 #include "tests/support/shaders.h"
 #include "tests/support/suite.h"
 #include "views/common/workspace.h"
-#include "views/machine/machine_pane.h"
+#include "views/machine/driver_pane.h"
 #include "views/preview/inputs_model.h"
 #include "views/preview/inputs_panel.h"
 #include "views/preview/preview_pane.h"
@@ -400,7 +400,7 @@ private slots:
     }
 
     void machinePaneShowsBothListings() {
-        Bench<MachinePane> bench;
+        Bench<DriverPane> bench;
         bench.open(fragment());
         const QTreeWidget& statistics = bench.child<QTreeWidget>();
         if (bench.pane.status() == "Not run." && !bench.child<QComboBox>().isEnabled()) {
