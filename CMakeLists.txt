@@ -3,7 +3,7 @@ project(phiscope VERSION 0.1.0 DESCRIPTION "Step through a shader's translation 
 
 option(PHISCOPE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(PHISCOPE_QUICK "Hardly optimize, which builds much sooner and runs some times slower" OFF)
-option(PHISCOPE_UNITY "Compile the sources of each folder as one, which is much quicker from cold" ON)
+option(PHISCOPE_UNITY "Compile the programs' sources of each folder as one, which is much quicker from cold" ON)
 
 include(packaging/cmake/dependencies.cmake)
 include(packaging/cmake/targets.cmake)

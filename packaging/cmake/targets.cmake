@@ -112,7 +112,8 @@ function(phiscope_target name kind)
     target_precompile_headers(${name} REUSE_FROM ${arg_PROFILE}_pch)
     # moc needs no header but the one that it is given, and reading Qt's would take it a second for each file.
     set_target_properties(${name} PROPERTIES AUTOMOC ${arg_MOC} AUTOMOC_INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR})
-    if(PHISCOPE_UNITY)
+    # Each suite pays for QtTest's templates again, so suites are batched on every route.
+    if(PHISCOPE_UNITY OR kind STREQUAL TESTS)
         phiscope_batch_by_folder(${name} ${sources})
     endif()
     # AUTOMOC watches only the files that it already knows, and would miss one that the glob has just found.
