@@ -130,7 +130,8 @@ void Document::revise(const QByteArray& bytes) {
             fromTranslation_ = std::move(outcome.diagnostics);
             workspace_.revise(file_.module, std::move(read.listing), std::move(outcome.translated), place);
             validate();
-            if (options.passes != options_.passes || options.validateIr != options_.validateIr) {
+            if (options.passes != options_.passes || options.validateIr != options_.validateIr ||
+                options.tools.size() != options_.tools.size()) {
                 translateAgain();
             }
         } else if (!file_.module) {
@@ -217,7 +218,7 @@ void Document::translateAgain() {
         return;
     }
     // Read, structure, translate and resolve come before the passes, and the backend after them.
-    const int phases = static_cast<int>(options_.passes.size()) + 5;
+    const int phases = static_cast<int>(options_.passes.size() + options_.tools.size()) + 5;
     const auto report = [this, phases](const QString& phase, int number) {
         emit progressed(tr("Translating: %1").arg(phase), number, phases);
     };
@@ -300,6 +301,11 @@ void Document::setOwnPasses(std::vector<passes::Definition> own) {
     catalogue_ = passes::Catalogue(own);
     options_.ownPasses = std::move(own);
     setPasses(catalogue_.withOwn(options_.passes));
+}
+
+void Document::setTools(std::vector<passes::Definition> tools) {
+    options_.tools = std::move(tools);
+    translateAgain();
 }
 
 void Document::setValidatesIr(bool validates) {

@@ -47,6 +47,8 @@ public:
     const passes::Catalogue& catalogue() const { return catalogue_; }
     /// Once, before a file is opened. They run on every file but a lesson's, until they are switched off.
     void setOwnPasses(std::vector<passes::Definition> own);
+    /// The phases that follow the passes on the timeline.
+    void setTools(std::vector<passes::Definition> tools);
     bool validatesIr() const { return options_.validateIr; }
     void setValidatesIr(bool validates);
     /// Empty for the module's own universal environment.

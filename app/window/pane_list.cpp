@@ -135,8 +135,8 @@ void addAllPanes(Panes& panes, Document& document) {
     addComparePanes(panes, workspace, runs);
     addPreviewPanes(panes, workspace, runs);
     addDebugPanes(panes, workspace, runs);
-    addMachinePanes(panes, workspace);
     addAnswerPanes(panes, workspace);
+    addMachinePanes(panes, document);
     addLearningPanes(panes, document);
     QObject::connect(&workspace, &views::Workspace::staleChanged, &panes, [&panes, &workspace] {
         for (Pane* pane : panes.all()) {

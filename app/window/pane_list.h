@@ -17,6 +17,7 @@ void addAllPanes(Panes& panes, Document& document);
 void addComparePanes(Panes& panes, views::Workspace& workspace, views::Runs& runs);
 void addPreviewPanes(Panes& panes, views::Workspace& workspace, views::Runs& runs);
 void addDebugPanes(Panes& panes, views::Workspace& workspace, views::Runs& runs);
-void addMachinePanes(Panes& panes, views::Workspace& workspace);
+/// After the source, the steps and why, which it adds to.
+void addMachinePanes(Panes& panes, Document& document);
 
 } // namespace phiscope::app

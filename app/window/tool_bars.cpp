@@ -36,7 +36,7 @@ std::vector<Tool> toolsOf(Layout layout) {
                 {}, {"runToSelection", Text}, {"runToNextNan", Text, ToolBars::tr("Next NaN")},
                 {}, {"passes", Text}};
     case Layout::Compare: return {{}, {"compareWith", Text}, {"endComparison", Text}};
-    case Layout::Machine: return {{}, {"passes", Text}};
+    case Layout::Machine: return {{}, {"registerPeak", Text}, {"loweringSteps", Text}, {}, {"passes", Text}};
     case Layout::Learn:
         return {{},
                 {"lessons", Text},

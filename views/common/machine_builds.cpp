@@ -68,6 +68,7 @@ bool MachineBuilds::eventFilter(QObject* /*watched*/, QEvent* event) {
 void MachineBuilds::setHardware(llvm::Hardware hardware) {
     if (std::exchange(hardware_, hardware) != hardware) {
         invalidate();
+        emit hardwareChanged();
     }
 }
 
@@ -101,6 +102,7 @@ void MachineBuilds::followFunction() {
 void MachineBuilds::invalidate() {
     job_.cancel();
     failure_.clear();
+    owesPeak_ = false;
     isDue_ = workspace_.hasTranslation();
     if (!isDue_ || !isWatched()) {
         shown_.reset();
@@ -133,6 +135,9 @@ void MachineBuilds::startIfDue() {
             std::tie(shown_, failure_) = std::move(outcome);
             focus_ = shown_ ? shown_->build.code.peak : 0;
             emit changed();
+            if (std::exchange(owesPeak_, false) && shown_) {
+                goTo(focus_);
+            }
         });
 }
 
@@ -157,7 +162,8 @@ void MachineBuilds::goTo(std::uint32_t instruction) {
 }
 
 void MachineBuilds::goToPeak() {
-    if (shown_) {
+    owesPeak_ = current() == nullptr || !isSettled();
+    if (!owesPeak_) {
         goTo(shown_->build.code.peak);
     }
 }

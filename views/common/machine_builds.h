@@ -59,6 +59,7 @@ public:
     void setFocus(std::uint32_t instruction);
     /// Puts the focus there, asks the views to show it, and selects what it comes from.
     void goTo(std::uint32_t instruction);
+    /// If the code is not there yet, once it is.
     void goToPeak();
 
     /// What a line from a site stands for: whichever of its value, its instruction and its calls is lit.
@@ -71,6 +72,7 @@ public:
 signals:
     /// Of the build, of whether it is current, or of why there is none.
     void changed();
+    void hardwareChanged();
     void watchedChanged();
     void focusChanged();
     void instructionWanted(std::uint32_t instruction);
@@ -93,6 +95,7 @@ private:
     bool isDue_ = false;
     bool isAsked_ = false;
     bool wasWatched_ = false;
+    bool owesPeak_ = false;
     QTimer soon_;
     LatestJob job_;
 };

@@ -12,7 +12,12 @@
 namespace phiscope::views {
 
 CodeModel::CodeModel(MachineBuilds& builds) : LineModel(builds.workspace()), builds_(builds) {
-    connect(&builds, &MachineBuilds::changed, this, &CodeModel::refresh);
+    connect(&builds, &MachineBuilds::changed, this, [this] {
+        refresh();
+        if (!isFixed_) {
+            followSelection();
+        }
+    });
     // The view tries only the first few relatives, and those of a line often have no code.
     connect(&workspace(), &Workspace::selectionChanged, this, [this] {
         if (!isChoosing_ && !isFixed_) {

@@ -2,7 +2,6 @@
 
 #include "core/llvm/machine/instruction_set.h"
 #include "core/llvm/report/report.h"
-#include "views/common/gpu_pane.h"
 #include "views/common/styled_painter.h"
 #include "views/lines/line_view.h"
 #include "views/machine/code_model.h"
@@ -12,7 +11,10 @@
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QLabel>
-#include <QToolButton>
+#include <QMouseEvent>
+#include <QSettings>
+
+#include <algorithm>
 
 namespace phiscope::views {
 namespace {
@@ -27,6 +29,29 @@ QLabel* footerLabel(const char* name) {
     return label;
 }
 
+/// A double click follows a branch, and a cursor that moved out of sight is shown when the pane is.
+class CodeView : public LineView {
+public:
+    using LineView::LineView;
+
+protected:
+    void mouseDoubleClickEvent(QMouseEvent* event) override {
+        if (const QModelIndex row = indexAt(event->pos()); row.isValid()) {
+            lines().activate(lines().indexOfRow(row.row()));
+        }
+    }
+
+    void showEvent(QShowEvent* event) override {
+        LineView::showEvent(event);
+        if (cursorLine() != LineModel::none && !isInSight(cursorLine())) {
+            scrollTo(currentIndex(), PositionAtCenter);
+        }
+    }
+};
+
+constexpr QLatin1String chipSetting("machine/chip");
+constexpr QLatin1String waveSizeSetting("machine/waveSize");
+
 QComboBox* choiceBox(const char* name, const QString& meaning) {
     auto* box = new QComboBox;
     box->setObjectName(name);
@@ -38,7 +63,7 @@ QComboBox* choiceBox(const char* name, const QString& meaning) {
 } // namespace
 
 CodePane::CodePane(MachineBuilds& builds, LineModel* model, QWidget* parent)
-    : QWidget(parent), builds_(builds), controls_(new QHBoxLayout), view_(new LineView(model)),
+    : QWidget(parent), builds_(builds), controls_(new QHBoxLayout), view_(new CodeView(model)),
       help_(footerLabel("instructionHelp")), caveat_(footerLabel("caveat")) {
     caveat_->setProperty("muted", true);
     controls_->setContentsMargins(4, 2, 4, 0);
@@ -74,21 +99,30 @@ MachineCodePane::MachineCodePane(MachineBuilds& builds, CodeModel* model, QWidge
     QComboBox* chips = choiceBox("chip", tr("The chip to compile for"));
     chips->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     for (const llvm::Chip& chip : llvm::chipTable()) {
-        chips->addItem(toQString(chip.name) + ": " + toQString(chip.description));
+        chips->addItem(toQString(chip.name) + ": " + toQString(chip.description), toQString(chip.name));
     }
     QComboBox* waves = choiceBox("waveSize", tr("How many invocations run together"));
     for (const unsigned size : {32U, 64U}) {
         waves->addItem(tr("Wave %1").arg(size), size);
     }
-    const auto choose = [&builds, chips, waves] {
-        builds.setHardware({&llvm::chipTable()[chips->currentIndex()], waves->currentData().toUInt()});
+    const QSettings settings;
+    chips->setCurrentIndex(std::max(chips->findData(settings.value(chipSetting)), 0));
+    waves->setCurrentIndex(std::max(waves->findData(settings.value(waveSizeSetting).toUInt()), 0));
+    const auto chosen = [chips, waves] {
+        return llvm::Hardware{&llvm::chipTable()[chips->currentIndex()], waves->currentData().toUInt()};
+    };
+    builds.setHardware(chosen());
+    const auto choose = [&builds, chips, waves, chosen] {
+        QSettings().setValue(chipSetting, chips->currentData());
+        QSettings().setValue(waveSizeSetting, waves->currentData());
+        builds.setHardware(chosen());
     };
     connect(chips, &QComboBox::currentIndexChanged, this, choose);
     connect(waves, &QComboBox::currentIndexChanged, this, choose);
 
     auto* peak = new QAction(tr("Go to the register &peak"), this);
     peak->setObjectName("registerPeak");
-    peak->setIconText(tr("Peak"));
+    peak->setIconText(tr("Register peak"));
     peak->setToolTip(tr("Go to where the most vector registers are live"));
     connect(peak, &QAction::triggered, this, [this] {
         emit attentionWanted();
@@ -98,7 +132,6 @@ MachineCodePane::MachineCodePane(MachineBuilds& builds, CodeModel* model, QWidge
     addAction(peak);
     controls().addWidget(chips, 1);
     controls().addWidget(waves);
-    controls().addWidget(makeToolButton(peak));
 }
 
 QString MachineCodePane::helpAt(int index) const {

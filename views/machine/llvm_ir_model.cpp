@@ -10,7 +10,10 @@
 namespace phiscope::views {
 
 LlvmIrModel::LlvmIrModel(MachineBuilds& builds) : LineModel(builds.workspace()), builds_(builds) {
-    connect(&builds, &MachineBuilds::changed, this, &LlvmIrModel::refresh);
+    connect(&builds, &MachineBuilds::changed, this, [this] {
+        refresh();
+        followSelection();
+    });
     connect(&workspace(), &Workspace::selectionChanged, this, &LlvmIrModel::followSelection);
     refresh();
 }

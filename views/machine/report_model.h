@@ -22,7 +22,7 @@ public:
     /// The list stays where the reader left it.
     int find(const text::Ref& /*ref*/) const override { return none; }
     void select(int index) override;
-    void activate(int /*index*/) override {}
+    void activate(int index) override { select(index); }
 
 protected:
     explicit ReportModel(MachineBuilds& builds);

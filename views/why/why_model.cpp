@@ -128,6 +128,14 @@ void WhyModel::select(int index) {
     }
 }
 
+void WhyModel::activate(int index) {
+    if (links_[index].line.tone == Tone::Command) {
+        select(index);
+    } else {
+        LineModel::activate(index);
+    }
+}
+
 QString WhyModel::placeholder() const {
     const QString reason = whileUntranslated(tr("why anything is there"));
     return !reason.isEmpty() ? reason

@@ -27,6 +27,7 @@ public:
     int lineOfFunction() const override { return none; }
     bool selectsAnyLine() const override { return true; }
     void select(int index) override;
+    void activate(int index) override;
 
 protected:
     int rebuild() override;

@@ -2,6 +2,7 @@
 
 #include "app/document/editing.h"
 #include "views/common/gpu_pane.h"
+#include "views/common/machine_builds.h"
 #include "views/common/styled_painter.h"
 #include "views/execution/execution_pane.h"
 #include "views/graph/graph_pane.h"
@@ -51,6 +52,7 @@ bool WindowFixture::isSettled() {
     return !document().isBusy() && !window_->findChild<views::ExecutionPane*>()->isBusy() &&
            !window_->editing().isBusy() && document().validity() != app::Validity::Checking &&
            std::ranges::none_of(window_->findChildren<views::GpuPane*>(), isDrawing) &&
+           part<views::MachineBuilds>().isSettled() &&
            std::ranges::none_of(window_->findChildren<views::GraphPane*>(), isLayingOut);
 }
 
