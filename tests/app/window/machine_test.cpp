@@ -148,7 +148,7 @@ private slots:
         QStringList sentences;
         for (trace::StepId step = ui.workspace().step(); history.phaseOf(step).name == "llvm"; ++step.index) {
             sentences << QString::fromStdString(
-                report::sentence(ui.workspace().translation(), ui.workspace().listing(), step).text());
+                report::sentence(ui.workspace().translation(), ui.workspace().listing(), history[step]).text());
         }
         QVERIFY(!sentences.filter("loaded from the table of set 0 at binding 0").isEmpty());
         QVERIFY(!sentences.filter("replaced by the body of ripple").isEmpty());
