@@ -1,7 +1,7 @@
 phiscope_profile(core OPTIMIZE 2)
 phiscope_profile(vulkan OPTIMIZE 1 HEADERS vulkan/vulkan_raii.hpp LIBRARIES Vulkan::Vulkan)
 
-phiscope_target(phiscope_core LIBRARY PROFILE core FOLDERS . EXCEPT "^(blame|drawing|exports|gpu|graph|reduce|source|workbench)/"
+phiscope_target(phiscope_core LIBRARY PROFILE core FOLDERS . EXCEPT "^(blame|drawing|exports|gpu|graph|lint|reduce|source|workbench)/"
     LINK ${SPIRV_TOOLS_TARGET} SPIRV-Headers::SPIRV-Headers fmt::fmt nlohmann_json::nlohmann_json)
 
 # Each folder with a heavy dependency is a library apart, so that a program loads only those that it calls.
@@ -13,6 +13,6 @@ if(PHISCOPE_SANITIZE)
     target_compile_options(phiscope_glslang PRIVATE -fno-sanitize=vptr)
     set_target_properties(phiscope_glslang PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
 endif()
-phiscope_target(phiscope_gpu LIBRARY PROFILE core FOLDERS blame gpu reduce workbench EXCEPT "^gpu/vulkan/" LINK phiscope_core)
+phiscope_target(phiscope_gpu LIBRARY PROFILE core FOLDERS blame gpu lint reduce workbench EXCEPT "^gpu/vulkan/" LINK phiscope_core)
 phiscope_target(phiscope_vulkan LIBRARY PROFILE vulkan FOLDERS gpu/vulkan LINK phiscope_gpu Vulkan::Vulkan)
 phiscope_target(phiscope_graph LIBRARY PROFILE core FOLDERS drawing exports graph LINK phiscope_gpu PkgConfig::Graphviz)

@@ -68,6 +68,7 @@ std::unique_ptr<Command> isaCommand();
 std::unique_ptr<Command> diffCommand();
 std::unique_ptr<Command> blameCommand();
 std::unique_ptr<Command> reduceCommand();
+std::unique_ptr<Command> lintCommand();
 std::unique_ptr<Command> whyCommand();
 
 } // namespace phiscope::cli

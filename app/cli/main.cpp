@@ -25,6 +25,7 @@ constexpr CommandRow commandTable[] = {
     {"run", "Run one workgroup of a compute shader and print its buffers", runCommand},
     {"render", "Draw the shader, or one of its values, to a PNG file", renderCommand},
     {"verify", "Run original and translation on a Vulkan device and compare them, a line a file", verifyCommand},
+    {"lint", "Find races and other undefined behaviour", lintCommand},
     {"isa", "Print machine code with its registers and costs, rank shaders, or compare two trees", isaCommand},
     {"why", "Tell how a value or a block came to be, or what removed it", whyCommand},
     {"diff", "Compare two modules as IR, and run both on the same inputs", diffCommand},

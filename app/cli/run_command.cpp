@@ -1,6 +1,7 @@
 #include "app/cli/gpu_options.h"
 #include "app/cli/input_options.h"
 #include "app/cli/output.h"
+#include "app/cli/subgroup_option.h"
 #include "app/files/png.h"
 #include "app/worker_link/worker_gpu.h"
 #include "core/gpu/inputs/guess.h"
@@ -67,6 +68,7 @@ public:
               {"--on", "WHERE", "What runs the translation", &runner_, false, {"interpreter", "gpu", "llvm"}},
               {"--step-limit", "N", fmt::format("Of the interpreter, for each workgroup (default: {})", stepLimit_),
                &stepLimit_},
+              subgroupSizeOption(subgroupSize_),
               deviceOption(device_),
               {"--typed", "", "Print each field by its name and type, and not as words", &isTyped_},
               {"--json", "", "The same as a JSON object", &json_},
@@ -77,6 +79,9 @@ public:
     }
 
     Status run(const Settings& settings) override {
+        if (!subgroupSize_.empty() && runner_ != "interpreter") {
+            throw UsageError("--subgroup-size is for the interpreter, and not for --on " + runner_);
+        }
         if (!inputs_.buffers().empty() && !inputs_.hasFile()) {
             inputs_.setDefaults({.oneWorkgroup = true, .zeroesRest = true});
         }
@@ -122,6 +127,7 @@ private:
         }
         eval::RunOptions options = run.runOptions();
         options.stepLimit = stepLimit_;
+        options.subgroupSize = parseSubgroupSize(subgroupSize_);
         return workbench::interpret(run, module, options);
     }
 
@@ -177,6 +183,7 @@ private:
     InputOptions inputs_;
     std::string runner_ = "interpreter";
     std::uint32_t stepLimit_ = eval::RunOptions().stepLimit;
+    std::string subgroupSize_;
     std::string device_;
     bool isTyped_ = false;
     bool json_ = false;

@@ -8,20 +8,6 @@
 namespace phiscope::eval {
 namespace {
 
-/// ` at line 12`, or nothing for an instruction that translation made.
-std::string atLine(const ir::Module& module, ir::ValueId instruction) {
-    const spirv::InstructionId origin = instruction ? module[instruction].origin : spirv::InstructionId();
-    if (!origin) {
-        return {};
-    }
-    const spirv::Module& source = module.source();
-    if (const std::uint32_t line = source.sourcePosition(origin).line; line != 0) {
-        return fmt::format(" at line {}", line);
-    }
-    const bool isText = !source.assemblyText().lineOfInstruction.empty();
-    return fmt::format(" at {} {}", isText ? "line" : "instruction", source.lineOf(origin));
-}
-
 std::string invocationText(const Occurrence& occurrence, bool withWorkgroup) {
     const auto [x, y, z] = occurrence.workgroup;
     return withWorkgroup ? fmt::format("invocation {} of workgroup ({}, {}, {})", occurrence.invocation, x, y, z)
@@ -94,6 +80,19 @@ std::string describeBarrier(const ir::Module& module, const Hazard& hazard, cons
 }
 
 } // namespace
+
+std::string atLine(const ir::Module& module, ir::ValueId instruction) {
+    const spirv::InstructionId origin = instruction ? module[instruction].origin : spirv::InstructionId();
+    if (!origin) {
+        return {};
+    }
+    const spirv::Module& source = module.source();
+    if (const std::uint32_t line = source.sourcePosition(origin).line; line != 0) {
+        return fmt::format(" at line {}", line);
+    }
+    const bool isText = !source.assemblyText().lineOfInstruction.empty();
+    return fmt::format(" at {} {}", isText ? "line" : "instruction", source.lineOf(origin));
+}
 
 std::string describe(const ir::Module& module, const Hazard& hazard, const InvocationName& nameOf) {
     const auto isInFirst = [](const Occurrence& each) { return each.workgroup == std::array<std::uint32_t, 3>{}; };

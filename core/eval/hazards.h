@@ -92,6 +92,9 @@ struct Hazards {
     ir::ValueId orderDependentAtomic;
 };
 
+/// ` at line 12`, or nothing for an instruction that translation made.
+std::string atLine(const ir::Module& module, ir::ValueId instruction);
+
 using InvocationName = std::function<std::string(const Occurrence&)>;
 
 /// One sentence that names the place, both invocations and their lines, with no capital and no full stop.

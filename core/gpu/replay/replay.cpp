@@ -183,6 +183,15 @@ Pick pickOf(const eval::Occurrence& occurrence, Extent workgroup) {
             occurrence.workgroup[2] * depth + index / width / height};
 }
 
+std::string nameOf(Pick pick, Stage stage) {
+    switch (stage) {
+    case Stage::Fragment: return fmt::format("pixel ({}, {})", pick.x, pick.y);
+    case Stage::Vertex: return fmt::format("vertex {}", pick.x);
+    case Stage::Compute: break;
+    }
+    return fmt::format("invocation ({}, {}, {})", pick.x, pick.y, pick.z);
+}
+
 Pick lastPick(const Plan& plan, Stage stage) {
     const Job& job = plan.job;
     if (stage == Stage::Compute) {

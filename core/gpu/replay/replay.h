@@ -76,6 +76,9 @@ Pick lastPick(const Plan& plan, Stage stage);
 /// The global id of a compute invocation, in workgroups of a size.
 Pick pickOf(const eval::Occurrence& occurrence, Extent workgroup);
 
+/// `pixel (12, 40)`, `vertex 3`, `invocation (5, 0, 0)`
+std::string nameOf(Pick pick, Stage stage);
+
 /// Whether it has a subgroup operation, or reads a built-in that tells of its subgroup.
 bool seesItsWave(const ir::Module& module);
 
