@@ -2,10 +2,12 @@
 
 #include "core/llvm/amdgpu/amdgpu.h"
 #include "core/llvm/ir_sites.h"
+#include "core/llvm/machine/links.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 namespace phiscope::llvm {
 namespace {
@@ -64,6 +66,9 @@ std::vector<std::string> llcArguments(const Tools& tools, Hardware hardware) {
     std::vector<std::string> arguments = commonArguments(tools, hardware);
     // Without it, an instruction that has no line would seem to have that of the one before.
     arguments.emplace_back("--use-unknown-locations=Enable");
+    // `opt` has verified it. Lowering pointers into buffers copies the debug unit, which the verifier would then
+    // reject.
+    arguments.emplace_back("--disable-verify");
     return arguments;
 }
 
@@ -88,9 +93,28 @@ Build compile(const Tools& tools, Hardware hardware, const ir::Module& module, c
     for (MachineInstruction& instruction : build.code.instructions) {
         instruction.site = instruction.site < build.lowered.sites.size() ? instruction.site : 0;
     }
+    completeLinks(build.code);
     build.costs = costsOf(build.code, build.lowered.sites, module);
     build.occupancy = occupancyOf(hardware, build.code.resources);
     return build;
+}
+
+std::vector<Holding> liveValuesAfter(const Build& build, std::uint32_t instruction) {
+    std::vector<Holding> values;
+    std::map<std::pair<spirv::InstructionId, std::uint32_t>, std::size_t> places;
+    for (const Holding& holding : holdingsAfter(build.code, instruction)) {
+        const Site& site = build.lowered.sites[holding.site];
+        const std::size_t place =
+            site.origin ? places.try_emplace({site.origin, site.caller}, values.size()).first->second : values.size();
+        if (place == values.size()) {
+            values.push_back(holding);
+        } else {
+            values[place].registers = values[place].registers | holding.registers;
+        }
+    }
+    std::ranges::stable_sort(values, std::greater(),
+                             [](const Holding& each) { return each.registers.vectors().count(); });
+    return values;
 }
 
 std::vector<std::uint32_t> instructionsFrom(const Build& build, const std::function<bool(const Site&)>& isWanted) {

@@ -2,6 +2,7 @@
 
 #include "core/llvm/lower/lowering.h"
 #include "core/llvm/machine/cost.h"
+#include "core/llvm/machine/live_registers.h"
 #include "core/llvm/tools.h"
 
 // The way into the back end: IR in, and out come LLVM IR, machine code and what it costs.
@@ -52,6 +53,9 @@ Build compile(const Tools& tools, Hardware hardware, const ir::Module& module, c
 /// What `compile` passes to `opt` and to `llc`.
 std::vector<std::string> optArguments(const Tools& tools, Hardware hardware);
 std::vector<std::string> llcArguments(const Tools& tools, Hardware hardware);
+
+/// What the registers hold, with the parts of one SPIR-V instruction together and the largest first.
+std::vector<Holding> liveValuesAfter(const Build& build, std::uint32_t instruction);
 
 /// The machine instructions of some values and constructs, in order. A call brings those of its callee.
 std::vector<std::uint32_t> instructionsFrom(const Build& build, const std::function<bool(const Site&)>& isWanted);

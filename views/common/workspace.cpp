@@ -2,6 +2,7 @@
 
 #include "views/common/breakpoints.h"
 
+#include "core/analysis/register_estimate.h"
 #include "core/spirv/main_function.h"
 #include "views/common/notes.h"
 #include <algorithm>
@@ -17,7 +18,7 @@ bool isAboutPhi(const trace::Step& step) {
 
 Translated::Translated(Translation finished)
     : translation(std::move(finished)), finishedIr(translation.ir), lifetimes(translation.history, finishedIr),
-      links(translation), liveness(finishedIr), divergence(finishedIr),
+      links(translation), liveness(analysis::estimateRegisters(finishedIr).liveness), divergence(finishedIr),
       decisions(report::stepsWhere(translation.history, &trace::Step::isDecision)),
       phiSteps(report::stepsWhere(translation.history, isAboutPhi)) {}
 

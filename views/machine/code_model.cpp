@@ -119,7 +119,7 @@ Line CodeModel::instructionLine(std::uint32_t number) const {
         line.note.add("spill  ", text::Style::Error);
     }
     if (const std::uint32_t source = build.sourceOf(instruction).line; source != 0) {
-        line.note.add(fmt::format("line {}", source), text::Style::Comment);
+        line.note.add(fmt::format("{}line {}", instruction.isSiteBorrowed ? "for " : "", source), text::Style::Comment);
     }
     line.tip = tr("%1\nLive after it: %2 vector and %3 scalar registers.")
                    .arg(toQString(llvm::helpFor(instruction)))

@@ -64,8 +64,7 @@ QComboBox* choiceBox(const char* name, const QString& meaning) {
 
 CodePane::CodePane(MachineBuilds& builds, LineModel* model, QWidget* parent)
     : QWidget(parent), builds_(builds), controls_(new QHBoxLayout), view_(new CodeView(model)),
-      help_(footerLabel("instructionHelp")), caveat_(footerLabel("caveat")) {
-    caveat_->setProperty("muted", true);
+      help_(footerLabel("instructionHelp")) {
     controls_->setContentsMargins(4, 2, 4, 0);
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(0, 0, 0, 2);
@@ -73,22 +72,16 @@ CodePane::CodePane(MachineBuilds& builds, LineModel* model, QWidget* parent)
     column->addLayout(controls_);
     column->addWidget(view_, 1);
     column->addWidget(help_);
-    column->addWidget(caveat_);
     setFocusProxy(view_);
     help_->hide();
-    caveat_->hide();
     connect(view_->selectionModel(), &QItemSelectionModel::currentChanged, this, &CodePane::showHelp);
     connect(&builds, &MachineBuilds::changed, this, &CodePane::showHelp);
     builds.serve(this);
 }
 
 void CodePane::showHelp() {
-    const auto& built = builds_.shown();
-    const QString help = built ? helpAt(view_->cursorLine()) : QString();
-    help_->setText(help.isEmpty() ? tr("Select an instruction to see what it does and where it comes from.") : help);
-    caveat_->setText(built ? toQString(llvm::caveatOf(built->build)) : QString());
-    help_->setVisible(built != nullptr);
-    caveat_->setVisible(built != nullptr);
+    help_->setText(builds_.shown() ? helpAt(view_->cursorLine()) : QString());
+    help_->setVisible(builds_.shown() != nullptr);
 }
 
 MachineCodePane::MachineCodePane(MachineBuilds& builds, QWidget* parent)
@@ -132,13 +125,20 @@ MachineCodePane::MachineCodePane(MachineBuilds& builds, CodeModel* model, QWidge
     addAction(peak);
     controls().addWidget(chips, 1);
     controls().addWidget(waves);
+
+    QLabel* caveat = footerLabel("caveat");
+    caveat->setProperty("muted", true);
+    layout()->addWidget(caveat);
+    connect(&builds, &MachineBuilds::changed, caveat, [&builds, caveat] {
+        caveat->setText(builds.shown() ? toQString(llvm::caveatOf(builds.shown()->build)) : QString());
+    });
 }
 
 QString MachineCodePane::helpAt(int index) const {
     const auto instruction = model_->instructionAt(index);
     const std::vector<llvm::MachineInstruction>& all = builds_.shown()->build.code.instructions;
     if (!instruction || *instruction >= all.size()) {
-        return {};
+        return tr("The margin has the vector and the scalar registers that are live after each instruction.");
     }
     const llvm::MachineInstruction& at = all[*instruction];
     const QString help = toQString(llvm::helpFor(at));
@@ -157,7 +157,7 @@ LlvmIrPane::LlvmIrPane(MachineBuilds& builds, LlvmIrModel* model, QWidget* paren
 }
 
 QString LlvmIrPane::helpAt(int index) const {
-    return model_->helpAt(index);
+    return index == LineModel::none ? tr("Select an instruction to see where it comes from.") : model_->helpAt(index);
 }
 
 } // namespace phiscope::views

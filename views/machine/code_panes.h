@@ -20,7 +20,7 @@ protected:
     CodePane(MachineBuilds& builds, LineModel* model, QWidget* parent);
 
     QBoxLayout& controls() const { return *controls_; }
-    /// Empty where there is nothing to say.
+    /// For a line, or for `LineModel::none`.
     virtual QString helpAt(int index) const = 0;
 
 private:
@@ -30,7 +30,6 @@ private:
     QBoxLayout* controls_;
     LineView* view_;
     QLabel* help_;
-    QLabel* caveat_;
 };
 
 class CodeModel;

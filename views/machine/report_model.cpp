@@ -36,7 +36,7 @@ Line costLine(text::StyledText text, const llvm::Cost& cost, const llvm::Cost& t
 
 text::StyledText styledSource(const llvm::SourceLine& source) {
     if (source.line == 0) {
-        return styled("from no line: copies, waits and LLVM's own", Style::Comment);
+        return styled("     from no line", Style::Comment);
     }
     return styled(fmt::format("{:>3}  ", source.line), Style::Number)
         .add(source.text.empty() ? source.fileName : source.text);
@@ -98,6 +98,7 @@ FiguresModel::FiguresModel(MachineBuilds& builds) : ReportModel(builds) {
 }
 
 void FiguresModel::addRows(const MachineBuild& built) {
+    addHeading(tr("%1, a %2 shader").arg(toQString(built.build.entryPoint), toQString(built.build.stage)));
     for (const llvm::Figure& figure : llvm::figuresOf(built.build)) {
         Line line{.isProse = true, .wraps = true};
         line.text.add(figure.label + "  ").add(figure.value, figure.isWarning ? Style::Error : Style::Number);
@@ -128,23 +129,24 @@ void RegistersModel::addRows(const MachineBuild& built) {
         focus == build.code.peak ? tr("at the peak") : tr("after %1").arg(toQString(instruction.mnemonic()));
     addHeading(
         tr("Live %1: %2 vector, %3 scalar").arg(where).arg(instruction.liveVgprs()).arg(instruction.liveSgprs()));
-    add({.text = styled(tr("Go to the peak of %1").arg(build.peakVgprs()).toStdString()), .tone = Tone::Command},
-        [this] { builds().goToPeak(); });
-    for (const llvm::Holding& holding : llvm::holdingsAfter(build.code, focus)) {
+    if (focus != build.code.peak) {
+        add({.text = styled(tr("Go to the peak of %1").arg(build.peakVgprs()).toStdString()), .tone = Tone::Command},
+            [this] { builds().goToPeak(); });
+    }
+    for (const llvm::Holding& holding : llvm::liveValuesAfter(build, focus)) {
         const llvm::Site& site = build.lowered.sites[holding.site];
         const std::size_t vectors = holding.registers.vectors().count();
-        Line line{.text = styled(fmt::format("{:<9} ", llvm::spell(holding.registers)),
-                                 vectors != 0 ? Style::Value : Style::Type),
+        const bool isGiven = holding.instruction == llvm::noIndex;
+        Line line{.text = isGiven ? styled("what the wave starts with", Style::Comment)
+                                  : llvm::describeSite(built.translated->finishedIr, site),
                   .ref = llvm::refOf(site),
                   .gutter = vectors != 0 ? QString::number(vectors) : QString(),
                   .meter = static_cast<float>(vectors) / static_cast<float>(std::max(instruction.liveVgprs(), 1U))};
-        if (holding.instruction == llvm::noIndex) {
-            add({.text = line.text.add("what the wave starts with", Style::Comment),
-                 .gutter = line.gutter,
-                 .meter = line.meter});
+        line.text.add("  " + llvm::spell(holding.registers), Style::Type);
+        if (holding.site == 0) {
+            add(std::move(line));
             continue;
         }
-        line.text.add(llvm::describeSite(built.translated->finishedIr, site));
         if (const std::uint32_t source = build.sourceOf(build.code.instructions[holding.instruction]).line;
             source != 0) {
             line.note = styled(fmt::format("line {}", source), Style::Comment);

@@ -1,16 +1,11 @@
 #pragma once
 
 #include "core/llvm/machine/machine_code.h"
-#include "core/llvm/site.h"
-
-namespace phiscope::ir {
-class Module;
-}
 
 namespace phiscope::llvm {
 
-/// Adds what LLVM's debug lines leave out: the loop that each machine loop comes from, and sites for the copies, waits
-/// and lane masks that serve other instructions.
-void completeLinks(MachineCode& code, const Sites& sites, const ir::Module& module);
+/// LLVM gives no line to most copies, spills, waits and lane masks. Each of those borrows the site of an instruction
+/// nearby that it serves. One that does the shader's own work borrows none, since that would be a guess.
+void completeLinks(MachineCode& code);
 
 } // namespace phiscope::llvm

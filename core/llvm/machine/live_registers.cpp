@@ -1,5 +1,7 @@
 #include "core/llvm/machine/live_registers.h"
 
+#include "core/llvm/machine/lane_flow.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -10,49 +12,6 @@
 
 namespace phiscope::llvm {
 namespace {
-
-using Indices = std::vector<std::uint32_t>;
-
-/// The ways from one instruction to the next, as one lane sees them.
-struct LaneFlow {
-    explicit LaneFlow(const MachineCode& code) : after(code.instructions.size()), before(code.instructions.size()) {
-        const auto count = static_cast<std::uint32_t>(code.instructions.size());
-        std::uint32_t nextSwitch = noIndex;
-        for (std::uint32_t at = count; at-- > 0;) {
-            const MachineInstruction& instruction = code.instructions[at];
-            const bool goesOn = instruction.unit != Unit::Branch || instruction.text.starts_with("s_cbranch");
-            if (goesOn) {
-                link(at, at + 1);
-            }
-            if (instruction.target != noIndex) {
-                link(at, code.blocks[instruction.target].first);
-            }
-            // LLVM drops the branch around a short divergent arm, but the lanes that are off still pass it by.
-            if (instruction.changesLanes && fallsIntoNextBlock(code, at)) {
-                link(at, nextSwitch);
-            }
-            if (instruction.changesLanes) {
-                nextSwitch = at;
-            }
-        }
-    }
-
-    static bool fallsIntoNextBlock(const MachineCode& code, std::uint32_t at) {
-        const std::uint32_t block = code.instructions[at].block;
-        return code.blocks[block].end == at + 1 && block + 1 < code.blocks.size() &&
-               code.blocks[block + 1].label.starts_with("bb.");
-    }
-
-    void link(std::uint32_t from, std::uint32_t to) {
-        if (to < after.size()) {
-            after[from].push_back(to);
-            before[to].push_back(from);
-        }
-    }
-
-    std::vector<Indices> after;
-    std::vector<Indices> before;
-};
 
 void solveLiveness(MachineCode& code, const LaneFlow& flow) {
     // The last goes first, so that only a loop makes an instruction come up again.
@@ -102,6 +61,10 @@ bool isPlainCopy(const MachineInstruction& instruction) {
            instruction.reads.any();
 }
 
+bool setsConstant(const MachineInstruction& instruction) {
+    return instruction.mnemonic().find("_mov_") != std::string_view::npos && !instruction.reads.any();
+}
+
 /// The nearest instruction, at or before one, that computed what a register holds there.
 std::uint32_t producerOf(const MachineCode& code, const LaneFlow& flow, std::uint32_t start, Registers wanted) {
     constexpr int mostCopies = 8;
@@ -113,10 +76,13 @@ std::uint32_t producerOf(const MachineCode& code, const LaneFlow& flow, std::uin
         pending.pop_front();
         const MachineInstruction& instruction = code.instructions[at];
         if ((instruction.writes & wanted).any()) {
-            if (!isPlainCopy(instruction) && instruction.site != 0) {
+            const bool isNamed = instruction.site != 0 && !instruction.isSiteBorrowed;
+            if (isNamed && !isPlainCopy(instruction) && !setsConstant(instruction)) {
                 return at;
             }
-            found = found == noIndex || instruction.site != 0 ? at : found;
+            if (found == noIndex || isNamed) {
+                found = at;
+            }
             // A phi that starts as a constant is better named by what its loop puts there.
             if (!isPlainCopy(instruction) || ++copies > mostCopies) {
                 continue;
@@ -173,7 +139,8 @@ std::vector<Holding> holdingsAfter(const MachineCode& code, std::uint32_t instru
             return;
         }
         const std::uint32_t producer = producerOf(code, flow, instruction, one);
-        const std::uint32_t site = producer == noIndex ? 0 : code.instructions[producer].site;
+        const bool isNamed = producer != noIndex && !code.instructions[producer].isSiteBorrowed;
+        const std::uint32_t site = isNamed ? code.instructions[producer].site : 0;
         Holding& holding = grouped[{site, site == 0 && producer != noIndex ? 1 : 0}];
         holding = {site, std::min(holding.instruction, producer), holding.registers | one};
     };

@@ -58,8 +58,10 @@ struct MachineInstruction {
     std::string text;
     /// Those before it that start no block, as a far branch needs.
     std::vector<std::string> labels;
-    /// Zero where LLVM does not say what it comes from.
+    /// Zero where nothing says what it comes from.
     std::uint32_t site = 0;
+    /// LLVM gave it no site, and it has that of an instruction that it serves.
+    bool isSiteBorrowed = false;
     std::uint32_t block = 0;
     /// The block that a branch goes to.
     std::uint32_t target = noIndex;

@@ -6,6 +6,7 @@
 #include <cctype>
 #include <cstdlib>
 #include <map>
+#include <set>
 
 namespace phiscope::llvm {
 namespace {
@@ -45,14 +46,39 @@ bool holdsText(const Build& build) {
     return std::ranges::any_of(build.costs.lines, [](const LineCost& line) { return !line.source.text.empty(); });
 }
 
+/// For each line of `build`, a key that its counterpart in `other` has too. An edit moves the lines below it, so a line
+/// goes by its text, and one that was itself edited by how far it stands after the last that was not.
+std::vector<std::string> keysOfLines(const Build& build, const Build& other) {
+    const bool goesByText = holdsText(build) && holdsText(other);
+    std::set<std::string_view> otherTexts;
+    for (const LineCost& line : other.costs.lines) {
+        otherTexts.insert(line.source.text);
+    }
+    std::vector<std::string> keys;
+    const SourceLine top;
+    const SourceLine* unchanged = &top;
+    for (const LineCost& line : build.costs.lines) {
+        const SourceLine& source = line.source;
+        if (!goesByText || source.line == 0) {
+            keys.push_back(std::to_string(source.line));
+        } else if (source.file != 0 && !otherTexts.contains(source.text)) {
+            keys.push_back(fmt::format("{}\n{}", unchanged->text, source.line - unchanged->line));
+        } else {
+            keys.push_back("\t" + source.text);
+            unchanged = &source;
+        }
+    }
+    return keys;
+}
+
 std::vector<PlaceChange> comparePlaces(const Build& before, const Build& after) {
-    // An edit moves the lines below it, so they go by their text where both builds have that.
-    const bool goesByText = holdsText(before) && holdsText(after);
     std::map<std::string, PlaceChange> places;
-    const auto add = [&](const Build& build, Cost PlaceChange::* cost,
+    const auto add = [&](const Build& build, const Build& other, Cost PlaceChange::* cost,
                          std::vector<std::uint32_t> PlaceChange::* instructions) {
-        for (const LineCost& line : build.costs.lines) {
-            PlaceChange& place = places[goesByText ? line.source.text : std::to_string(line.source.line)];
+        const std::vector<std::string> keys = keysOfLines(build, other);
+        for (std::size_t at = 0; at < keys.size(); ++at) {
+            const LineCost& line = build.costs.lines[at];
+            PlaceChange& place = places[keys[at]];
             if ((place.*cost).instructions() == 0) {
                 place.source = line.source;
             }
@@ -60,8 +86,8 @@ std::vector<PlaceChange> comparePlaces(const Build& before, const Build& after) 
             std::ranges::copy(line.instructions, std::back_inserter(place.*instructions));
         }
     };
-    add(before, &PlaceChange::before, &PlaceChange::instructionsBefore);
-    add(after, &PlaceChange::after, &PlaceChange::instructionsAfter);
+    add(before, after, &PlaceChange::before, &PlaceChange::instructionsBefore);
+    add(after, before, &PlaceChange::after, &PlaceChange::instructionsAfter);
     std::vector<PlaceChange> changed;
     for (auto& [key, place] : places) {
         if (place.change() != 0 || place.before.byUnit != place.after.byUnit) {

@@ -16,8 +16,8 @@ struct FigureChange {
     bool isBetter = false;
 };
 
-/// What stands in the same place of two builds: source lines of the same text, or else instructions of the same
-/// opcode in the same function.
+/// What stands in the same place of two builds: a source line and what it was before an edit, or else instructions of
+/// the same opcode in the same function.
 struct PlaceChange {
     /// The later build's, if it has one.
     SourceLine source;

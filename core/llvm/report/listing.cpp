@@ -212,7 +212,8 @@ text::Ref refOf(const Site& site) {
 
 text::StyledText describeSite(const ir::Module& module, const Site& site) {
     if (!site.value) {
-        return text::StyledText().add(site.construct ? "a branch's lanes" : "LLVM's own", Style::Comment);
+        return text::StyledText().add(site.construct ? "set up for a branch" : "a constant, or LLVM's own",
+                                      Style::Comment);
     }
     if (module.typeOf(site.value).kind == ir::TypeKind::Void) {
         return ir::printInstruction(module, site.value, false);

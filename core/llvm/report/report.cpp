@@ -92,18 +92,19 @@ private:
         text_ += ";\n";
         comment("Live at the peak, {}:", placeAndText(build_.sourceOf(build_.code.instructions[build_.code.peak])));
         std::size_t shown = 0;
-        for (const Holding& holding : holdingsAfter(build_.code, build_.code.peak)) {
+        for (const Holding& holding : liveValuesAfter(build_, build_.code.peak)) {
             if (holding.registers.vectors().none()) {
                 break;
             }
             if (++shown > mostRows) {
-                comment("  and more, which --json lists");
+                comment("{:>9}  and more, which --json lists", "");
                 break;
             }
             const bool isGiven = holding.instruction == noIndex;
-            comment("  {:<16} {}", spell(holding.registers),
+            comment("{:>9}  {}  ({})", holding.registers.vectors().count(),
                     isGiven ? "what the wave starts with"
-                            : oneLine(describeSite(module_, build_.lowered.sites[holding.site]).text()));
+                            : oneLine(describeSite(module_, build_.lowered.sites[holding.site]).text()),
+                    spell(holding.registers));
         }
     }
 
@@ -183,7 +184,7 @@ std::vector<Figure> figuresOf(const Build& build) {
     const Cost& total = build.costs.total;
     std::vector<Figure> figures = {
         {"Vector registers", std::to_string(resources.vgprs),
-         fmt::format("{} live at the peak; a wave is given {}", build.peakVgprs(),
+         fmt::format("used, {} live at the peak; a wave is given {}", build.peakVgprs(),
                      build.hardware.allocated(resources.vgprs))},
         {"Scalar registers", std::to_string(resources.sgprs)},
         occupancyFigure(build),
@@ -192,14 +193,14 @@ std::vector<Figure> figuresOf(const Build& build) {
          resources.scratchBytes != 0},
     };
     if (resources.vgprSpills + resources.sgprSpills != 0) {
-        figures[3].remark = fmt::format("{} to scratch memory, {} of scalars to vector registers", resources.vgprSpills,
-                                        resources.sgprSpills);
+        figures[3].remark = fmt::format("in all: {} to scratch memory, {} of scalars to vector registers",
+                                        resources.vgprSpills, resources.sgprSpills);
         figures[3].isWarning = resources.vgprSpills != 0;
     }
     if (resources.sharedBytes != 0) {
         figures.push_back({"Shared memory", std::to_string(resources.sharedBytes), "bytes for each workgroup"});
     }
-    figures.push_back({"Instructions", std::to_string(total.instructions()), total.unitsText()});
+    figures.push_back({"Instructions", std::to_string(total.instructions()), "in all: " + total.unitsText()});
     figures.push_back({"Estimate", std::to_string(total.estimate),
                        total.estimate == total.cycles
                            ? "cycles"

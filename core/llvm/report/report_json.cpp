@@ -61,7 +61,7 @@ Json sourceJson(const SourceLine& source) {
 
 Json peakJson(const Build& build, const ir::Module& module) {
     Json values = Json::array();
-    for (const Holding& holding : holdingsAfter(build.code, build.code.peak)) {
+    for (const Holding& holding : liveValuesAfter(build, build.code.peak)) {
         const Site& site = build.lowered.sites[holding.site];
         values.push_back({{"registers", spell(holding.registers)},
                           {"vgprs", holding.registers.vectors().count()},
@@ -79,6 +79,7 @@ Json instructionsJson(const Build& build, const ir::Module& module) {
                         {"spirv", numberOf(site.origin)},
                         {"value", site.value ? Json(ir::valueName(module, site.value)) : Json()},
                         {"line", numberOrNull(build.sourceOf(instruction).line)},
+                        {"borrowed", instruction.isSiteBorrowed},
                         {"block", build.code.blocks[instruction.block].label},
                         {"unit", keyOf(instruction.unit)},
                         {"liveVgprs", instruction.liveVgprs()},
