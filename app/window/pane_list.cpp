@@ -10,6 +10,7 @@
 #include "app/worker_link/worker_client.h"
 #include "app/worker_link/worker_graph.h"
 #include "views/changes/changes_view.h"
+#include "views/common/open_question.h"
 #include "views/graph/graph_pane.h"
 #include "views/inspector/inspector_model.h"
 #include "views/listing/listing_model.h"
@@ -29,7 +30,7 @@
 namespace phiscope::app {
 namespace {
 
-void addCodePanes(Panes& panes, views::Workspace& workspace) {
+void addCodePanes(Panes& panes, views::Workspace& workspace, const views::OpenQuestion& question) {
     using enum Layout;
     using enum Opens;
     using enum Stack;
@@ -69,7 +70,7 @@ void addCodePanes(Panes& panes, views::Workspace& workspace) {
                .title = Panes::tr("Graph"),
                .seats = {{Translate, TopMiddle}, {Debug, TopMiddle, Behind}, {Learn, TopMiddle}},
                .visits = TopMiddle,
-               .key = Qt::ALT | Qt::Key_5});
+               .key = Qt::ALT | Qt::Key_5}).heed(question);
     panes.add(new views::SsaModel(workspace),
               {.name = "ssa",
                .title = Panes::tr("SSA text"),
@@ -111,12 +112,12 @@ void addAnswerPanes(Panes& panes, views::Workspace& workspace) {
                                                 .leadsMenu = true});
 }
 
-void addLearningPanes(Panes& panes, Document& document) {
+void addLearningPanes(Panes& panes, Document& document, views::OpenQuestion& question) {
     using enum Stack;
     panes.add(
         new LessonPane(document, panes),
         {.name = "lesson", .title = Panes::tr("Lesson"), .seats = {{Layout::Learn, TopLeft}}, .goesStale = false});
-    panes.add(new views::PredictPane(document.workspace()), {.name = "predict",
+    panes.add(new views::PredictPane(document.workspace(), question), {.name = "predict",
                                                              .title = Panes::tr("Predict"),
                                                              .seats = {{Layout::Learn, BottomLeft, Opens::OnDemand}},
                                                              .visits = BottomRight});
@@ -131,13 +132,15 @@ void addLearningPanes(Panes& panes, Document& document) {
 void addAllPanes(Panes& panes, Document& document) {
     views::Workspace& workspace = document.workspace();
     auto& runs = *new views::Runs(workspace, &panes);
-    addCodePanes(panes, workspace);
+    // The panes tell it of their hiding as they go, so it must outlive them.
+    auto& question = *new views::OpenQuestion(&workspace);
+    addCodePanes(panes, workspace, question);
     addComparePanes(panes, workspace, runs);
     addPreviewPanes(panes, workspace, runs);
     addDebugPanes(panes, workspace, runs);
     addAnswerPanes(panes, workspace);
     addMachinePanes(panes, document);
-    addLearningPanes(panes, document);
+    addLearningPanes(panes, document, question);
     QObject::connect(&workspace, &views::Workspace::staleChanged, &panes, [&panes, &workspace] {
         for (Pane* pane : panes.all()) {
             pane->setStale(workspace.isStale() && pane->spec().goesStale);

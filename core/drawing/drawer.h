@@ -35,7 +35,11 @@ public:
 
 private:
     bool changesWithSteps() const;
-    Area pillOf(graph::BoxId box, const Lighting::Badge& badge) const;
+    Shapes badges(const Area& area) const;
+    /// The rows that a badge must not hide.
+    std::vector<Area> textWithin(const Area& area) const;
+    Point hookOf(graph::BoxId box, const Lighting::Badge& badge) const;
+    Area pillOf(graph::BoxId box, const Lighting::Badge& badge, std::span<const Area> taken) const;
 
     const graph::Picture& picture_;
     const Moment moment_;

@@ -135,7 +135,7 @@ Shapes Drawer::frame(BoxId id) const {
     const int halfTitle = (placed.text.height + 1) / 2;
     Plate plate{.area = crisp(placed.bounds), .radius = 7};
     plate.area.top += halfTitle;
-    Stroke border{.ink = {roleOf(kind), 0.1}, .dash = kind == BoxKind::OneTripLoop ? Dash::Dashed : Dash::Solid};
+    Stroke border{.ink = {roleOf(kind), 0.22}, .dash = kind == BoxKind::OneTripLoop ? Dash::Dashed : Dash::Solid};
     if (lifeOf({id, 0}) == Life::Present) {
         // Ifs are the most common, so they are the quietest.
         const bool isQuiet = kind == BoxKind::If;
@@ -161,7 +161,7 @@ Shapes Drawer::card(BoxId id) const {
         return life == Life::Unmade ? Shapes() : Shapes{silhouette(box, area.inset(2, 1), fillOfLabel(box), {})};
     }
     if (life != Life::Present) {
-        return {silhouette(box, area, Ink{box.isFaulty ? &Palette::errorFill : &Palette::base}, {})};
+        return {silhouette(box, area, box.isFaulty ? Ink{&Palette::errorFill} : Ink{&Palette::line, 0.13}, {})};
     }
     // A block's rows are lit one by one.
     const bool isBlock = box.kind == BoxKind::Block;
@@ -220,7 +220,7 @@ Shapes Drawer::outline(BoxId id) const {
     } else if (light == Light::Step || light == Light::Selected) {
         stroke = {{roleOf(light)}, 1.8};
     } else if (lifeOf({id, 0}) != Life::Present) {
-        stroke.ink.amount = 0.5;
+        stroke.ink.amount = 1;
         stroke.dash = Dash::Dotted;
     } else if (box.isUnreachable || box.kind == BoxKind::More) {
         stroke.dash = Dash::Dashed;

@@ -1,14 +1,14 @@
-// The part of the drawer for edges and the walk's marks.
+// The part of the drawer for edges and the walk's leaps.
 
 #include "core/drawing/drawer.h"
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 
 namespace phiscope::drawing {
 namespace {
 
-using graph::BoxId;
 using graph::EdgeKind;
 using report::Palette;
 
@@ -111,7 +111,7 @@ Point onPixel(graph::Point point) {
 
 Ink inkOf(EdgeKind kind) {
     switch (kind) {
-    case EdgeKind::Break: return {&Palette::orange, 0.8};
+    case EdgeKind::Break: return {&Palette::magenta, 0.8};
     case EdgeKind::Fault:
     case EdgeKind::Claim: return {&Palette::error};
     case EdgeKind::Continue:
@@ -135,9 +135,10 @@ Stroke Drawer::strokeOf(const graph::Edge& edge) const {
     case Light::Walked: return {{&Palette::step, 0.6}, 2, dash};
     case Light::None: break;
     }
-    Stroke stroke = edge.isOfDominatorTree ? Stroke{{&Palette::teal}, 2.4, dash} : Stroke{inkOf(edge.kind), 1.1, dash};
+    const Ink ink = inkOf(lighting_.hidesKinds() ? EdgeKind::Flow : edge.kind);
+    Stroke stroke = edge.isOfDominatorTree ? Stroke{{&Palette::teal}, 2.4, dash} : Stroke{ink, 1.1, dash};
     if (!isPresent(edge)) {
-        stroke.ink = {&Palette::line, 0.25};
+        stroke.ink = {&Palette::line, 0.55};
     }
     return stroke;
 }
@@ -156,46 +157,12 @@ Shapes Drawer::edge(std::size_t index, const Area& area) const {
     return shapes;
 }
 
-/// Under a box, on the edge that the answer goes back by.
-Area Drawer::pillOf(BoxId box, const Lighting::Badge& badge) const {
-    constexpr double widest = 220;
-    const std::vector<graph::Edge>& edges = picture_.diagram.edges;
-    const graph::Layout& layout = picture_.layout;
-    const graph::Rect asked = layout[box].text;
-    Point hook = onPixel({asked.x + asked.width / 2, asked.bottom()});
-    const auto back =
-        std::ranges::find_if(edges, [&](const graph::Edge& own) { return own.from == box && own.to == badge.asker; });
-    if (back != edges.end()) {
-        hook = onPixel(layout.routes[static_cast<std::size_t>(back - edges.begin())].points.front());
-    }
-    if (back != edges.end() && back->label && !back->isLabelledAtHead) {
-        for (graph::Place place{back->label, 0}; place.row < picture_.diagram[back->label].rows.size(); ++place.row) {
-            if (lifeOf(place) != graph::Life::Unmade) {
-                const graph::Rect above = layout.rowRect(place);
-                hook = onPixel({above.x + above.width / 2, above.bottom() + 3});
-            }
-        }
-    }
-    const double textWidth = std::min(graph::columnsOf(badge.text) * layout.metrics.characterWidth, widest);
-    const double halfWidth = std::round(textWidth / 2) + 7;
-    return {hook.x - halfWidth, hook.y - 2, hook.x + halfWidth, hook.y - 1 + layout.metrics.rowHeight};
-}
-
 Shapes Drawer::marks(const Area& area) const {
     Shapes shapes;
     for (const Lighting::Leap& leap : lighting_.leaps()) {
         addLeap(shapes, picture_.layout, leap);
     }
-    for (const auto& [box, badge] : lighting_.badges()) {
-        if (!Area::of(picture_.layout[box].text).inset(-100, -100).overlaps(area)) {
-            continue;
-        }
-        const Area pill = pillOf(box, badge);
-        const Stroke rim =
-            badge.isOpen ? Stroke{{&Palette::step}, 1.6} : Stroke{{&Palette::step, 0.5, &Palette::stepFill}};
-        shapes.emplace_back(Plate{pill, pill.height() / 2, Ink{&Palette::stepFill}, rim});
-        shapes.emplace_back(Text{{pill.left + 7, pill.top, pill.right - 5, pill.bottom}, badge.text});
-    }
+    std::ranges::move(badges(area), std::back_inserter(shapes));
     return shapes;
 }
 

@@ -8,10 +8,12 @@ namespace phiscope::drawing {
 using graph::BoxId;
 using graph::Place;
 
-Lighting::Lighting(const graph::Picture& picture, const Moment& moment) : diagram_(&picture.diagram) {
+Lighting::Lighting(const graph::Picture& picture, const Moment& moment, const std::optional<AskedEdge>& asked) : diagram_(&picture.diagram) {
     selected_ = light(moment, moment.relatives, Light::Related);
-    // A followed variable is drawn from the module alone, and has no part in any step.
-    if (moment.translation != nullptr && picture.request.mode != graph::Mode::Variable) {
+    if (asked) {
+        lightQuestion(*asked);
+    } else if (moment.translation != nullptr && picture.request.mode != graph::Mode::Variable) {
+        // A followed variable is drawn from the module alone, and has no part in any step.
         const Translation& translation = *moment.translation;
         const std::vector<text::Ref> subjects = report::subjectsOf(translation.history[translation.current]);
         current_ = light(moment, subjects, Light::Step);
@@ -54,6 +56,15 @@ Place Lighting::light(const Moment& moment, std::span<const text::Ref> refs, Lig
 
 void Lighting::lightEdge(Ends ends, Light light) {
     edges_[ends] = std::max(edges_[ends], light);
+}
+
+void Lighting::lightQuestion(const AskedEdge& asked) {
+    current_ = diagram_->placeOf(asked.from);
+    hidesKinds_ = std::holds_alternative<spirv::InstructionId>(asked.from);
+    if (const BoxId to = diagram_->placeOf(asked.to).box; current_.box && asked.to != text::Ref() && to) {
+        lightEdge({current_.box, to}, Light::Step);
+        badges_[current_.box] = {text::StyledText().add("?"), true, to};
+    }
 }
 
 void Lighting::lightWalk(const Translation& translation) {

@@ -5,11 +5,20 @@
 #include "core/graph/trail.h"
 
 #include <map>
+#include <optional>
 
 namespace phiscope::drawing {
 
 /// In rising order of precedence.
 enum class Light : std::uint8_t { None, Related, Walked, Selected, Step };
+
+/// What a question is about: an edge between two blocks, or with no `to` a block alone.
+struct AskedEdge {
+    text::Ref from;
+    text::Ref to;
+
+    bool operator==(const AskedEdge&) const = default;
+};
 
 /// What the selection and the current step light up in one picture.
 class Lighting {
@@ -29,7 +38,11 @@ public:
     };
 
     Lighting() = default;
-    Lighting(const graph::Picture& picture, const Moment& moment);
+    /// What is `asked` is lit in place of the step.
+    Lighting(const graph::Picture& picture, const Moment& moment, const std::optional<AskedEdge>& asked = {});
+
+    /// Whether the colour of an edge would answer a question.
+    bool hidesKinds() const { return hidesKinds_; }
 
     Light of(graph::Place place) const;
     /// The strongest of its rows.
@@ -47,6 +60,7 @@ private:
 
     graph::Place light(const Moment& moment, std::span<const text::Ref> refs, Light light);
     void lightEdge(Ends ends, Light light);
+    void lightQuestion(const AskedEdge& asked);
     void lightWalk(const Translation& translation);
     void lightRun(std::span<const RunEdge> run);
     void findSelectedEdges(const spirv::Module& module, const Moment& moment);
@@ -61,6 +75,7 @@ private:
     graph::Place current_;
     std::map<graph::BoxId, Badge> badges_;
     std::vector<Leap> leaps_;
+    bool hidesKinds_ = false;
 };
 
 } // namespace phiscope::drawing

@@ -4,6 +4,7 @@
 #include "core/explain/phi_summary.h"
 #include "core/explain/phrase.h"
 #include "core/explain/sentence.h"
+#include "core/explain/source_anchor.h"
 #include "core/ir/printer.h"
 #include "core/spirv/debug_info.h"
 #include "core/spirv/embedded_source.h"
@@ -69,19 +70,22 @@ private:
         }
     }
 
-    void addOrigin(spirv::InstructionId origin) {
+    /// `place` has the line that it is about, if that is not the origin's.
+    void addOrigin(spirv::InstructionId origin, spirv::InstructionId place = {}) {
         if (!origin || !reasons_.empty()) {
             return;
         }
-        if (const spirv::SourcePosition position = source_.sourcePosition(origin); position.line != 0) {
+        place = place ? place : sourceAnchorOf(source_, origin);
+        place = place ? place : origin;
+        if (const spirv::SourcePosition position = source_.sourcePosition(place); position.line != 0) {
             const spirv::Instruction* file = source_.find(position.file);
             Phrase line = phrase();
             line.add(fmt::format("{}:{}", file != nullptr ? file->string(0) : "line", position.line),
-                     text::Style::String, origin);
+                     text::Style::String, place);
             const std::string text = spirv::sourceLineAt(source_, position);
             line.add(text.empty() ? text : "  " + text);
 
-            reasons_.push_back({Reason::Kind::Source, {}, origin, line});
+            reasons_.push_back({Reason::Kind::Source, {}, place, line});
         }
         reasons_.push_back({Reason::Kind::Instruction, {}, origin, listing_.line(origin)});
     }
@@ -99,7 +103,7 @@ private:
     void explain(ir::ValueId value) {
         const ir::Instruction instruction = module_[value];
         const StepId made = lifetimes_[value].made;
-        addOrigin(instruction.origin);
+        addOrigin(instruction.origin, sourceAnchorOf(translation_, value));
         if (made && !hasHappened(made)) {
             return conclude(value,
                             phrase() << value << fmt::format(" does not exist yet: step {} makes it.", made.index + 1),
@@ -141,12 +145,49 @@ private:
             if (module_[last].block) {
                 now << " in " << module_[last].block;
             }
-            return conclude(last, now);
+            conclude(last, now);
+            if (last == value && module_[value].op == ir::Op::Phi) {
+                addArrivals(value);
+            }
+            return;
         }
         addStep(module_[last].block ? removalOf(module_[last].block) : lifetimes_[last].removed, Reason::Kind::Removal);
         now << "It is gone";
         conclude(value, module_[value].op == ir::Op::Variable ? now << versionsOf(value)
                                                               : now << ", and nothing is in its place.");
+    }
+
+    /// Says what chooses among a phi's sources.
+    void addArrivals(ir::ValueId phi) {
+        const std::size_t count = std::min<std::size_t>(module_.operands(phi).size(), mostValuesShown);
+        for (std::uint32_t edge = 0; edge < count; ++edge) {
+            if (const PhiSource source = phiSource(module_, phi, edge); !source.condition.empty()) {
+                conclude(source.predecessor,
+                         phrase() << "From " << source.predecessor << ", " << source.condition << ": " << source.expression);
+            }
+        }
+    }
+
+    /// The steps of the other leaves of an OpPhi are like those of the first, so only what became of them is told.
+    void addOtherLeaves(ir::ValueId first) {
+        std::size_t count = 1;
+        for (ir::ValueId leaf(first.index + 1); leaf.index < module_.valueCount() && count < mostValuesShown &&
+                                                module_[leaf].origin == module_[first].origin;
+             ++leaf.index, ++count) {
+            const ir::ValueId last = module_.resolve(leaf);
+            if (!hasHappened(lifetimes_[leaf].made)) {
+                return;
+            }
+            Phrase now = phrase();
+            if (!module_.isPresent(last)) {
+                now << leaf << " is gone.";
+            } else if (last != leaf) {
+                now << leaf << " gave way to " << last << ".";
+            } else {
+                now << ir::printInstruction(module_, leaf);
+            }
+            conclude(last, now);
+        }
     }
 
     /// What is left of a promoted variable: the values that bear its name.
@@ -252,6 +293,9 @@ private:
         }
         if (result) {
             explain(result);
+            if (source_[id].opcode() == spv::Op::OpPhi) {
+                addOtherLeaves(result);
+            }
         } else if (steps_.empty()) {
             conclude(id, phrase() << (spirv::isDebugInfo(source_, source_[id])
                                           ? "It only describes the shader, so it gives names and lines and no IR."

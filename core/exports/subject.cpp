@@ -1,4 +1,6 @@
 #include "core/exports/subject.h"
+
+#include "core/graph/requests.h"
 #include "core/spirv/main_function.h"
 
 namespace phiscope::exports {
@@ -19,22 +21,7 @@ graph::Request Subject::requestFor(spirv::FunctionId function, const graph::Choi
     if (!function || (*translation.spirv)[function].blockCount == 0) {
         throw Error("there is no function with a body, so there is no graph");
     }
-    const auto functions = finishedIr.functions();
-    const ir::NodeId node = function.index < functions.size() ? functions[function.index].node : ir::NodeId();
-    graph::Request request{.module = translation.spirv,
-                           .mode = choice.mode.value_or(graph::modeThatSuits(finishedIr, function)),
-                           .function = function,
-                           .variable = choice.variable,
-                           .overlays = choice.overlays,
-                           .remarks = graph::remarksOf(notes, translation, links)};
-    if (graph::showsIr(request.mode) && !(node && translation.ir.isPresent(node))) {
-        request.mode = graph::Mode::Input;
-    }
-    if (graph::showsIr(request.mode)) {
-        request.finished = finished_;
-        request.stage = graph::stageAround(translation.history, finishedIr, node, translation.current);
-    }
-    return request;
+    return graph::requestFor({translation.spirv, &translation, finished_, notes}, function, choice);
 }
 
 } // namespace phiscope::exports

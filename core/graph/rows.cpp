@@ -108,6 +108,17 @@ StyledText shortenConstants(const StyledText& line) {
     return shorter;
 }
 
+/// A phi starts with a remark in place of its sources, which may be the longer of the two.
+int columnsAtBirth(const ir::Module& module, const Row& row) {
+    const auto* value = std::get_if<ir::ValueId>(&row.ref);
+    const bool showsSources = row.kind == RowKind::Instruction || row.kind == RowKind::Operation;
+    if (!showsSources || value == nullptr || module[*value].op != ir::Op::Phi) {
+        return 0;
+    }
+    StyledText line = row.kind == RowKind::Instruction ? ir::printOperand(module, *value).add(" = ") : StyledText();
+    return columnsOf(line.add("phi (no sources yet)"));
+}
+
 } // namespace
 
 StyledText printRow(const ir::Module& module, const Row& row) {
@@ -153,8 +164,9 @@ Life lifeOf(const ir::Module& module, const trace::Lifetimes& lifetimes, trace::
 
 Place addRow(Diagram& diagram, const StageIr& stage, BoxId box, Row row) {
     int columns = columnsOf(printRow(stage.all(), row));
-    if (stage.changes() && row.kind != RowKind::Fixed && isPresent(stage.before(), row)) {
-        columns = std::max(columns, columnsOf(printRow(stage.before(), row)));
+    if (stage.changes() && row.kind != RowKind::Fixed) {
+        const bool wasThere = isPresent(stage.before(), row);
+        columns = std::max(columns, wasThere ? columnsOf(printRow(stage.before(), row)) : columnsAtBirth(stage.all(), row));
     }
     return diagram.addRow(box, std::move(row), columns);
 }

@@ -92,7 +92,7 @@ private:
         const Op op = module_[value].op;
         const auto operands = module_.operands(value);
         if (module_[value].flags.expanded && module_.hasSource()) {
-            return writeFormula(value);
+            return writeFormula(value, depth);
         }
         if (const Operator infix = operatorOf(op); !infix.sign.empty()) {
             line_.add(infix.binding < binding ? "(" : "");
@@ -135,11 +135,54 @@ private:
     }
 
     /// The parts of a formula say little, so it is shown as the call that it came from.
-    void writeFormula(ValueId result) {
-        line_
-            .add(spirv::operationName(module_.source(), module_.source()[module_[result].origin]), Style::Opcode,
-                 result)
-            .add("(…)");
+    void writeFormula(ValueId result, int depth) {
+        const spirv::Module& source = module_.source();
+        const spirv::Instruction& call = source[module_[result].origin];
+        line_.add(spirv::operationName(source, call), Style::Opcode, result).add("(");
+        const std::size_t first = spirv::isExtInst(call.opcode()) ? 2 : 0;
+        for (std::size_t at = first; at < call.operands().size(); ++at) {
+            if (call.operandKinds()[at] == spirv::WordKind::Id) {
+                line_.add(at == first ? "" : ", ");
+                writeArgument(call.operand(at), result, depth - 1);
+            }
+        }
+        line_.add(")");
+        const std::string leaf = valueName(module_, result);
+        if (isMatrix(call) && leaf.ends_with(']')) {
+            line_.add(leaf.substr(leaf.rfind('[')));
+        }
+    }
+
+    bool isMatrix(const spirv::Instruction& instruction) const {
+        const spirv::Instruction* type = module_.source().find(instruction.type());
+        return type != nullptr && type->opcode() == spv::Op::OpTypeMatrix;
+    }
+
+    /// What an instruction had last become when a formula was made, or none if that is too far back to look for.
+    ValueId valueFrom(spirv::InstructionId origin, ValueId formula) const {
+        constexpr std::uint32_t farthest = 4096;
+        for (std::uint32_t back = 1; back <= std::min(formula.index, farthest); ++back) {
+            if (const ValueId value(formula.index - back); module_[value].origin == origin) {
+                return module_.resolve(value);
+            }
+        }
+        return {};
+    }
+
+    void writeArgument(spirv::Id id, ValueId formula, int depth) {
+        const spirv::Module& source = module_.source();
+        const spirv::InstructionId origin = source.definition(id);
+        const ValueId value = origin ? valueFrom(origin, formula) : ValueId();
+        if (value && !isMatrix(source[origin])) {
+            return write(value, depth, -1);
+        }
+        // The columns of a matrix are named `m[0]` to `m[3]`.
+        const std::string column = value && !module_[value].flags.global ? valueName(module_, value) : "";
+        if (const std::size_t index = column.rfind('['); index != std::string::npos) {
+            line_.add(column.substr(0, index), Style::Value, value);
+        } else {
+            line_.add("%" + std::to_string(id), Style::Value, origin);
+        }
     }
 
     void writeCall(std::string_view name, ValueId value, std::span<const ValueId> arguments, int depth) {

@@ -85,7 +85,7 @@ Rgb Palette::ink(cf::BranchKind kind) const {
     case Unreachable: return muted;
     case IfBreak:
     case SwitchBreak:
-    case LoopBreak: return orange;
+    case LoopBreak: return magenta;
     case Fallthrough: return olive;
     case Continue:
     case BackEdge: return blue;

@@ -56,8 +56,11 @@ std::optional<Kind> kindOf(const Translation& translation, StepId id) {
     return fillsSource(translation.history, id) ? std::optional(Kind::Source) : std::nullopt;
 }
 
-void askBranch(Prompt& prompt, Phrase& say, const cf::Branch& branch, StepId subject) {
+void askBranch(Prompt& prompt, Phrase& say, const Translation& translation, StepId subject) {
     using enum cf::BranchKind;
+    const cf::Branch& branch = translation.tree[translation.history[subject].branch()];
+    prompt.from = (*translation.spirv)[branch.from].first;
+    prompt.to = (*translation.spirv)[branch.to].first;
     say << branch.from << " branches to " << branch.to << ". What kind of branch is that?";
     for (const cf::BranchKind kind : {Plain, Merge, IfBreak, SwitchBreak, Fallthrough, LoopBreak, Continue, BackEdge}) {
         prompt.choices.push_back({.text = text::StyledText().add(cf::nameOf(kind), text::Style::Keyword),
@@ -70,6 +73,7 @@ void askBlock(Prompt& prompt, Phrase& say, const Translation& translation, StepI
     const ir::Module& module = translation.ir;
     const Step& read = history[subject];
     const std::vector<StepId> placements = placementsIn(history, subject);
+    prompt.from = read.node;
     say << read.node << " reads " << read.symbol() << " before it stores to it. "
         << (placements.size() > 1 ? "Click one of the blocks that get" : "Click the block that gets")
         << " a new phi for that read.";
@@ -102,6 +106,8 @@ void askSource(Prompt& prompt, Phrase& say, const Translation& translation, Step
     const ir::Module& module = translation.ir;
     const Step& visit = history[subject];
     const StepId proof = history.lastInside(subject);
+    prompt.from = visit.node;
+    prompt.to = visit.asker;
     say << "Which value does " << visit.symbol() << " have on the edge from " << visit.node << " to " << visit.asker
         << "?";
     std::vector<ir::ValueId> values{module.resolve(history[proof].value)};
@@ -161,7 +167,7 @@ Prompt promptFor(const Translation& translation, const spirv::Listing& listing, 
     Phrase say(translation, listing);
     switch (question.kind) {
     case Kind::Branch:
-        askBranch(prompt, say, translation.tree[translation.history[question.subject].branch()], question.subject);
+        askBranch(prompt, say, translation, question.subject);
         break;
     case Kind::PhiBlock: askBlock(prompt, say, translation, question.subject); break;
     case Kind::Source: askSource(prompt, say, translation, question.subject); break;

@@ -46,6 +46,9 @@ struct Prompt {
     text::StyledText text;
     /// At least one is right.
     std::vector<Choice> choices;
+    /// The ends of the edge that it asks about, or with no `to` the block where it starts.
+    text::Ref from;
+    text::Ref to;
 };
 
 /// The translation must be at `question.askAt`.

@@ -20,9 +20,9 @@ graph::Metrics graphMetrics() {
     return {metrics.horizontalAdvance(u'0'), qRound(metrics.height()) + 1};
 }
 
-Artist::Artist(const Workspace& workspace, graph::Picture picture)
+Artist::Artist(const Workspace& workspace, graph::Picture picture, const std::optional<drawing::AskedEdge>& asked)
     : workspace_(workspace), picture_(std::move(picture)), text_(workspace, graphFont()),
-      lighting_(picture_, moment()) {}
+      lighting_(picture_, moment(), asked) {}
 
 drawing::Moment Artist::moment() const {
     drawing::Moment now{
@@ -35,8 +35,8 @@ drawing::Moment Artist::moment() const {
     return now;
 }
 
-void Artist::relight() {
-    lighting_ = Lighting(picture_, moment());
+void Artist::relight(const std::optional<drawing::AskedEdge>& asked) {
+    lighting_ = Lighting(picture_, moment(), asked);
 }
 
 text::Ref Artist::mentionAt(Place place, qreal x) const {
@@ -77,24 +77,6 @@ void Artist::paintMarks(QPainter& painter, const QRectF& exposed) const {
     paint(painter, drawer().marks(toArea(exposed)));
 }
 
-void Artist::paintWhole(QPainter& painter) const {
-    const QRectF area = QRectF(0, 0, picture_.layout.width, picture_.layout.height).adjusted(-1, -1, 1, 1);
-    const graph::Diagram& diagram = picture_.diagram;
-    painter.setRenderHint(QPainter::Antialiasing);
-    for (BoxId id(0); id.index < diagram.boxes.size(); ++id.index) {
-        if (diagram[id].isFrame()) {
-            paintFrame(painter, id);
-        }
-    }
-    for (std::size_t at = 0; at < diagram.edges.size(); ++at) {
-        paintEdge(painter, at, area);
-    }
-    for (BoxId id(0); id.index < diagram.boxes.size(); ++id.index) {
-        paintBox(painter, id, area);
-    }
-    paintMarks(painter, area);
-}
-
 drawing::Ink Artist::overviewInkOf(BoxId id, Overview overview) const {
     const graph::Box& box = picture_.diagram[id];
     if (box.isFaulty) {
@@ -104,7 +86,8 @@ drawing::Ink Artist::overviewInkOf(BoxId id, Overview overview) const {
         return {drawing::roleOf(lighting_.of(id))};
     }
     const bool isThere = overview == Overview::Timeless || isPresent(Place{id, 0});
-    return {drawing::roleOf(box.kind), isThere ? 0.7 : 0.25};
+    const bool isPlain = box.kind == graph::BoxKind::Block || box.kind == graph::BoxKind::Value;
+    return {isPlain ? &report::Palette::muted : drawing::roleOf(box.kind), isThere ? 0.8 : 0.35};
 }
 
 void Artist::paintOverview(QPainter& painter, const QRectF& area, Overview overview) const {
@@ -118,7 +101,7 @@ void Artist::paintOverview(QPainter& painter, const QRectF& area, Overview overv
         const graph::Route& route = picture_.layout.routes[at];
         if (isWorthDrawing(toRect(route.bounds)) && route.bounds.height * scale.m22() >= 1) {
             const graph::Edge& edge = picture_.diagram.edges[at];
-            const drawing::Ink quiet{drawing::inkOf(edge.kind).role, 0.5};
+            const drawing::Ink quiet{drawing::inkOf(edge.kind).role, 0.8};
             painter.setPen(QPen(colourOf(overview == Overview::Live ? drawer().strokeOf(edge).ink : quiet), 0));
             QPolygonF line;
             for (const graph::Point point : route.points) {
@@ -133,7 +116,7 @@ void Artist::paintOverview(QPainter& painter, const QRectF& area, Overview overv
         const graph::Box& box = picture_.diagram[id];
         const QRectF rect = toRect(picture_.layout[id].bounds);
         if (box.isFrame() && isWorthDrawing(rect)) {
-            painter.setPen(QPen(colourOf({drawing::roleOf(box.kind), 0.4}), 0));
+            painter.setPen(QPen(colourOf({drawing::roleOf(box.kind), 0.6}), 0));
             painter.drawRect(rect);
         } else if (!box.holdsBoxes() && box.kind != graph::BoxKind::Label && rect.intersects(area)) {
             painter.fillRect(QRectF(rect.topLeft(), rect.size().expandedTo(onePixel)),

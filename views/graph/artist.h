@@ -21,14 +21,14 @@ public:
     /// Whether an overview shows the selection and the current step, or only what holds for the whole stage.
     enum class Overview : std::uint8_t { Live, Timeless };
 
-    Artist(const Workspace& workspace, graph::Picture picture);
+    Artist(const Workspace& workspace, graph::Picture picture, const std::optional<drawing::AskedEdge>& asked);
     Artist(const Artist&) = delete;
     Artist& operator=(const Artist&) = delete;
 
     const graph::Picture& picture() const { return picture_; }
     const Lighting& lighting() const { return lighting_; }
-    /// After the step or the selection changed.
-    void relight();
+    /// After the step, the selection or the question changed.
+    void relight(const std::optional<drawing::AskedEdge>& asked);
 
     /// Whether a row is drawn, if only struck through.
     bool isMade(graph::Place place) const { return drawer().lifeOf(place) != graph::Life::Unmade; }
@@ -45,8 +45,6 @@ public:
     void paintEdge(QPainter& painter, std::size_t edge, const QRectF& area) const;
     /// The walk's answers and leaps, which lie over everything else.
     void paintMarks(QPainter& painter, const QRectF& exposed) const;
-    /// Everything, for a picture that leaves the window.
-    void paintWhole(QPainter& painter) const;
     /// All that lies in an area, as bare shapes, for when text would be too small to read.
     void paintOverview(QPainter& painter, const QRectF& area, Overview overview) const;
 

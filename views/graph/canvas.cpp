@@ -104,7 +104,7 @@ void GraphCanvas::setPicture(graph::Picture picture) {
     touched_ = {};
     glide_.stop();
     scene()->clear();
-    artist_ = std::make_unique<Artist>(workspace_, std::move(picture));
+    artist_ = std::make_unique<Artist>(workspace_, std::move(picture), asked_);
     const graph::Picture& shown = artist_->picture();
     setSceneRect(QRectF(0, 0, shown.layout.width, shown.layout.height).adjusted(-margin, -margin, margin, margin));
     emit pictureChanged();
@@ -141,10 +141,15 @@ void GraphCanvas::openAtStart() {
     jumpTo({point.x(), point.y() < height * 0.75 ? 0 : point.y() - (isChosen ? 0 : height / 8)});
 }
 
+void GraphCanvas::setAsked(const std::optional<drawing::AskedEdge>& asked) {
+    asked_ = asked;
+    relight(true);
+}
+
 void GraphCanvas::relight(bool followStep) {
     followsStep_ = followStep;
     if (artist_) {
-        artist_->relight();
+        artist_->relight(asked_);
         fillScene(true);
         reveal(followStep ? artist_->lighting().current() : artist_->lighting().selected());
     }

@@ -25,6 +25,9 @@ public:
     const Artist* artist() const { return artist_.get(); }
     const QString& placeholder() const { return placeholder_; }
 
+    const std::optional<drawing::AskedEdge>& asked() const { return asked_; }
+    void setAsked(const std::optional<drawing::AskedEdge>& asked);
+
     QRectF visibleArea() const;
     qreal zoom() const { return transform().m11(); }
     void setZoom(qreal zoom);
@@ -88,6 +91,7 @@ private:
 
     Workspace& workspace_;
     std::unique_ptr<Artist> artist_;
+    std::optional<drawing::AskedEdge> asked_;
     QString placeholder_;
     std::optional<KeptView> keptView_;
     /// What the scene has items for.

@@ -2,12 +2,15 @@
 
 #include "views/graph/graph_pane.h"
 
-#include "views/common/workspace.h"
-#include "views/graph/canvas.h"
-#include "views/graph/minimap.h"
-
+#include "core/graph/requests.h"
 #include "core/spirv/counterpart.h"
 #include "views/common/notes.h"
+#include "views/common/open_question.h"
+#include "views/common/workspace.h"
+#include "views/graph/canvas.h"
+#include "views/graph/legend_strip.h"
+#include "views/graph/minimap.h"
+
 #include <QAction>
 #include <QBoxLayout>
 #include <QLabel>
@@ -36,6 +39,10 @@ std::shared_ptr<const graph::Finished> finishedOf(const std::shared_ptr<const Tr
     return {holder, &holder->finished};
 }
 
+const Translation* translationIn(const Workspace& workspace) {
+    return workspace.hasTranslation() ? &workspace.translation() : nullptr;
+}
+
 } // namespace
 
 GraphPane::GraphPane(Workspace& workspace, graph::PictureService service, QWidget* parent)
@@ -50,6 +57,7 @@ GraphPane::GraphPane(Workspace& workspace, graph::PictureService service, QWidge
     layout->setSpacing(0);
     layout->addWidget(makeToolBar());
     layout->addLayout(body, 1);
+    layout->addWidget(new LegendStrip(workspace, *canvas_));
     caption_ = new QLabel;
     caption_->setObjectName("graphCaption");
     caption_->setTextFormat(Qt::PlainText);
@@ -160,8 +168,7 @@ Mode GraphPane::preferredMode() const {
 }
 
 Mode GraphPane::mode() const {
-    const Mode preferred = preferredMode();
-    return hasIr() || !graph::showsIr(preferred) ? preferred : Mode::Input;
+    return graph::modeThatCanBeShown(preferredMode(), translationIn(workspace_), workspace_.function());
 }
 
 void GraphPane::setMode(Mode mode) {
@@ -216,6 +223,35 @@ void GraphPane::showEvent(QShowEvent* /*event*/) {
     scheduleRefresh();
 }
 
+graph::Request GraphPane::wantedRequest() const {
+    graph::Choice chosen = choice();
+    chosen.mode = preferredMode();
+    const graph::Material material{workspace_.module(), translationIn(workspace_), finished_, workspace_.notes().all()};
+    // A stage that was cut short for a question is not the whole of one.
+    graph::Request request =
+        graph::requestFor(material, workspace_.function(), chosen, wasAsking_ ? graph::Request() : requested_);
+    request.folds = folds();
+    request.metrics = graphMetrics();
+    if (request.mode == Mode::Input) {
+        request.withStructure = structureAction_->isChecked();
+        request.faults = faults_;
+    } else if (request.mode == Mode::Values) {
+        request.neighbourhood = neighbourhood_;
+    }
+    // The room that is left for what later steps make would give the answer away.
+    if (canvas_->asked() && graph::showsIr(request.mode)) {
+        request.stage.last = workspace_.step();
+    }
+    return request;
+}
+
+void GraphPane::heed(const OpenQuestion& question) {
+    connect(&question, &OpenQuestion::changed, this, [this, &question] {
+        canvas_->setAsked(question.subject());
+        scheduleRefresh();
+    });
+}
+
 void GraphPane::refresh() {
     if (!isVisible()) {
         setFrozen(false);
@@ -228,24 +264,8 @@ void GraphPane::refresh() {
         showState();
         return;
     }
-    graph::Request request{.module = workspace_.module(), .mode = mode(), .function = workspace_.function()};
-    request.folds = folds_[static_cast<std::size_t>(request.mode)];
-    request.metrics = graphMetrics();
-    request.withStructure = request.mode == Mode::Input && structureAction_->isChecked();
-    request.faults = request.mode == Mode::Input ? faults_ : nullptr;
-    request.neighbourhood = request.mode == Mode::Values ? neighbourhood_ : graph::Neighbourhood();
-    request.variable = choice().variable;
-    request.overlays = request.mode == Mode::Values ? graph::Overlays() : choice().overlays;
-    if (workspace_.hasTranslation()) {
-        request.remarks = graph::remarksOf(workspace_.notes().all(), workspace_.translation(), workspace_.links());
-    }
-    if (graph::showsIr(request.mode)) {
-        request.finished = finished_;
-        const bool holds = requested_.function == request.function && requested_.stage.contains(workspace_.step());
-        request.stage =
-            holds ? requested_.stage
-                  : graph::stageAround(finished_->history, finished_->ir, workspace_.functionNode(), workspace_.step());
-    }
+    const graph::Request request = wantedRequest();
+    wasAsking_ = canvas_->asked().has_value();
     if (request != requested_) {
         requested_ = request;
         isWaiting_ = true;

@@ -14,6 +14,7 @@ namespace phiscope::views {
 
 class GraphCanvas;
 class Minimap;
+class OpenQuestion;
 class Workspace;
 
 /// The graph of the current function, with its tools. It decides which picture is wanted and asks a service for it.
@@ -22,6 +23,9 @@ class GraphPane : public QWidget {
 
 public:
     GraphPane(Workspace& workspace, graph::PictureService service, QWidget* parent = nullptr);
+
+    /// While a question is open, the graph points at its subject and hides what would answer it.
+    void heed(const OpenQuestion& question);
 
     /// The mode that is shown, which is Input wherever the function has no IR.
     graph::Mode mode() const;
@@ -52,6 +56,7 @@ private:
     void addStudyActions();
     void listVariables();
     spirv::InstructionId selectedVariable() const;
+    void showMode(graph::Mode mode);
     void follow(spirv::InstructionId variable);
 
     void onTranslationChanged();
@@ -63,6 +68,7 @@ private:
     graph::Mode preferredMode() const;
     QString whyEmpty() const;
     void scheduleRefresh();
+    graph::Request wantedRequest() const;
     void refresh();
     void receive(graph::Picture picture);
 
@@ -96,6 +102,7 @@ private:
     std::size_t nodeCount_ = 0;
     /// The newest request. An answer to any other is void.
     graph::Request requested_;
+    bool wasAsking_ = false;
     bool isWaiting_ = false;
     QTimer refreshTimer_;
     QTimer patienceTimer_;

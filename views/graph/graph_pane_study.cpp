@@ -23,7 +23,13 @@ void GraphPane::addStudyActions() {
     overlays_ = new QMenu(tr("Overla&ys"), this);
     overlays_->menuAction()->setToolTip(tr("Dominators, frontiers and liveness, over a graph of blocks"));
     const auto addOverlay = [this](const char* name, const QString& text, Qt::Key key) {
-        QAction* action = overlays_->addAction(text, Qt::CTRL | key, this, &GraphPane::scheduleRefresh);
+        QAction* action = overlays_->addAction(text, Qt::CTRL | key, this, [this](bool isOn) {
+            if (isOn && mode() == graph::Mode::Values) {
+                setMode(graph::Mode::Blocks);
+            }
+            scheduleRefresh();
+            emit attentionWanted();
+        });
         action->setObjectName(name);
         action->setCheckable(true);
         return action;
@@ -78,8 +84,7 @@ spirv::InstructionId GraphPane::selectedVariable() const {
 void GraphPane::follow(spirv::InstructionId variable) {
     if (variable) {
         followed_ = variable;
-        setMode(graph::Mode::Variable);
-        emit attentionWanted();
+        showMode(graph::Mode::Variable);
     }
 }
 

@@ -50,14 +50,19 @@ QAction* GraphPane::addTool(const char* name, const QString& text, const QKeySeq
     return action;
 }
 
+void GraphPane::showMode(Mode mode) {
+    setMode(mode);
+    emit attentionWanted();
+}
+
 void GraphPane::addActions() {
     const auto separate = [this] {
         addAction(new QAction(this));
         actions().back()->setSeparator(true);
     };
-    modeActions_ = {addTool("graphInput", tr("&Input"), Qt::CTRL | Qt::Key_1, [this] { setMode(Mode::Input); }),
-                    addTool("graphBlocks", tr("&Blocks"), Qt::CTRL | Qt::Key_2, [this] { setMode(Mode::Blocks); }),
-                    addTool("graphValues", tr("&Values"), Qt::CTRL | Qt::Key_3, [this] { setMode(Mode::Values); })};
+    modeActions_ = {addTool("graphInput", tr("&Input"), Qt::CTRL | Qt::Key_1, [this] { showMode(Mode::Input); }),
+                    addTool("graphBlocks", tr("&Blocks"), Qt::CTRL | Qt::Key_2, [this] { showMode(Mode::Blocks); }),
+                    addTool("graphValues", tr("&Values"), Qt::CTRL | Qt::Key_3, [this] { showMode(Mode::Values); })};
     describe(modeActions_[0], tr("Input"), tr("SPIR-V's own blocks and branches"));
     describe(modeActions_[1], tr("Blocks"), tr("The IR's blocks in their ifs and loops"));
     describe(modeActions_[2], tr("Values"), tr("Each value below those that it uses"));
@@ -139,7 +144,6 @@ void GraphPane::showState() {
     }
 
     followButton_->setDown(shown == Mode::Variable);
-    overlays_->menuAction()->setEnabled(shown != Mode::Values);
     caption_->setText(artist != nullptr ? toQString(artist->picture().diagram.caption) : QString());
     caption_->setVisible(!caption_->text().isEmpty());
     structureAction_->setEnabled(isInput);

@@ -1,5 +1,6 @@
 #include "views/predict/predict_pane.h"
 
+#include "views/common/open_question.h"
 #include "views/common/styled_painter.h"
 #include "views/common/workspace.h"
 
@@ -25,8 +26,8 @@ QLabel* makeLabel(const char* name) {
 
 } // namespace
 
-PredictPane::PredictPane(Workspace& workspace, QWidget* parent)
-    : QScrollArea(parent), workspace_(workspace), kind_(new QComboBox), score_(makeLabel("score")),
+PredictPane::PredictPane(Workspace& workspace, OpenQuestion& open, QWidget* parent)
+    : QScrollArea(parent), workspace_(workspace), open_(open), kind_(new QComboBox), score_(makeLabel("score")),
       question_(makeLabel("question")), grid_(new QGridLayout), verdict_(makeLabel("feedback")),
       next_(new QPushButton) {
     kind_->addItems({tr("Any question"), tr("Kinds of branch"), tr("Blocks with a phi"), tr("Values on an edge")});
@@ -73,12 +74,30 @@ PredictPane::PredictPane(Workspace& workspace, QWidget* parent)
 void PredictPane::start(std::optional<Kind> only) {
     kind_->setCurrentIndex(only ? static_cast<int>(*only) + 1 : 0);
     asked_.reset();
-    askNext();
+    ask(false);
+}
+
+void PredictPane::setAsking(bool isAsking) {
+    isAsking_ = isAsking;
+    workspace_.announce([this] {
+        const bool isOpen = isAsking_ && isVisible();
+        open_.setSubject(isOpen ? std::optional(drawing::AskedEdge{prompt_.from, prompt_.to}) : std::nullopt);
+    });
+}
+
+void PredictPane::showEvent(QShowEvent* event) {
+    QScrollArea::showEvent(event);
+    setAsking(isAsking_);
+}
+
+void PredictPane::hideEvent(QHideEvent* event) {
+    QScrollArea::hideEvent(event);
+    setAsking(isAsking_);
 }
 
 void PredictPane::rest(const QString& message) {
     asked_.reset();
-    isAsking_ = false;
+    setAsking(false);
     prompt_ = {};
     question_->setText(message);
     next_->setText(tr("Ask"));
@@ -92,27 +111,30 @@ void PredictPane::seek(trace::StepId step) {
 }
 
 void PredictPane::askNext() {
+    ask(!asked_);
+}
+
+void PredictPane::ask(bool mayStartAgain) {
     if (!workspace_.hasTranslation()) {
         return;
     }
     const auto only =
         kind_->currentIndex() > 0 ? std::optional(static_cast<Kind>(kind_->currentIndex() - 1)) : std::nullopt;
-    const bool wasAsking = asked_.has_value();
     auto question = report::nextQuestion(workspace_.translation(), asked_ ? asked_->subject : workspace_.step(), only);
-    if (!question && !wasAsking) {
+    if (!question && mayStartAgain) {
         question = report::nextQuestion(workspace_.translation(), {}, only);
     }
     if (!question) {
-        rest(wasAsking ? tr("That was the last such question. Ask starts again.")
-                       : tr("This translation has no such decision. Try another kind, or a shader with a branch."));
+        rest(mayStartAgain ? tr("This translation has no such decision. Try another kind, or a shader with a branch.")
+                       : tr("No such question is left. Ask starts again from the first."));
         return;
     }
-    isAsking_ = false;
+    setAsking(false);
     workspace_.select({});
     seek(question->askAt);
     asked_ = question;
     prompt_ = report::promptFor(workspace_.translation(), workspace_.listing(), *question);
-    isAsking_ = true;
+    setAsking(true);
     question_->setText(toQString(prompt_.text.text()));
     next_->setText(tr("Skip"));
     showChoices();
@@ -156,9 +178,10 @@ void PredictPane::followSelection() {
 }
 
 void PredictPane::answer(std::size_t choice) {
-    if (!std::exchange(isAsking_, false) || !asked_) {
+    if (!isAsking_ || !asked_) {
         return;
     }
+    setAsking(false);
     const auto isRight = [](const report::Choice& each) { return static_cast<bool>(each.provedAt); };
     const bool wasRight = isRight(prompt_.choices[choice]);
     const report::Choice& proof = wasRight ? prompt_.choices[choice] : *std::ranges::find_if(prompt_.choices, isRight);

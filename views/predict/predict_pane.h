@@ -11,6 +11,7 @@ class QPushButton;
 
 namespace phiscope::views {
 
+class OpenQuestion;
 class Workspace;
 
 /// Stops before a decision and asks what it will be. The answer is a button, or a click in any view.
@@ -18,15 +19,22 @@ class PredictPane : public QScrollArea {
     Q_OBJECT
 
 public:
-    explicit PredictPane(Workspace& workspace, QWidget* parent = nullptr);
+    PredictPane(Workspace& workspace, OpenQuestion& open, QWidget* parent = nullptr);
 
-    /// Asks the next question from the current step on. With no kind, any is taken.
+    /// Asks the next question from the current step on, and never goes back for one. With no kind, any is taken.
     void start(std::optional<report::Question::Kind> only);
+    /// Starts again from the first question if none is left.
     void askNext();
     /// Null unless a question waits for its answer.
     const report::Prompt* prompt() const { return isAsking_ ? &prompt_ : nullptr; }
 
+protected:
+    void showEvent(QShowEvent* event) override;
+    void hideEvent(QHideEvent* event) override;
+
 private:
+    void ask(bool mayStartAgain);
+    void setAsking(bool isAsking);
     void showChoices();
     void followSelection();
     void answer(std::size_t choice);
@@ -34,6 +42,7 @@ private:
     void seek(trace::StepId step);
 
     Workspace& workspace_;
+    OpenQuestion& open_;
     QComboBox* kind_;
     QLabel* score_;
     QLabel* question_;

@@ -251,6 +251,27 @@ void SourceEditor::breakLine() {
     setTextCursor(cursor);
 }
 
+/// A brace that starts its line goes under the start of the line that opened it.
+void SourceEditor::closeBrace() {
+    QTextCursor cursor = textCursor();
+    QString indentation;
+    if (!cursor.hasSelection() && cursor.block().text().left(cursor.positionInBlock()).trimmed().isEmpty()) {
+        int unopened = 1;
+        for (QTextBlock block = cursor.block().previous(); block.isValid() && unopened > 0; block = block.previous()) {
+            const QString code = block.text().section(QStringLiteral("//"), 0, 0);
+            for (auto at = code.rbegin(); at != code.rend() && unopened > 0; ++at) {
+                unopened += static_cast<int>(*at == u'}') - static_cast<int>(*at == u'{');
+            }
+            if (unopened == 0) {
+                indentation = indentationOf(code);
+                cursor.movePosition(QTextCursor::StartOfBlock, QTextCursor::KeepAnchor);
+            }
+        }
+    }
+    cursor.insertText(indentation + u'}');
+    setTextCursor(cursor);
+}
+
 void SourceEditor::indent(bool isOutwards) {
     QTextCursor cursor = textCursor();
     if (!isOutwards && !cursor.hasSelection()) {
@@ -277,6 +298,8 @@ void SourceEditor::keyPressEvent(QKeyEvent* event) {
         breakLine();
     } else if (!isReadOnly() && (key == Qt::Key_Tab || key == Qt::Key_Backtab)) {
         indent(key == Qt::Key_Backtab);
+    } else if (!isReadOnly() && language_ == Language::CLike && event->text() == u"}") {
+        closeBrace();
     } else {
         QPlainTextEdit::keyPressEvent(event);
     }

@@ -75,6 +75,7 @@ private:
     void load();
     void fitGutter();
     void breakLine();
+    void closeBrace();
     void indent(bool isOutwards);
 
     // In source_editor_paint.cpp.

@@ -1,5 +1,6 @@
 #include "views/source/source_pane.h"
 
+#include "core/explain/source_anchor.h"
 #include "views/common/workspace.h"
 #include "views/source/source_editor.h"
 
@@ -20,6 +21,36 @@ QLabel* wrappingLabel() {
     label->setWordWrap(true);
     label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     return label;
+}
+
+/// The instructions that have the lines of the current step.
+std::vector<text::Ref> placesOfStep(const Workspace& workspace, bool isAssembly) {
+    if (isAssembly || !workspace.hasTranslation()) {
+        const std::span<const text::Ref> subjects = workspace.stepSubjects().all();
+        return {subjects.begin(), subjects.end()};
+    }
+    const spirv::InstructionId anchor =
+        report::sourceAnchorOf(workspace.translation(), workspace.history()[workspace.step()]);
+    return anchor ? std::vector<text::Ref>{anchor} : std::vector<text::Ref>();
+}
+
+/// The same for the selection and its relatives, with that of the selection itself first.
+std::vector<text::Ref> placesOfSelection(const Workspace& workspace, bool areExact) {
+    const std::span<const text::Ref> relatives = workspace.relatives().all();
+    if (areExact || !workspace.hasTranslation()) {
+        return {relatives.begin(), relatives.end()};
+    }
+    std::vector<text::Ref> places;
+    if (const spirv::InstructionId anchor = report::sourceAnchorOf(workspace.translation(), workspace.selection())) {
+        places.emplace_back(anchor);
+    }
+    for (const text::Ref& ref : relatives) {
+        const auto* instruction = std::get_if<spirv::InstructionId>(&ref);
+        if (instruction != nullptr && report::hasOwnLine(*workspace.module(), *instruction)) {
+            places.push_back(ref);
+        }
+    }
+    return places;
 }
 
 } // namespace
@@ -58,9 +89,9 @@ SourcePane::SourcePane(Workspace& workspace, QWidget* parent)
     connect(&workspace, &Workspace::staleChanged, this, &SourcePane::showState);
     connect(&workspace, &Workspace::selectionChanged, this, [this] {
         ownsSelection_ = isChoosing_;
-        follow(workspace_.relatives().all());
+        follow(placesOfSelection(workspace_, showsAssembly() || ownsSelection_));
     });
-    connect(&workspace, &Workspace::stepChanged, this, [this] { follow(workspace_.stepSubjects().all()); });
+    connect(&workspace, &Workspace::stepChanged, this, [this] { follow(placesOfStep(workspace_, showsAssembly())); });
     connect(&workspace, &Workspace::functionChanged, this, [this] {
         if (!isChoosing_ && shown_ >= 0) {
             shownEditor().reveal(shownLineOf((*workspace_.module())[workspace_.function()].first));
@@ -142,6 +173,10 @@ SourceEditor& SourcePane::shownEditor() const {
 
 bool SourcePane::showsFile() const {
     return hasFile_ && shown_ == 0;
+}
+
+bool SourcePane::showsAssembly() const {
+    return shown_ >= 0 && texts_[shown_].language == Language::Assembly;
 }
 
 void SourcePane::open(const std::optional<SourceText>& file) {
@@ -297,13 +332,16 @@ void SourcePane::follow(std::span<const text::Ref> refs) {
 void SourcePane::showMarks() {
     using Mark = SourceEditor::Mark;
     std::map<int, Mark> marks;
-    for (const text::Ref& ref : workspace_.relatives().all()) {
+    const std::vector<text::Ref> selected = placesOfSelection(workspace_, showsAssembly() || ownsSelection_);
+    for (const text::Ref& ref : selected) {
         marks[shownLineOf(ref)] = Mark::Related;
     }
-    for (const text::Ref& ref : workspace_.stepSubjects().all()) {
+    for (const text::Ref& ref : placesOfStep(workspace_, showsAssembly())) {
         marks[shownLineOf(ref)] = Mark::Step;
     }
-    marks[shownLineOf(workspace_.selection())] = Mark::Selected;
+    if (!selected.empty() && std::holds_alternative<spirv::InstructionId>(workspace_.selection())) {
+        marks[shownLineOf(selected.front())] = Mark::Selected;
+    }
     marks.erase(0);
     shownEditor().setMarks(std::move(marks));
 }

@@ -71,6 +71,7 @@ private:
     QWidget* makeFooter();
     void showText(int index);
     bool showsFile() const;
+    bool showsAssembly() const;
     int shownLineOf(const text::Ref& ref) const;
     void follow(std::span<const text::Ref> refs);
     void showMarks();
