@@ -1,6 +1,6 @@
 phiscope_profile(console OPTIMIZE 1 LIBRARIES Qt6::Gui HEADERS QCoreApplication QDataStream QFile QImage QProcess)
 
-phiscope_target(phiscope_support LIBRARY PROFILE console MOC FOLDERS export files worker_link
+phiscope_target(phiscope_support LIBRARY PROFILE console MOC FOLDERS export files pictures worker_link
     LINK phiscope_core phiscope_gpu phiscope_graph phiscope_source phiscope_resources Qt6::Gui)
 phiscope_target(phiscope_app LIBRARY PROFILE widgets MOC FOLDERS document window LINK phiscope_support phiscope_views)
 

@@ -16,3 +16,5 @@ endif()
 phiscope_target(phiscope_gpu LIBRARY PROFILE core FOLDERS blame gpu reduce workbench EXCEPT "^gpu/vulkan/" LINK phiscope_core)
 phiscope_target(phiscope_vulkan LIBRARY PROFILE vulkan FOLDERS gpu/vulkan LINK phiscope_gpu Vulkan::Vulkan)
 phiscope_target(phiscope_graph LIBRARY PROFILE core FOLDERS drawing exports graph LINK phiscope_gpu PkgConfig::Graphviz)
+# Only the worker calls Graphviz. In a batch, this file would make every program load it.
+set_source_files_properties(graph/graphviz.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/passes/definition.h"
 #include "core/source/compile_options.h"
 
 #include <cstdint>
@@ -40,6 +41,8 @@ struct Settings {
     std::vector<std::string> passes;
     /// If not, a project's own passes are taken.
     bool arePassesGiven = false;
+    /// Those of the plug-ins. They join the passes unless these are given.
+    std::vector<passes::Definition> ownPasses;
     std::string entryPoint;
     std::map<std::uint32_t, std::string> specConstants;
     bool validate = true;

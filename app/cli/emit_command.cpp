@@ -5,6 +5,8 @@
 #include "core/spirv/listing.h"
 #include "core/spirv/validate.h"
 
+#include <future>
+
 namespace phiscope::cli {
 namespace {
 
@@ -16,6 +18,18 @@ void requireValid(const std::vector<spirv::Word>& words, const std::string& envi
     }
 }
 
+/// Empty if the translation has failed.
+std::vector<spirv::Word> checkedWords(const Settings& settings, const Translation& translation) {
+    if (hasError(translation.diagnostics) || hasError(translation.spirv->problems())) {
+        return {};
+    }
+    std::vector<spirv::Word> words = emitter::toSpirv(translation.ir).words;
+    if (settings.validate) {
+        requireValid(words, settings.environment);
+    }
+    return words;
+}
+
 class EmitCommand : public Command {
 public:
     std::vector<Option> options() override {
@@ -23,15 +37,15 @@ public:
     }
 
     Status run(const Settings& settings) override {
-        Input input = readInput(path_, settings);
+        // The output is validated beside the input, and what is wrong with it is told after what is wrong with that.
+        std::packaged_task<std::vector<spirv::Word>(const Translation&)> emitting(
+            std::bind_front(checkedWords, settings));
+        Input input = readInput(path_, settings, History::Drop, std::ref(emitting));
         std::vector<spirv::Word> words;
-        input.attempt([&](const Translation& translation) {
-            if (hasError(translation.diagnostics) || hasError(translation.spirv->problems())) {
+        input.attempt([&](const Translation&) {
+            words = emitting.get_future().get();
+            if (words.empty()) {
                 return;
-            }
-            words = emitter::toSpirv(translation.ir).words;
-            if (settings.validate) {
-                requireValid(words, settings.environment);
             }
             // Translation mended whatever the validator found in the input.
             for (Diagnostic& diagnostic : input.file.diagnostics) {

@@ -1,6 +1,7 @@
 #include "app/cli/input.h"
 
 #include "core/cf/faults.h"
+#include "core/passes/catalogue.h"
 #include "core/spirv/listing.h"
 #include "core/spirv/specialize.h"
 #include "core/workbench/validation.h"
@@ -40,7 +41,15 @@ void explain(Input& input, const workbench::Validation& validation) {
     }
 }
 
-void translateBesideValidation(Input& input, const Settings& settings, History history) {
+std::vector<std::string> passesFor(const app::ShaderFile& file, const Settings& settings) {
+    if (settings.arePassesGiven) {
+        return settings.passes;
+    }
+    return passes::Catalogue(settings.ownPasses).withOwn(file.project ? file.project->passes : settings.passes);
+}
+
+void translateBesideValidation(Input& input, const Settings& settings, History history,
+                               const TranslationWork& meanwhile) {
     const auto& module = input.file.module;
     const auto& project = input.file.project;
     // Of a module that could not be read in full, the validator would only say the same less clearly.
@@ -51,11 +60,14 @@ void translateBesideValidation(Input& input, const Settings& settings, History h
                                                                                              : settings.environment);
         });
     }
-    input.translation =
-        translate(module, {.passes = project && !settings.arePassesGiven ? project->passes : settings.passes,
-                           .entryPoint = settings.entryPoint,
-                           .keepHistory = history == History::Keep,
-                           .validateIr = settings.validateIr});
+    input.translation = translate(module, {.passes = passesFor(input.file, settings),
+                                           .entryPoint = settings.entryPoint,
+                                           .keepHistory = history == History::Keep,
+                                           .validateIr = settings.validateIr,
+                                           .ownPasses = settings.ownPasses});
+    if (meanwhile) {
+        meanwhile(*input.translation);
+    }
     if (validation.valid()) {
         explain(input, validation.get());
     }
@@ -83,7 +95,7 @@ void Input::attempt(const std::function<void(Translation&)>& work) {
     }
 }
 
-Input readInput(const std::string& path, const Settings& settings, History history) {
+Input readInput(const std::string& path, const Settings& settings, History history, const TranslationWork& meanwhile) {
     Input input{app::loadShaderFile(QString::fromStdString(path), settings.compile)};
     if (!input.file.module) {
         return input;
@@ -93,7 +105,7 @@ Input readInput(const std::string& path, const Settings& settings, History histo
             input.file.module =
                 std::make_shared<spirv::Module>(spirv::specialize(*input.file.module, settings.specConstants));
         }
-        translateBesideValidation(input, settings, history);
+        translateBesideValidation(input, settings, history, meanwhile);
     } catch (const Error& error) {
         input.file.diagnostics.push_back(error.diagnostic());
     }

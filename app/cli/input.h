@@ -30,8 +30,11 @@ struct Input {
 
 enum class History : std::uint8_t { Drop, Keep };
 
-/// Does not throw over bad input: see `failed`.
-Input readInput(const std::string& path, const Settings& settings, History history = History::Drop);
+using TranslationWork = std::function<void(const Translation&)>;
+
+/// Does not throw over bad input: see `failed`. `meanwhile` gets the translation while the validator may still be busy.
+Input readInput(const std::string& path, const Settings& settings, History history = History::Drop,
+                const TranslationWork& meanwhile = {});
 
 Option fileArgument(std::string& path);
 

@@ -1,6 +1,8 @@
 #include "app/cli/command.h"
 #include "app/cli/output.h"
+#include "app/files/plugins.h"
 #include "core/base/diagnostic.h"
+#include "core/passes/catalogue.h"
 #include "core/passes/passes.h"
 #include "core/source/glsl.h"
 #include "core/spirv/validate.h"
@@ -8,6 +10,8 @@
 #include <CLI/CLI.hpp>
 #include <QCoreApplication>
 #include <fmt/format.h>
+
+#include <algorithm>
 
 namespace phiscope::cli {
 namespace {
@@ -44,6 +48,7 @@ public:
         const auto environments = spirv::environments();
         return {
             {"--passes", "LIST", fmt::format("In order, from: {}or none or all", passNames), &passes_},
+            {"--plugin", "FILE.so", "Load the passes of a shared library, and run them too", &plugins_},
             {"--entry", "NAME", "Take only this entry point and what it calls", &settings_.entryPoint},
             {"--spec", "ID=VALUE", "Set a specialization constant", &specConstants_},
             {"--env", "NAME", "Validate for this environment instead of the module's own", &settings_.environment,
@@ -56,13 +61,15 @@ public:
         };
     }
 
-    Settings settings() const {
+    Settings settings(bool arePassesGiven) const {
         Settings settings = settings_;
+        settings.arePassesGiven = arePassesGiven;
         settings.validate = !skipValidation_;
         settings.compile.entryPoint = settings.entryPoint;
         try {
             source::checkOptions(settings.compile);
-            settings.passes = passes::parsePassList(passes_);
+            settings.ownPasses = app::loadPlugins(plugins_);
+            settings.passes = passes::Catalogue(settings.ownPasses).parseList(passes_);
         } catch (const Error& error) {
             throw UsageError(error.what());
         }
@@ -81,6 +88,7 @@ public:
 private:
     Settings settings_;
     std::string passes_;
+    std::vector<std::string> plugins_;
     std::vector<std::string> specConstants_;
     bool skipValidation_ = false;
 };
@@ -122,6 +130,10 @@ Status run(int argc, char** argv) {
     std::map<const CLI::App*, std::unique_ptr<Command>> commands;
     for (const CommandRow& row : commandTable) {
         CLI::App* subcommand = parser.add_subcommand(row.name, row.help);
+        // Setting up the options of every command would take longer than translating a usual shader.
+        if (std::find(argv + 1, argv + argc, std::string_view(row.name)) == argv + argc) {
+            continue;
+        }
         commands[subcommand] = row.make();
         addOptions(*subcommand, commands[subcommand]->options());
         addOptions(*subcommand, common[subcommand].options(commands[subcommand]->defaultPasses()));
@@ -137,9 +149,7 @@ Status run(int argc, char** argv) {
     }
     const CLI::App* chosen = parser.get_subcommands().front();
     refuseOverwritingInputs(commands[chosen]->options());
-    Settings settings = common[chosen].settings();
-    settings.arePassesGiven = chosen->count("--passes") > 0;
-    return commands[chosen]->run(settings);
+    return commands[chosen]->run(common[chosen].settings(chosen->count("--passes") > 0));
 }
 
 } // namespace

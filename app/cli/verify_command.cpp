@@ -5,7 +5,6 @@
 #include "app/cli/output.h"
 #include "app/worker_link/worker_gpu.h"
 #include "core/gpu/reflect/reflect.h"
-#include "core/passes/passes.h"
 #include "core/workbench/verification.h"
 
 #include <fmt/format.h>
@@ -201,8 +200,7 @@ private:
         };
         FileVerdict file;
         try {
-            file.entries = workbench::verifyTranslation(driver.runner(device_), translation,
-                                                        optionsOf(translation, settings), bind);
+            file.entries = workbench::verifyTranslation(driver.runner(device_), translation, translation.options, bind);
         } catch (const gpu::CannotRun& reason) {
             file.reason = reason.what();
         }
@@ -213,16 +211,6 @@ private:
             }
         }
         return file;
-    }
-
-    static Options optionsOf(const Translation& translation, const Settings& settings) {
-        Options options{.passes = {}, .entryPoint = settings.entryPoint};
-        for (const trace::Phase& phase : translation.history.phases) {
-            if (std::ranges::count(passes::passTable(), phase.name, &passes::Pass::name) > 0) {
-                options.passes.push_back(phase.name);
-            }
-        }
-        return options;
     }
 
     [[nodiscard]] std::string reportSets(const std::string& path, const FileVerdict& file) const {

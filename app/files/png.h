@@ -2,13 +2,15 @@
 
 #include "core/gpu/job/picture.h"
 
-#include <QImage>
+#include <QByteArray>
+
+// The worker does this, because loading Qt's GUI library would double the time that any command takes to start.
 
 namespace phiscope::app {
 
 // Each throws Error.
-QByteArray encodePng(QImage image);
 QByteArray encodePng(const gpu::Picture& picture);
-gpu::Picture decodePng(const QByteArray& bytes);
+/// Takes any format that Qt reads, and scales down what is larger than a texture may be.
+gpu::Picture decodePicture(const QByteArray& bytes);
 
 } // namespace phiscope::app

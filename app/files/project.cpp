@@ -119,7 +119,7 @@ gpu::Inputs readInputs(const JsonField& json) {
         if (edit.has("png")) {
             const QByteArray png = bytesOf(edit["png"]);
             inputs.textures[readKey(edit)] =
-                edit["png"].blaming([&] { return std::make_shared<gpu::Picture>(decodePng(png)); });
+                edit["png"].blaming([&] { return std::make_shared<gpu::Picture>(decodePicture(png)); });
         } else {
             inputs.values[readKey(edit)] = edit["numbers"].each(&JsonField::number);
         }

@@ -1,6 +1,7 @@
 #include "app/files/shader_file.h"
 
 #include "app/files/text_file.h"
+#include "app/worker_link/worker_validation.h"
 #include "core/source/foreign.h"
 #include "core/source/glsl.h"
 #include "core/source/shadertoy.h"
@@ -186,6 +187,12 @@ ShaderFile loadShaderFile(const QString& path, const source::CompileOptions& opt
 ShaderFile loadShader(const QByteArray& bytes, const QString& path, const source::CompileOptions& options,
                       const std::function<bool()>& isCancelled) {
     ShaderFile file{.path = path, .options = withAbsoluteFolders(options)};
+    // Assembly that states no version is validated to find one.
+    worker::Process process(isCancelled);
+    std::optional<worker::ValidationIn> interruptible;
+    if (isCancelled) {
+        interruptible.emplace(process);
+    }
     try {
         const auto raw = std::as_bytes(std::span(bytes.constData(), static_cast<std::size_t>(bytes.size())));
         if (spirv::looksLikeBinary(raw)) {

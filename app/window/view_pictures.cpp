@@ -7,7 +7,7 @@
 #include "views/graph/graph_pane.h"
 #include "views/preview/preview_pane.h"
 
-#include "app/files/png.h"
+#include "app/pictures/coding.h"
 #include <QApplication>
 #include <QBuffer>
 #include <QDir>

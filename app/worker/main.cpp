@@ -1,10 +1,12 @@
 // Runs the jobs that can hang or crash, so that they cost a message and not the window.
 // Requests arrive on standard input and replies leave on standard output, one at a time.
 
+#include "app/pictures/coding.h"
 #include "app/worker/gpu_jobs.h"
 #include "app/worker/graph_jobs.h"
 #include "app/worker_link/worker_protocol.h"
 #include "app/worker_link/worker_validation.h"
+#include "app/worker_link/worker_wire.h"
 
 #include <csignal>
 #include <cstdio>
@@ -28,6 +30,8 @@ std::string handle(JobKind kind, std::string_view request, GpuJobs& gpu, GraphJo
     case JobKind::CompileShader: return gpu.compileShader(request);
     case JobKind::PlaceGraph: return graph.place(request);
     case JobKind::Validate: return answerValidation(request);
+    case JobKind::EncodePng: return app::encodePng(app::imageOf(unpack<gpu::Picture>(request))).toStdString();
+    case JobKind::DecodePicture: return pack(app::decodeImage(QByteArray(request.data(), std::ssize(request))));
     }
     throw std::runtime_error("the worker does not know this kind of job");
 }

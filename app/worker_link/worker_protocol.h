@@ -12,6 +12,8 @@ enum class JobKind : std::uint32_t {
     CompileShader,
     PlaceGraph,
     Validate,
+    EncodePng,
+    DecodePicture,
 };
 
 /// Precedes the bytes of a request. Both ends come from one build, so the layout is shared.

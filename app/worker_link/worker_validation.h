@@ -6,7 +6,7 @@
 namespace phiscope::worker {
 
 /// While it lives, its thread's slow validations run in a worker process, and end when that is cancelled. They then
-/// throw Failure.
+/// throw Error.
 class ValidationIn {
 public:
     explicit ValidationIn(Process& process);

@@ -2,6 +2,7 @@
 
 #include "core/spirv/branches.h"
 #include "core/spirv/tools.h"
+#include "core/spirv/validation_scope.h"
 #include "core/spirv/validator.h"
 
 #include <algorithm>
@@ -25,29 +26,25 @@ std::string firstParagraph(std::string message) {
     return message;
 }
 
-struct Rejection {
-    InstructionId instruction;
-    std::string message;
-};
-
-std::optional<Rejection> rejectionOf(std::span<const Word> words, spv_target_env target, Allowances allowances) {
-    const std::unique_ptr<spv_validator_options_t, void (*)(spv_validator_options)> options(spvValidatorOptionsCreate(),
-                                                                                            spvValidatorOptionsDestroy);
-    spvValidatorOptionsSetRelaxBlockLayout(options.get(), allowances.relaxedBlockLayout);
-    spvValidatorOptionsSetUniformBufferStandardLayout(options.get(), allowances.uniformBufferStandardLayout);
-    spvValidatorOptionsSetScalarBlockLayout(options.get(), allowances.scalarBlockLayout);
-    spvValidatorOptionsSetWorkgroupScalarBlockLayout(options.get(), allowances.workgroupScalarBlockLayout);
-    spvValidatorOptionsSetAllowLocalSizeId(options.get(), allowances.localSizeId);
-    spvValidatorOptionsSetBeforeHlslLegalization(options.get(), allowances.illegalHlsl);
-    spv_const_binary_t binary{words.data(), words.size()};
-    ToolsDiagnostic failure;
-    if (spvValidateWithOptions(ToolsContext(target).get(), options.get(), &binary, failure.out()) == SPV_SUCCESS) {
-        return std::nullopt;
+spv_target_env targetNamed(const std::string& environment) {
+    spv_target_env target{};
+    if (!spvParseTargetEnv(environment.c_str(), &target)) {
+        throw Error(fmt::format("there is no environment called '{}'", environment));
     }
-    // The validator counts instructions from 1, and gives 0 for a fault of the module as a whole.
-    const std::size_t number = failure ? failure->position.index : 0;
-    return Rejection{InstructionId(std::max<std::size_t>(number, 1) - 1),
-                     failure ? firstParagraph(failure->error) : "the validator rejects the module"};
+    return target;
+}
+
+/// SPIRV-Tools cannot be interrupted, so it gets a thread and words of its own, with which it can be left behind.
+std::optional<Rejection> runInThread(ValidatorJob job, std::chrono::milliseconds limit) {
+    std::packaged_task task([job = std::move(job)] { return runValidator(job); });
+    auto verdict = task.get_future();
+    std::thread worker(std::move(task));
+    if (verdict.wait_for(limit) == std::future_status::timeout) {
+        worker.detach();
+        throw Error(fmt::format("the validator gave no verdict within the limit of {} s", limit.count() / 1000));
+    }
+    worker.join();
+    return verdict.get();
 }
 
 /// The first merge instruction that nests past the limit. The validator would take minutes to get to that rule.
@@ -79,6 +76,28 @@ InstructionId tooDeepMerge(const Module& module) {
 
 } // namespace
 
+std::optional<Rejection> runValidator(const ValidatorJob& job) {
+    const auto& [words, environment, allowances] = job;
+    const std::unique_ptr<spv_validator_options_t, void (*)(spv_validator_options)> options(spvValidatorOptionsCreate(),
+                                                                                            spvValidatorOptionsDestroy);
+    spvValidatorOptionsSetRelaxBlockLayout(options.get(), allowances.relaxedBlockLayout);
+    spvValidatorOptionsSetUniformBufferStandardLayout(options.get(), allowances.uniformBufferStandardLayout);
+    spvValidatorOptionsSetScalarBlockLayout(options.get(), allowances.scalarBlockLayout);
+    spvValidatorOptionsSetWorkgroupScalarBlockLayout(options.get(), allowances.workgroupScalarBlockLayout);
+    spvValidatorOptionsSetAllowLocalSizeId(options.get(), allowances.localSizeId);
+    spvValidatorOptionsSetBeforeHlslLegalization(options.get(), allowances.illegalHlsl);
+    spv_const_binary_t binary{words.data(), words.size()};
+    ToolsDiagnostic failure;
+    if (spvValidateWithOptions(ToolsContext(targetNamed(environment)).get(), options.get(), &binary, failure.out()) ==
+        SPV_SUCCESS) {
+        return std::nullopt;
+    }
+    // The validator counts instructions from 1, and gives 0 for a fault of the module as a whole.
+    const std::size_t number = failure ? failure->position.index : 0;
+    return Rejection{InstructionId(std::max<std::size_t>(number, 1) - 1),
+                     failure ? firstParagraph(failure->error) : "the validator rejects the module"};
+}
+
 std::string universalEnvironment(Version version) {
     return fmt::format("spv1.{}", std::min(version.minor, newestMinor));
 }
@@ -106,10 +125,8 @@ std::optional<Diagnostic> validate(const Module& module, std::string_view enviro
 
 std::optional<Diagnostic> validateAllowing(const Module& module, const std::string& environment, Allowances allowances,
                                            std::optional<std::chrono::milliseconds> patience) {
-    spv_target_env target{};
-    if (!spvParseTargetEnv(environment.c_str(), &target)) {
-        throw Error(fmt::format("there is no environment called '{}'", environment));
-    }
+    // A wrong name is told before any fault of the module.
+    targetNamed(environment);
     if (!module.problems().empty()) {
         return module.problems().front();
     }
@@ -117,20 +134,12 @@ std::optional<Diagnostic> validateAllowing(const Module& module, const std::stri
         return module.errorAt(merge, fmt::format("constructs nest deeper than SPIR-V's limit of {} levels", maxNesting))
             .diagnostic();
     }
-    // SPIRV-Tools cannot be interrupted, so it gets a thread and words of its own, with which it can be left behind.
-    std::packaged_task task([target, allowances, words = std::vector(module.words().begin(), module.words().end())] {
-        return rejectionOf(words, target, allowances);
-    });
-    auto verdict = task.get_future();
-    std::thread worker(std::move(task));
+    ValidatorJob job{{module.words().begin(), module.words().end()}, environment, allowances};
     const auto limit = patience.value_or(
         leastPatience + std::chrono::milliseconds(module.instructions().size() / instructionsPerMillisecond));
-    if (verdict.wait_for(limit) == std::future_status::timeout) {
-        worker.detach();
-        throw Error(fmt::format("the validator gave no verdict within the limit of {} s", limit.count() / 1000));
-    }
-    worker.join();
-    const std::optional<Rejection> rejection = verdict.get();
+    const ValidationScope::Delegate* delegate = ValidationScope::delegateFor(module);
+    const std::optional<Rejection> rejection =
+        delegate != nullptr ? (*delegate)(job, limit) : runInThread(std::move(job), limit);
     return rejection ? std::optional(module.errorAt(rejection->instruction, rejection->message).diagnostic())
                      : std::nullopt;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/spirv/module.h"
+#include "core/spirv/validator.h"
 
 #include <chrono>
 #include <functional>
@@ -12,8 +12,8 @@ namespace phiscope::spirv {
 /// so a thread whose work may be abandoned has them judged in a process that can be ended, however deep the call.
 class ValidationScope {
 public:
-    using Delegate = std::function<std::optional<Diagnostic>(const Module& module, const std::string& environment,
-                                                             std::chrono::milliseconds patience)>;
+    /// Throws Error if there is no verdict in time.
+    using Delegate = std::function<std::optional<Rejection>(const ValidatorJob& job, std::chrono::milliseconds limit)>;
 
     explicit ValidationScope(Delegate delegate);
     ~ValidationScope();

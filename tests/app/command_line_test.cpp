@@ -82,6 +82,14 @@ private slots:
         QVERIFY(commands >= 8);
     }
 
+    void aFileThatIsNoPluginIsNamed() {
+        for (const QString& path : {folder_->filePath("missing.so"), write("text.so", "no library")}) {
+            const Finished finished = run({"stats", swapCase(), "--plugin", path});
+            QCOMPARE(finished.status, 2);
+            QVERIFY2(finished.messages.contains("cannot use the plug-in " + path), qPrintable(finished.messages));
+        }
+    }
+
     void pipesFromStandardInputToStandardOutput() {
         const Finished emitted = run({"emit", "-", "-o", "-"}, contentOf(swapCase()));
         QCOMPARE(emitted.status, 0);

@@ -1,5 +1,6 @@
 // The limits of docs/limits.md, each met by the real program under a cap on memory and time.
 
+#include "app/worker_link/worker_validation.h"
 #include "core/ir/printer.h"
 #include "core/spirv/assemble.h"
 #include "core/spirv/validate.h"
@@ -172,6 +173,29 @@ private slots:
         const spirv::Module module = spirv::assemble(nestedIfs(100));
         QVERIFY_THROWS_EXCEPTION(Error, spirv::validate(module, {}, std::chrono::milliseconds(0)));
         QVERIFY(!spirv::validate(module));
+    }
+
+    void aValidationInTheWorkerSaysTheSame() {
+        const spirv::Module valid = spirv::assemble(nestedIfs(300));
+        const spirv::Module invalid =
+            spirv::assemble(nestedIfs(300).replace(nestedIfs(300).rfind("OpReturn"), 8, "OpReturnValue %p"));
+        const Diagnostic here = spirv::validate(invalid).value();
+        worker::Process process;
+        const worker::ValidationIn interruptible(process);
+        QVERIFY(!spirv::validate(valid));
+        QVERIFY(process.id() != 0);
+        const Diagnostic there = spirv::validate(invalid).value();
+        QCOMPARE(there.message, here.message);
+        QCOMPARE(there.line, here.line);
+    }
+
+    void aCancelledValidationLeavesNothingRunning() {
+        const spirv::Module module = spirv::assemble("; Version: 1.3\n" + nestedIfs(1000));
+        int asked = 0;
+        worker::Process process([&asked] { return ++asked > 2; });
+        const worker::ValidationIn interruptible(process);
+        QVERIFY_THROWS_EXCEPTION(Error, spirv::validate(module));
+        QCOMPARE(process.id(), 0);
     }
 
     void runningOutOfMemoryIsSaidPlainly() {

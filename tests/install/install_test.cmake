@@ -66,11 +66,29 @@ endforeach()
 
 cmake_path(CONVERT "${prefix};${DEPENDENCIES}" TO_NATIVE_PATH_LIST searchPath)
 set(ENV{CMAKE_PREFIX_PATH} ${searchPath})
-run(${CMAKE_COMMAND} -S ${prefix}/share/doc/phiscope/docs/examples/hooks -B hooks -G ${GENERATOR}
-    -DCMAKE_CXX_COMPILER=${COMPILER} -DCMAKE_CXX_FLAGS=${FLAGS})
-run(${CMAKE_COMMAND} --build hooks)
+set(examples ${prefix}/share/doc/phiscope/docs/examples)
+foreach(example hooks plugin)
+    run(${CMAKE_COMMAND} -S ${examples}/${example} -B ${example} -G ${GENERATOR}
+        -DCMAKE_CXX_COMPILER=${COMPILER} -DCMAKE_CXX_FLAGS=${FLAGS})
+    run(${CMAKE_COMMAND} --build ${example})
+endforeach()
+
 run(${prefix}/bin/phiscope-cli emit :/examples/julia.frag --passes none -o julia.spv)
 run(${scratch}/hooks/first_phi julia.spv)
 expect("${output}" "\n[0-9]+: [^\n]*needs the phi" "Stopped at the first phi:\n.*= phi")
+
+set(withPlugin --plugin plugin/libshifts.so ${examples}/plugin/tiles.comp)
+run(${prefix}/bin/phiscope-cli dump ${withPlugin} --view ssa)
+expect("${output}" " >> 3" " & 7" " << 4")
+run(${prefix}/bin/phiscope-cli dump ${withPlugin} --view ssa --passes promote)
+expect("${output}" " / 8")
+run(${prefix}/bin/phiscope-cli dump ${withPlugin} --format json)
+expect("${output}" "is a power of two")
+run(${prefix}/bin/phiscope-cli verify ${withPlugin})
+expect("${output}" ": same")
+# The window loads its plug-ins before it asks for a display.
+execute_process(COMMAND ${prefix}/bin/phiscope ${withPlugin} WORKING_DIRECTORY ${scratch}
+    ERROR_VARIABLE messages RESULT_VARIABLE status TIMEOUT 60)
+expect("${status}: ${messages}" "^1: .*there is no display")
 
 file(REMOVE_RECURSE ${scratch})
