@@ -114,7 +114,10 @@ void ExportMenu::exportPictures(const PictureOrder& order, const QString& path) 
         return;
     }
     try {
-        if (ViewPictures(document_.workspace(), panes_, order.view).write(order, path)) {
+        ViewPictures pictures(document_.workspace(), panes_, order.view);
+        if (order.steps.empty()) {
+            start(path, pictures.single(order.format));
+        } else if (pictures.writeSlides(order, path)) {
             emit exported(path, {});
         }
     } catch (const Error& error) {

@@ -10,6 +10,7 @@
 #include <QFileInfo>
 #include <QLabel>
 #include <QPushButton>
+#include <QScrollBar>
 #include <QTextBlock>
 #include <QTextBrowser>
 
@@ -43,10 +44,28 @@ void dress(QTextDocument& document, const report::Palette& palette) {
     }
 }
 
+/// Shrinks a picture that is wider than the page.
+class PageBrowser : public QTextBrowser {
+public:
+    QVariant loadResource(int type, const QUrl& name) override {
+        QVariant resource = QTextBrowser::loadResource(type, name);
+        const QImage picture =
+            type == QTextDocument::ImageResource ? QImage::fromData(resource.toByteArray()) : QImage();
+        const qreal margins = 2 * document()->documentMargin() + verticalScrollBar()->sizeHint().width() + 2;
+        const qreal room = std::max(width() - margins, 1.0);
+        if (picture.width() <= room) {
+            return resource;
+        }
+        QImage fitted = picture.scaledToWidth(static_cast<int>(room * devicePixelRatioF()), Qt::SmoothTransformation);
+        fitted.setDevicePixelRatio(devicePixelRatioF());
+        return fitted;
+    }
+};
+
 } // namespace
 
 LessonPane::LessonPane(Document& document, const Panes& panes, QWidget* parent)
-    : QWidget(parent), document_(document), panes_(panes), title_(new QLabel), text_(new QTextBrowser),
+    : QWidget(parent), document_(document), panes_(panes), title_(new QLabel), text_(new PageBrowser),
       position_(new QLabel), back_(new QPushButton(tr("Back"))), next_(new QPushButton(tr("Next page"))) {
     title_->setTextFormat(Qt::PlainText);
     title_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
@@ -83,6 +102,7 @@ LessonPane::LessonPane(Document& document, const Panes& panes, QWidget* parent)
             }
         },
         Qt::QueuedConnection);
+    connect(&watch_, &FileWatch::changed, this, &LessonPane::reload);
     followDocument();
     showPage();
 }
@@ -94,6 +114,8 @@ void LessonPane::followDocument() {
         if (!document_.isForLesson()) {
             isWaiting_ = false;
             lesson_ = {};
+            panesOfPage_.clear();
+            watch_.setPaths({});
             showPage();
         }
     });
@@ -114,8 +136,31 @@ void LessonPane::open(const QString& path) {
         return;
     }
     page_ = 0;
+    watch_.setPaths(path.startsWith(":/") ? QStringList() : QStringList(QFileInfo(path).absoluteFilePath()));
     emit attentionWanted();
     turn(0);
+}
+
+/// Its author sees each change on the page that is open. One that cannot be read leaves the lesson as it was.
+void LessonPane::reload() {
+    if (lesson_.pages.empty()) {
+        return;
+    }
+    try {
+        lesson_ = readLesson(lesson_.path);
+    } catch (const Error& error) {
+        report(lesson_.path, error);
+        return;
+    }
+    page_ = std::min(page_, lesson_.pages.size() - 1);
+    turn(0);
+}
+
+void LessonPane::resizeEvent(QResizeEvent* event) {
+    QWidget::resizeEvent(event);
+    if (!lesson_.pages.empty() && lesson_.pages[page_].markdown.contains("![")) {
+        showPage();
+    }
 }
 
 void LessonPane::turn(int pages) {
@@ -198,7 +243,8 @@ void LessonPane::follow(const Scene& scene) {
     views::Workspace& workspace = document_.workspace();
     emit attentionWanted();
     workspace.select({});
-    workspace.seek(stepOf(scene.step, workspace));
+    // No question follows the last step, which is where a page with no step stands.
+    workspace.seek(scene.predict && scene.step.text.isEmpty() ? trace::StepId(0) : stepOf(scene.step, workspace));
     atLineOf(scene.function,
              [&] { workspace.setFunction(workspace.translation().findFunction(scene.function.text.toStdString())); });
     graph::Choice choice = scene.graph;
@@ -209,6 +255,7 @@ void LessonPane::follow(const Scene& scene) {
         });
     }
     panes_.view<views::GraphPane>().setChoice(choice);
+    panesOfPage_.clear();
     for (const QString& title : scene.panes.text.split(u',', Qt::SkipEmptyParts)) {
         const auto pane = std::ranges::find_if(panes_.all(), [&](const Pane* each) {
             return each->windowTitle().compare(title.trimmed(), Qt::CaseInsensitive) == 0;
@@ -217,6 +264,7 @@ void LessonPane::follow(const Scene& scene) {
             throw Error(tr("there is no pane '%1'; View > Show a pane lists them").arg(title.trimmed()).toStdString(),
                         scene.panes.line);
         }
+        panesOfPage_.push_back(*pane);
         (*pane)->bringForward();
     }
     emit attentionWanted();
@@ -224,6 +272,7 @@ void LessonPane::follow(const Scene& scene) {
         workspace.select(selectionOf(scene.select, workspace));
     }
     if (scene.predict) {
+        panesOfPage_.push_back(&panes_.of<views::PredictPane>());
         panes_.of<views::PredictPane>().bringForward();
         panes_.view<views::PredictPane>().start(scene.predict);
     }

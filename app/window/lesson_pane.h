@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/document/file_watch.h"
 #include "app/document/lesson.h"
 
 #include <QWidget>
@@ -11,6 +12,7 @@ class QTextBrowser;
 namespace phiscope::app {
 
 class Document;
+class Pane;
 class Panes;
 
 /// Shows a lesson a page at a time, and sets the other panes as each page directs. With none, it lists the course.
@@ -27,13 +29,19 @@ public:
     std::size_t page() const { return page_; }
     /// Whether the page waits for its shader's translation.
     bool isWaiting() const { return isWaiting_; }
+    /// Those that the page names.
+    const std::vector<Pane*>& panesOfPage() const { return panesOfPage_; }
 
 signals:
     /// A lesson cannot be read, or its directions cannot be followed.
     void troubled(const QString& message);
     void attentionWanted();
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
+    void reload();
     /// The lesson of the course that follows this one, if any does.
     QString sequel() const;
     bool hasShaderOf(const Scene& scene) const;
@@ -52,6 +60,8 @@ private:
     QPushButton* back_;
     QPushButton* next_;
     Lesson lesson_;
+    FileWatch watch_;
+    std::vector<Pane*> panesOfPage_;
     std::size_t page_ = 0;
     bool isWaiting_ = false;
 };

@@ -98,6 +98,8 @@ MainWindow::MainWindow() : player_(document_.workspace()) {
     connect(layouts_, &Layouts::switched, this, &MainWindow::showTextOfFile);
     connect(teachMenu_, &TeachMenu::presentingChanged, this,
             [this](bool presents) { bars_->setShowsButtons(!presents); });
+    connect(teachMenu_, &TeachMenu::stepWanted, this,
+            [this](trace::Direction direction) { player_.move(views::Stride::Next, direction); });
     connectPanes();
     connectReports();
     connect(editingCommands_, &EditingCommands::projectWanted, projects_, &ProjectCommands::save);

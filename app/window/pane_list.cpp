@@ -65,12 +65,14 @@ void addCodePanes(Panes& panes, views::Workspace& workspace, const views::OpenQu
                                                 .seats = {{Translate, BottomLeft, Behind}},
                                                 .visits = BottomLeft,
                                                 .key = Qt::ALT | Qt::Key_4});
-    panes.add(new views::GraphPane(workspace, worker::pictureService(*new worker::Client(&panes))),
-              {.name = "graph",
-               .title = Panes::tr("Graph"),
-               .seats = {{Translate, TopMiddle}, {Debug, TopMiddle, Behind}, {Learn, TopMiddle}},
-               .visits = TopMiddle,
-               .key = Qt::ALT | Qt::Key_5}).heed(question);
+    panes
+        .add(new views::GraphPane(workspace, worker::pictureService(*new worker::Client(&panes))),
+             {.name = "graph",
+              .title = Panes::tr("Graph"),
+              .seats = {{Translate, TopMiddle}, {Debug, TopMiddle, Behind}, {Learn, TopMiddle}},
+              .visits = TopMiddle,
+              .key = Qt::ALT | Qt::Key_5})
+        .heed(question);
     panes.add(new views::SsaModel(workspace),
               {.name = "ssa",
                .title = Panes::tr("SSA text"),
@@ -117,10 +119,11 @@ void addLearningPanes(Panes& panes, Document& document, views::OpenQuestion& que
     panes.add(
         new LessonPane(document, panes),
         {.name = "lesson", .title = Panes::tr("Lesson"), .seats = {{Layout::Learn, TopLeft}}, .goesStale = false});
-    panes.add(new views::PredictPane(document.workspace(), question), {.name = "predict",
-                                                             .title = Panes::tr("Predict"),
-                                                             .seats = {{Layout::Learn, BottomLeft, Opens::OnDemand}},
-                                                             .visits = BottomRight});
+    panes.add(new views::PredictPane(document.workspace(), question),
+              {.name = "predict",
+               .title = Panes::tr("Predict"),
+               .seats = {{Layout::Learn, BottomLeft, Opens::OnDemand}},
+               .visits = BottomRight});
     panes.add(new WelcomePane, {.name = "welcome",
                                 .title = Panes::tr("Welcome"),
                                 .seats = {{Layout::Welcome, BottomMiddle}},

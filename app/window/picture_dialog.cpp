@@ -19,10 +19,24 @@
 #include <QSpinBox>
 
 namespace phiscope::app {
+namespace {
+
+/// The step under which a variable leaves memory, or none.
+trace::StepId promotionOf(const trace::History& history, spirv::InstructionId variable) {
+    for (trace::StepId id(0); variable && id.index < history.steps.size(); ++id.index) {
+        if (history[id].kind == trace::StepKind::PromoteVariable && history[id].instruction == variable) {
+            return id;
+        }
+    }
+    return {};
+}
+
+} // namespace
 
 PictureDialog::PictureDialog(const views::Workspace& workspace, const Panes& panes, bool isOfRun, QWidget* window)
     : QDialog(window), workspace_(workspace), isOfRun_(isOfRun), view_(new QComboBox), format_(new QComboBox),
-      first_(new QSpinBox), last_(new QSpinBox), decisionsOnly_(new QCheckBox(tr("Only the &decisions"))) {
+      first_(new QSpinBox), last_(new QSpinBox),
+      decisionsOnly_(new QCheckBox(tr("Only the &decisions and the walks"))) {
     setWindowTitle(isOfRun ? tr("Export slides") : tr("Export a picture"));
     for (const Pane* pane : {&panes.of<views::GraphPane>(), &panes.of<views::ListingModel>(),
                              &panes.of<views::TreeModel>(), &panes.of<views::PhiModel>(), &panes.of<views::SsaModel>(),
@@ -36,7 +50,7 @@ PictureDialog::PictureDialog(const views::Workspace& workspace, const Panes& pan
                               : QStringList{"PNG", "PDF", "SVG", tr("To the clipboard")});
     format_->setCurrentIndex(isOfRun ? 1 : 0);
 
-    // From here to the end of the phase, or at the last step the whole translation.
+    // From here to the end of the phase, or at the last step the whole translation, unless a variable is followed.
     const trace::History& history = workspace.history();
     const bool isAtEnd = workspace.step() == history.lastStep();
     for (QSpinBox* box : {first_, last_}) {
@@ -44,6 +58,10 @@ PictureDialog::PictureDialog(const views::Workspace& workspace, const Panes& pan
     }
     first_->setValue(isAtEnd ? 1 : static_cast<int>(workspace.step().index) + 1);
     last_->setValue(static_cast<int>(history.phaseOf(workspace.step()).last.index) + 1);
+    if (const auto promotion = promotionOf(history, panes.view<views::GraphPane>().choice().variable)) {
+        first_->setValue(static_cast<int>(promotion.index) + 1);
+        last_->setValue(static_cast<int>(history.lastInside(promotion).index) + 1);
+    }
     decisionsOnly_->setChecked(true);
 
     QStringList phases;
@@ -90,9 +108,10 @@ PictureDialog::PictureDialog(const views::Workspace& workspace, const Panes& pan
 PictureOrder PictureDialog::order() const {
     PictureOrder order{views_[view_->currentIndex()], static_cast<PictureFormat>(format_->currentIndex())};
     for (int number = first_->value(); isOfRun_ && number <= last_->value(); ++number) {
-        if (const trace::StepId step(number - 1);
-            !decisionsOnly_->isChecked() || workspace_.history()[step].isDecision) {
-            order.steps.push_back(step);
+        const trace::StepId id(number - 1);
+        const trace::Step& step = workspace_.history()[id];
+        if (!decisionsOnly_->isChecked() || step.isDecision || step.isWalk()) {
+            order.steps.push_back(id);
         }
     }
     return order;

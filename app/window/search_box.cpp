@@ -57,6 +57,9 @@ SearchBox::SearchBox(views::Workspace& workspace, Panes& panes, QWidget* parent)
         }
     }
     startIn(views_.front());
+    for (const Pane* pane : panes.all()) {
+        connect(pane, &Pane::visibilityChanged, this, &SearchBox::startInSight, Qt::QueuedConnection);
+    }
 
     connect(this, &QLineEdit::textChanged, this, [this](const QString& text) {
         for (views::Searchable* view : views_) {
@@ -87,6 +90,13 @@ SearchBox::~SearchBox() {
 void SearchBox::startIn(views::Searchable* view) {
     home_ = view;
     setPlaceholderText(tr("Search %1").arg(panes_.around(view->widget()).windowTitle()));
+}
+
+void SearchBox::startInSight() {
+    const auto isInSight = [](views::Searchable* view) { return view->widget()->isVisible(); };
+    if (const auto seen = std::ranges::find_if(views_, isInSight); !isInSight(home_) && seen != views_.end()) {
+        startIn(*seen);
+    }
 }
 
 void SearchBox::start(trace::Direction direction, bool passesCursor) {

@@ -33,6 +33,7 @@ protected:
     void keyPressEvent(QKeyEvent* event) override;
 
 private:
+    void startInSight();
     void start(trace::Direction direction, bool passesCursor);
     void startIn(views::Searchable* view);
 

@@ -11,6 +11,9 @@
 #include <QApplication>
 #include <QFileDialog>
 #include <QMainWindow>
+#include <QTimer>
+
+#include <algorithm>
 
 namespace phiscope::app {
 
@@ -38,17 +41,11 @@ TeachMenu::TeachMenu(Document& document, Panes& panes, Layouts& layouts, QMainWi
         panes_.of<views::PredictPane>().focus();
         panes_.view<views::PredictPane>().askNext();
     });
-    present_ = addCommand(*this, "present", tr("&Presentation"), Qt::SHIFT | Qt::Key_F5,
-                          [this] { setPresenting(layout_.isEmpty()); });
-    secondView_ = addCommand(*this, "secondView", tr("With a &second view"), Qt::CTRL | Qt::SHIFT | Qt::Key_F5,
-                             [this] { showBeside(secondView_->isChecked() ? beside_ : nullptr); });
-    present_->setCheckable(true);
-    secondView_->setCheckable(true);
-    secondView_->setEnabled(false);
-    removeAction(present_);
-    removeAction(secondView_);
+    addPresentingCommands();
+    window->installEventFilter(this);
 
     connect(&layouts, &Layouts::aboutToSwitch, this, [this] {
+        awaitingSize_.clear();
         if (!layout_.isEmpty()) {
             window_->restoreState(layout_);
         }
@@ -67,24 +64,78 @@ TeachMenu::TeachMenu(Document& document, Panes& panes, Layouts& layouts, QMainWi
     }
 }
 
+void TeachMenu::addPresentingCommands() {
+    present_ = addCommand(*this, "present", tr("&Presentation"), Qt::SHIFT | Qt::Key_F5,
+                          [this] { setPresenting(layout_.isEmpty()); });
+    secondView_ = addCommand(*this, "secondView", tr("With a &second view"), Qt::CTRL | Qt::SHIFT | Qt::Key_F5,
+                             [this] { showBeside(secondView_->isChecked() ? beside_ : nullptr); });
+    onwards_ = addCommand(*this, "presentNext", tr("Present the next page or step"), {},
+                          [this] { goOn(trace::Direction::Forward); });
+    backwards_ = addCommand(*this, "presentPrevious", tr("Present the one before"), {},
+                            [this] { goOn(trace::Direction::Backward); });
+    // The keys that a presenter's clicker sends.
+    onwards_->setShortcuts({Qt::Key_PageDown, Qt::Key_Right});
+    backwards_->setShortcuts({Qt::Key_PageUp, Qt::Key_Left});
+    present_->setCheckable(true);
+    secondView_->setCheckable(true);
+    for (QAction* command : presentingCommands()) {
+        command->setEnabled(command == present_);
+        removeAction(command);
+    }
+}
+
+void TeachMenu::goOn(trace::Direction direction) {
+    if (LessonPane& lesson = panes_.view<LessonPane>(); !lesson.lesson().pages.empty()) {
+        lesson.turn(direction == trace::Direction::Forward ? 1 : -1);
+    } else {
+        emit stepWanted(direction);
+    }
+}
+
 void TeachMenu::setPresenting(bool presents) {
     if (presents != layout_.isEmpty()) {
         return;
     }
     present_->setChecked(presents);
-    secondView_->setEnabled(presents);
-    views::Workspace& workspace = document_.workspace();
+    for (QAction* command : {secondView_, onwards_, backwards_}) {
+        command->setEnabled(presents);
+    }
     if (!presents) {
-        applyAppearance(workspace.scheme(), TypeSize::Normal);
-        workspace.setScheme(workspace.scheme());
-        window_->restoreState(std::exchange(layout_, {}));
-        emit presentingChanged(false);
+        endPresenting();
         return;
     }
+    awaitingSize_.clear();
+    statesBefore_ = window_->windowState();
+    sizeBefore_ = window_->size();
     thinOut();
-    emit remarked(tr("Shift+F5 ends it"));
+    emit remarked(tr("Page Down goes on, and Shift+F5 ends it"));
+    views::Workspace& workspace = document_.workspace();
     applyAppearance(workspace.scheme(), TypeSize::Large);
     workspace.setScheme(workspace.scheme());
+    window_->setWindowState(statesBefore_ | Qt::WindowFullScreen);
+}
+
+void TeachMenu::endPresenting() {
+    views::Workspace& workspace = document_.workspace();
+    applyAppearance(workspace.scheme(), TypeSize::Normal);
+    workspace.setScheme(workspace.scheme());
+    const QByteArray before = std::exchange(layout_, {});
+    window_->restoreState(before);
+    emit presentingChanged(false);
+    if (window_->size() != sizeBefore_) {
+        awaitingSize_ = before;
+        // Later than this, a resize is the user's own.
+        QTimer::singleShot(std::chrono::seconds(2), this, [this] { awaitingSize_.clear(); });
+    }
+    window_->setWindowState(statesBefore_);
+}
+
+bool TeachMenu::eventFilter(QObject* watched, QEvent* event) {
+    if (event->type() == QEvent::Resize && !awaitingSize_.isEmpty() && window_->size() == sizeBefore_) {
+        window_->restoreState(std::exchange(awaitingSize_, {}));
+        emit presentingChanged(false);
+    }
+    return QMenu::eventFilter(watched, event);
 }
 
 void TeachMenu::thinOut() {
@@ -107,15 +158,31 @@ void TeachMenu::thinOut() {
 void TeachMenu::showBeside(Pane* pane) {
     beside_ = pane != nullptr ? pane : beside_;
     secondView_->setChecked(pane != nullptr);
-    std::vector<Pane*> others;
-    std::ranges::copy_if(panes_.all(), std::back_inserter(others),
-                         [&](Pane* each) { return each != pane && !layouts_.isInMiddle(each); });
-    std::ranges::for_each(others, &Pane::hide);
-    if (pane != nullptr) {
-        pane->show();
-        const int width = window_->width();
-        window_->resizeDocks({&layouts_.middle(), pane}, {width * 62 / 100, width * 38 / 100}, Qt::Horizontal);
+    std::vector<Pane*> shown;
+    const LessonPane& lesson = panes_.view<LessonPane>();
+    const bool isOfLesson = pane != nullptr && layouts_.current() == Layout::Learn && !lesson.lesson().pages.empty();
+    if (isOfLesson) {
+        shown = lesson.panesOfPage();
+        shown.push_back(&panes_.of<LessonPane>());
     }
+    if (pane != nullptr) {
+        shown.push_back(pane);
+    }
+    std::erase_if(shown, [this](Pane* each) { return layouts_.isInMiddle(each); });
+    std::vector<Pane*> others;
+    std::ranges::copy_if(panes_.all(), std::back_inserter(others), [&](Pane* each) {
+        return std::ranges::count(shown, each) == 0 && !layouts_.isInMiddle(each);
+    });
+    std::ranges::for_each(others, &Pane::hide);
+    QList<QDockWidget*> columns{&layouts_.middle()};
+    QList<int> widths{window_->width() * (shown.size() > 2 ? 42 : 62) / 100};
+    for (Pane* each : shown) {
+        each->show();
+        each->raise();
+        columns << each;
+        widths << window_->width() * (shown.size() > 2 ? 29 : 38) / 100;
+    }
+    window_->resizeDocks(columns, widths, Qt::Horizontal);
 }
 
 } // namespace phiscope::app

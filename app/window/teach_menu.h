@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/trace/history.h"
+
 #include <QMenu>
 
 class QMainWindow;
@@ -19,17 +21,26 @@ public:
     TeachMenu(Document& document, Panes& panes, Layouts& layouts, QMainWindow* window);
 
     /// Those of the presentation mode, which belong in another menu.
-    QList<QAction*> presentingCommands() const { return {present_, secondView_}; }
+    QList<QAction*> presentingCommands() const { return {present_, secondView_, onwards_, backwards_}; }
 
-    /// Large type, the middle stack and at most one pane beside it. Ending it brings the layout back.
+    /// Full screen, large type, the middle stack and one pane beside it, or a lesson and those that its page names.
+    /// Ending it brings the layout back.
     void setPresenting(bool presents);
 
 signals:
     void remarked(const QString& message);
     /// Also when it goes on in another layout.
     void presentingChanged(bool presents);
+    /// While presenting with no lesson.
+    void stepWanted(phiscope::trace::Direction direction);
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
+    void addPresentingCommands();
+    void goOn(trace::Direction direction);
+    void endPresenting();
     void showBeside(Pane* pane);
     void thinOut();
 
@@ -39,6 +50,12 @@ private:
     QMainWindow* window_;
     QAction* present_ = nullptr;
     QAction* secondView_ = nullptr;
+    QAction* onwards_ = nullptr;
+    QAction* backwards_ = nullptr;
+    Qt::WindowStates statesBefore_;
+    QSize sizeBefore_;
+    /// The arrangement to bring back once the window has its size again, which may be well after the end.
+    QByteArray awaitingSize_;
     /// Empty unless it is presenting.
     QByteArray layout_;
     Pane* beside_ = nullptr;

@@ -1,14 +1,14 @@
 #include "app/window/view_pictures.h"
 
-#include "app/document/exports.h"
+#include "app/pictures/coding.h"
 #include "app/window/panes.h"
-#include "core/explain/sentence.h"
+#include "app/window/slide_painter.h"
 #include "views/graph/canvas.h"
 #include "views/graph/graph_pane.h"
+#include "views/graph/still_graph.h"
 #include "views/preview/preview_pane.h"
+#include "views/source/source_pane.h"
 
-#include "app/pictures/coding.h"
-#include <QApplication>
 #include <QBuffer>
 #include <QDir>
 #include <QPainter>
@@ -18,11 +18,10 @@
 #include <QScopeGuard>
 #include <QSvgGenerator>
 
+#include <cmath>
+
 namespace phiscope::app {
 namespace {
-
-constexpr int margin = 14;
-constexpr QSize slideSize(1280, 720);
 
 /// One pixel of a view is one point.
 class Pdf {
@@ -69,6 +68,49 @@ void writeOrThrow(const QString& path, const QByteArray& bytes) {
     }
 }
 
+using Painting = std::function<void(QPainter&)>;
+
+QImage imageOf(QSizeF size, const Painting& paint) {
+    constexpr qreal mostPixels = 64e6;
+    constexpr qreal longestSide = 32000;
+    const qreal scale = std::min({2.0, std::sqrt(mostPixels / (size.width() * size.height())),
+                                  longestSide / std::max(size.width(), size.height())});
+    if (scale < 1) {
+        throw Error(
+            ViewPictures::tr("The graph is too large for a bitmap. Fold it, or export it as SVG.").toStdString());
+    }
+    // Rounded down, so that the painting reaches every pixel.
+    QImage image(static_cast<int>(size.width() * scale), static_cast<int>(size.height() * scale), QImage::Format_RGB32);
+    QPainter painter(&image);
+    painter.scale(scale, scale);
+    paint(painter);
+    return image;
+}
+
+QByteArray fileOf(PictureFormat format, QSize size, const Painting& paint) {
+    if (format == PictureFormat::Png) {
+        return encodePng(imageOf(size, paint));
+    }
+    if (format == PictureFormat::Pdf) {
+        Pdf pdf(size);
+        paint(pdf.painter);
+        return pdf.finish();
+    }
+    QBuffer buffer;
+    QSvgGenerator svg;
+    svg.setOutputDevice(&buffer);
+    svg.setSize(size);
+    svg.setViewBox(QRect({}, size));
+    QPainter painter(&svg);
+    paint(painter);
+    painter.end();
+    return buffer.data();
+}
+
+Painting wholeOf(const views::StillGraph& graph) {
+    return [&graph](QPainter& painter) { graph.paint(painter, QRect({}, graph.size())); };
+}
+
 } // namespace
 
 ViewPictures::ViewPictures(views::Workspace& workspace, Panes& panes, QWidget* view)
@@ -87,172 +129,110 @@ void ViewPictures::settle() const {
     }
 }
 
-QSize ViewPictures::size() const {
-    if (view_ != &panes_.view<views::GraphPane>()) {
-        return view_->size();
-    }
+bool ViewPictures::isOfGraph() const {
+    return view_ == &panes_.view<views::GraphPane>();
+}
+
+const views::Artist& ViewPictures::artist() const {
     const views::Artist* artist = panes_.view<views::GraphPane>().canvas().artist();
     if (artist == nullptr) {
         throw Error(tr("There is no graph to export.").toStdString());
     }
-    const graph::Picture& picture = artist->picture();
-    const QSize caption =
-        picture.diagram.caption.empty()
-            ? QSize(0, 0)
-            : QFontMetrics(views::graphFont()).size(0, views::toQString(picture.diagram.caption)) + QSize(0, margin);
-    return QSize(std::max(picture.layout.width, caption.width()), picture.layout.height + caption.height())
-        .grownBy({margin, margin, margin, margin});
+    return *artist;
 }
 
-void ViewPictures::paint(QPainter& painter) const {
-    painter.fillRect(QRect({}, size()), views::toColor(workspace_.palette().base));
-    if (view_ == &panes_.view<views::GraphPane>()) {
-        const views::Artist& artist = *panes_.view<views::GraphPane>().canvas().artist();
-        painter.setFont(views::graphFont());
-        painter.setPen(views::toColor(workspace_.palette().muted));
-        painter.drawText(QRect({}, size() - QSize(0, margin)), Qt::AlignHCenter | Qt::AlignBottom,
-                         views::toQString(artist.picture().diagram.caption));
-        painter.translate(QPoint((size().width() - artist.picture().layout.width) / 2, margin));
-        artist.paintWhole(painter);
-    } else {
-        view_->render(&painter, {}, {},
-                      view_->isWindow() ? QWidget::DrawChildren | QWidget::DrawWindowBackground
-                                        : QWidget::DrawChildren);
-    }
-}
-
-/// A graph that is too large to read whole moves only when the step nears the edge of what is shown.
-void ViewPictures::lookAtStep(QSizeF sight) {
-    const views::Artist& artist = *panes_.view<views::GraphPane>().canvas().artist();
-    const graph::Place place = artist.lighting().current();
-    const QPointF step = place.box ? views::toRect(artist.picture().layout.rowRect(place)).center() : centre_;
-    const auto along = [](qreal centre, qreal wanted, qreal seen, qreal whole) {
-        const qreal moved = std::abs(wanted - centre) > seen / 3 ? wanted : centre;
-        return whole <= seen ? whole / 2 : std::clamp(moved, seen / 2, whole - seen / 2);
-    };
-    centre_ = {along(centre_.x(), step.x(), sight.width(), size().width()),
-               along(centre_.y(), step.y(), sight.height(), size().height())};
-}
-
-void ViewPictures::paintSlide(QPainter& painter) {
-    constexpr int footer = 84;
-    const QSizeF own = size();
-    const QSizeF room(slideSize.width(), slideSize.height() - footer);
-    qreal scale = std::min({room.width() / own.width(), room.height() / own.height(), 2.0});
-    if (view_ == &panes_.view<views::GraphPane>() && scale < 1) {
-        scale = 1.25;
-        lookAtStep(room / scale);
-    } else {
-        centre_ = QRectF({}, own).center();
-    }
-    painter.fillRect(QRect({}, slideSize), views::toColor(workspace_.palette().base));
-    painter.save();
-    painter.setClipRect(QRectF({}, room));
-    painter.translate(QRectF({}, room).center() - centre_ * scale);
-    painter.scale(scale, scale);
-    paint(painter);
-    painter.restore();
-
-    const trace::StepId step = workspace_.step();
-    const text::StyledText sentence =
-        report::sentence(workspace_.translation(), workspace_.listing(), workspace_.history()[step]);
-    QFont font = QApplication::font();
-    font.setPixelSize(20);
-    painter.setFont(font);
-    painter.setPen(views::toColor(workspace_.palette().text));
-    painter.drawText(QRectF(40, room.height(), room.width() - 80, footer), Qt::AlignCenter | Qt::TextWordWrap,
-                     tr("Step %1. %2").arg(QString::number(step.index + 1), views::toQString(sentence.text())));
+void ViewPictures::paintWidget(QPainter& painter) const {
+    painter.fillRect(view_->rect(), views::toColor(workspace_.palette().base));
+    view_->render(&painter, {}, {},
+                  view_->isWindow() ? QWidget::DrawChildren | QWidget::DrawWindowBackground : QWidget::DrawChildren);
 }
 
 QImage ViewPictures::image() {
-    constexpr qreal mostPixels = 64e6;
-    constexpr qreal longestSide = 32000;
     settle();
-    const QSizeF own = size();
-    const qreal scale = std::min(
-        {2.0, std::sqrt(mostPixels / (own.width() * own.height())), longestSide / std::max(own.width(), own.height())});
-    if (scale < 1) {
-        throw Error(tr("The graph is too large for a bitmap. Fold it, or export it as SVG.").toStdString());
+    if (isOfGraph()) {
+        const views::StillGraph graph(workspace_, artist().picture());
+        return imageOf(graph.size(), wholeOf(graph));
     }
-    QImage image((own * scale).toSize(), QImage::Format_RGB32);
-    image.fill(views::toColor(workspace_.palette().base));
-    QPainter painter(&image);
-    painter.scale(scale, scale);
-    paint(painter);
-    return image;
+    return imageOf(view_->size(), [this](QPainter& painter) { paintWidget(painter); });
 }
 
-QByteArray ViewPictures::single(PictureFormat format) {
-    if (format == PictureFormat::Png) {
-        return encodePng(image());
-    }
+Content ViewPictures::single(PictureFormat format) {
     settle();
-    if (format == PictureFormat::Pdf) {
-        Pdf pdf(size());
-        paint(pdf.painter);
-        return pdf.finish();
+    if (isOfGraph()) {
+        return [format, graph = std::make_shared<views::StillGraph>(workspace_, artist().picture())] {
+            return fileOf(format, graph->size(), wholeOf(*graph));
+        };
     }
-    QBuffer buffer;
-    QSvgGenerator svg;
-    svg.setOutputDevice(&buffer);
-    svg.setSize(size());
-    svg.setViewBox(QRect({}, size()));
-    QPainter painter(&svg);
-    paint(painter);
-    painter.end();
-    return buffer.data();
+    return
+        [bytes = fileOf(format, view_->size(), [this](QPainter& painter) { paintWidget(painter); })] { return bytes; };
 }
 
-bool ViewPictures::write(const PictureOrder& order, const QString& path) {
-    if (order.steps.empty()) {
-        writeOrThrow(path, single(order.format));
-        return true;
+void ViewPictures::paintSlide(QPainter& painter, SlidePainter& slide, const views::StillGraph* followed) const {
+    slide.begin(painter);
+    if (!view_->isWindow()) {
+        slide.addSource(painter, panes_.view<views::SourcePane>());
     }
+    if (followed != nullptr) {
+        slide.addFollowedVariable(painter, *followed);
+    }
+    if (isOfGraph()) {
+        slide.addGraph(painter, artist());
+    } else {
+        slide.addWidget(painter, *view_);
+    }
+}
+
+bool ViewPictures::writeSlides(const PictureOrder& order, const QString& path) {
     QProgressDialog progress(tr("Making slides"), tr("Cancel"), 0, static_cast<int>(order.steps.size()),
                              view_->window());
     progress.setWindowModality(Qt::WindowModal);
     progress.setMinimumDuration(0);
-    return writeSlides(order, path, progress);
-}
-
-bool ViewPictures::writeSlides(const PictureOrder& order, const QString& path, QProgressDialog& progress) {
+    auto& graph = panes_.view<views::GraphPane>();
     const auto translated = workspace_.translated();
-    const graph::Choice choice = panes_.view<views::GraphPane>().choice();
-    const auto goBack = qScopeGuard([&, step = workspace_.step()] {
-        if (workspace_.translated() == translated) {
-            workspace_.seek(step);
-            panes_.view<views::GraphPane>().setChoice(choice);
-        }
-    });
-    if (choice.mode == graph::Mode::Variable) {
-        // That picture is the same at every step, and numbers its versions in its own way.
-        panes_.view<views::GraphPane>().setMode(graph::Mode::Blocks);
-    }
-    Pdf pdf(slideSize);
-    for (int slide = 0; slide < std::ssize(order.steps); ++slide) {
-        workspace_.seek(order.steps[slide]);
-        progress.setValue(slide);
+    const auto settleOnSameShader = [&] {
         settle();
-        if (progress.wasCanceled()) {
-            return false;
-        }
         if (workspace_.translated() != translated) {
             throw Error(tr("The shader changed while its slides were being made.").toStdString());
         }
+    };
+    const auto goBack = qScopeGuard([&, step = workspace_.step(), choice = graph.choice()] {
+        if (workspace_.translated() == translated) {
+            workspace_.seek(step);
+            graph.setChoice(choice);
+        }
+    });
+    settleOnSameShader();
+    // That picture is the same at every step, so it stands beside the blocks that the sentences speak of.
+    std::unique_ptr<views::StillGraph> followed;
+    if (isOfGraph() && graph.mode() == graph::Mode::Variable) {
+        graph::Picture picture = artist().picture();
+        picture.diagram.caption.clear();
+        followed = std::make_unique<views::StillGraph>(workspace_, std::move(picture));
+        graph.setMode(graph::Mode::Blocks);
+    }
+    SlidePainter slide(workspace_);
+    Pdf pdf(SlidePainter::size);
+    for (int number = 0; number < std::ssize(order.steps); ++number) {
+        workspace_.seek(order.steps[number]);
+        progress.setValue(number);
+        settleOnSameShader();
+        if (progress.wasCanceled()) {
+            return false;
+        }
         if (order.format == PictureFormat::Pdf) {
-            if (slide > 0) {
+            if (number > 0) {
                 pdf.newPage();
             }
-            paintSlide(pdf.painter);
+            paintSlide(pdf.painter, slide, followed.get());
             continue;
         }
-        QImage frame(slideSize * 1.5, QImage::Format_RGB32);
+        QImage frame(SlidePainter::size * 1.5, QImage::Format_RGB32);
         QPainter painter(&frame);
         painter.scale(1.5, 1.5);
-        paintSlide(painter);
+        paintSlide(painter, slide, followed.get());
         const QFileInfo name(path);
         writeOrThrow(
-            name.dir().filePath(name.completeBaseName() + QString("-%1.png").arg(slide + 1, 3, 10, QChar('0'))),
+            name.dir().filePath(name.completeBaseName() + QString("-%1.png").arg(number + 1, 3, 10, QChar('0'))),
             encodePng(frame));
     }
     if (order.format == PictureFormat::Pdf) {

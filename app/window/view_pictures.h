@@ -1,20 +1,22 @@
 #pragma once
 
+#include "app/document/exports.h"
 #include "core/base/ids.h"
 
 #include <QCoreApplication>
 #include <QImage>
 
 class QPainter;
-class QProgressDialog;
 
 namespace phiscope::views {
-class Workspace;
-}
+class Artist;
+class StillGraph;
+} // namespace phiscope::views
 
 namespace phiscope::app {
 
 class Panes;
+class SlidePainter;
 
 enum class PictureFormat : std::uint8_t { Png, Pdf, Svg, Clipboard };
 
@@ -36,23 +38,21 @@ public:
     ViewPictures(views::Workspace& workspace, Panes& panes, QWidget* view);
 
     QImage image();
+    /// The graph takes long to paint, so that is left to whichever thread asks for the content.
+    Content single(PictureFormat format);
     /// PNG slides are numbered: `name-001.png`. Returns false if the user cancelled.
-    bool write(const PictureOrder& order, const QString& path);
+    bool writeSlides(const PictureOrder& order, const QString& path);
 
 private:
+    bool isOfGraph() const;
     void settle() const;
-    QSize size() const;
-    void paint(QPainter& painter) const;
-    void lookAtStep(QSizeF sight);
-    void paintSlide(QPainter& painter);
-    QByteArray single(PictureFormat format);
-    bool writeSlides(const PictureOrder& order, const QString& path, QProgressDialog& progress);
+    const views::Artist& artist() const;
+    void paintWidget(QPainter& painter) const;
+    void paintSlide(QPainter& painter, SlidePainter& slide, const views::StillGraph* followed) const;
 
     views::Workspace& workspace_;
     Panes& panes_;
     QWidget* view_;
-    /// The point of the view that is in the middle of the slide.
-    QPointF centre_;
 };
 
 } // namespace phiscope::app

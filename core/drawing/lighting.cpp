@@ -8,7 +8,8 @@ namespace phiscope::drawing {
 using graph::BoxId;
 using graph::Place;
 
-Lighting::Lighting(const graph::Picture& picture, const Moment& moment, const std::optional<AskedEdge>& asked) : diagram_(&picture.diagram) {
+Lighting::Lighting(const graph::Picture& picture, const Moment& moment, const std::optional<AskedEdge>& asked)
+    : diagram_(&picture.diagram) {
     selected_ = light(moment, moment.relatives, Light::Related);
     if (asked) {
         lightQuestion(*asked);

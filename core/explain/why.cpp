@@ -162,8 +162,8 @@ private:
         const std::size_t count = std::min<std::size_t>(module_.operands(phi).size(), mostValuesShown);
         for (std::uint32_t edge = 0; edge < count; ++edge) {
             if (const PhiSource source = phiSource(module_, phi, edge); !source.condition.empty()) {
-                conclude(source.predecessor,
-                         phrase() << "From " << source.predecessor << ", " << source.condition << ": " << source.expression);
+                conclude(source.predecessor, phrase() << "From " << source.predecessor << ", " << source.condition
+                                                      << ": " << source.expression);
             }
         }
     }

@@ -7,7 +7,9 @@
 #include "core/spirv/variables.h"
 #include "core/ssa/textbook.h"
 
+#include <algorithm>
 #include <fmt/format.h>
+#include <set>
 
 namespace phiscope::exports {
 namespace {
@@ -38,6 +40,50 @@ void writeLine(Markup& page, const ir::Module& module, const spirv::Listing& lis
     page.close();
 }
 
+/// In characters, with room for handwriting. All blanks are alike, since a width would be a hint.
+std::size_t widthOfBlanks(const ir::Module& module, std::span<const report::PhiGroup> groups) {
+    std::size_t longest = 8;
+    for (const report::PhiGroup& group : groups) {
+        for (const ir::ValueId phi : group.leaves) {
+            for (const ir::ValueId source : module.operands(phi)) {
+                longest = std::max(longest, ir::printOperand(module, source).text().size());
+            }
+        }
+    }
+    return longest + longest / 4;
+}
+
+/// An OpPhi names its constants by their ids, which the IR does not show.
+std::set<std::string> constantsOfOpPhis(const ir::Module& module, const spirv::Listing& listing,
+                                        std::span<const report::PhiGroup> groups) {
+    const spirv::Module& source = module.source();
+    std::set<std::string> lines;
+    for (const report::PhiGroup& group : groups) {
+        for (const ir::ValueId phi : group.leaves) {
+            if (!module[phi].origin || source[module[phi].origin].opcode() != spv::Op::OpPhi) {
+                continue;
+            }
+            for (const ir::ValueId value : module.operands(phi)) {
+                if (value && module[value].flags.global) {
+                    const spirv::InstructionId origin = module[value].origin;
+                    const std::string name = origin ? listing.idName(source[origin].result()) + " = " : "";
+                    lines.insert(name + ir::printOperand(module, value).text());
+                }
+            }
+        }
+    }
+    return lines;
+}
+
+/// The style sheet needs the size, to keep a large graph from shrinking past what can be read.
+void addGraph(Markup& page, const Subject& subject, const graph::Picture& picture) {
+    constexpr int widestUpright = 700;
+    const graph::Layout& layout = picture.layout;
+    page.open("div", {{"class", layout.width > widestUpright ? "wide" : ""},
+                      {"style", fmt::format("--width:{}px;--height:{}px", layout.width, layout.height)}});
+    page.add(toSvg(subject, picture)).close();
+}
+
 } // namespace
 
 Markup worksheet(const Subject& subject, spirv::FunctionId function, Sheet sheet, const graph::Engine& engine) {
@@ -54,12 +100,13 @@ Markup worksheet(const Subject& subject, spirv::FunctionId function, Sheet sheet
     for (const spirv::LocalVariable& variable : spirv::localVariablesOf(source, function)) {
         if (exercises < mostVariables && !ssa::textbookOf(source, variable).phis.empty()) {
             request.variable = variable.declaration;
-            start("Follow " + subject.listing.idName(source[variable.declaration].result()).substr(1),
-                  "Each φ takes one version for each edge into its block, in the order of the blocks that they come "
-                  "from. Which versions arrive?");
+            start(
+                "Follow " + subject.listing.idName(source[variable.declaration].result()).substr(1),
+                "Each φ takes one version for each edge into its block. Which arrives from each block that it names?");
             graph::Picture picture = composer.compose(request, engine);
             picture.diagram.caption.clear();
-            page.add(toSvg(subject, picture)).close();
+            addGraph(page, subject, picture);
+            page.close();
         }
     }
     // The IR with its phis, and still with the stores that they are to be worked out from.
@@ -71,11 +118,14 @@ Markup worksheet(const Subject& subject, spirv::FunctionId function, Sheet sheet
     const ir::Module& module = stage.all();
     const ir::NodeId node =
         function.index < module.functions().size() ? module.functions()[function.index].node : ir::NodeId();
-    if (node && module.isPresent(node) && !report::phiGroups(module, node).empty()) {
+    if (const auto groups = node ? report::phiGroups(module, node) : std::vector<report::PhiGroup>(); !groups.empty()) {
         start("The whole function", "Here the versions are numbered afresh. The loads of local variables are gone, and "
                                     "their stores are left as clues. Which value arrives from "
                                     "each block that a phi names?");
-        page.open("pre");
+        page.open("pre", {{"style", fmt::format("--blank:{}ch", widthOfBlanks(module, groups))}});
+        for (const std::string& constant : constantsOfOpPhis(module, subject.listing, groups)) {
+            page.element("div", {{"class", "given"}}, "; " + constant);
+        }
         for (const ir::Row& row : ir::outline(module, node)) {
             if (module.resolve(row.value) == row.value) {
                 writeLine(page, module, subject.listing, row, sheet);

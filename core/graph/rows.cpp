@@ -166,7 +166,8 @@ Place addRow(Diagram& diagram, const StageIr& stage, BoxId box, Row row) {
     int columns = columnsOf(printRow(stage.all(), row));
     if (stage.changes() && row.kind != RowKind::Fixed) {
         const bool wasThere = isPresent(stage.before(), row);
-        columns = std::max(columns, wasThere ? columnsOf(printRow(stage.before(), row)) : columnsAtBirth(stage.all(), row));
+        columns =
+            std::max(columns, wasThere ? columnsOf(printRow(stage.before(), row)) : columnsAtBirth(stage.all(), row));
     }
     return diagram.addRow(box, std::move(row), columns);
 }

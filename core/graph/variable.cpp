@@ -136,6 +136,12 @@ private:
         return true;
     }
 
+    StyledText blankFor(const Node& from) const {
+        StyledText blank;
+        blank.add(source_.listing.idName(module_[from.blocks.front()].label), Style::Block);
+        return blank.add(": " + std::string(rows_.name().size() + 5, '_'), Style::Comment);
+    }
+
     /// A long list of sources goes on in further rows.
     std::vector<StyledText> phiLines(std::size_t at) const {
         const spirv::BlockId block = nodes_[at].blocks.front();
@@ -148,7 +154,7 @@ private:
         std::vector<StyledText> lines{rows_.version(phi.version).add(" = ").add("φ", Style::Phi).add("(")};
         for (const std::size_t from : nodes_[at].entries) {
             const StyledText source = source_.blanksPhis
-                                          ? StyledText().add(std::string(rows_.name().size() + 3, '_'), Style::Comment)
+                                          ? blankFor(nodes_[from])
                                           : rows_.version(phi.sources.at(nodes_[from].exits.at(at).through));
             if (columnsOf(lines.back()) + columnsOf(source) + 2 > maxColumns) {
                 lines.push_back(StyledText().add("    "));

@@ -166,9 +166,7 @@ Prompt promptFor(const Translation& translation, const spirv::Listing& listing, 
     Prompt prompt;
     Phrase say(translation, listing);
     switch (question.kind) {
-    case Kind::Branch:
-        askBranch(prompt, say, translation, question.subject);
-        break;
+    case Kind::Branch: askBranch(prompt, say, translation, question.subject); break;
     case Kind::PhiBlock: askBlock(prompt, say, translation, question.subject); break;
     case Kind::Source: askSource(prompt, say, translation, question.subject); break;
     }

@@ -1,4 +1,4 @@
-// Twenty-four threads of light. The loop carries `color` and `i`, and the switch chooses `tint`: each needs a phi.
+// Twenty-four threads of light. `color`, `i` and `tint` each need a phi.
 #version 450
 
 layout(location = 0) in vec2 uv;

@@ -138,7 +138,10 @@ void GpuPane::setStatus(const QString& text, const QString& details) {
 void GpuPane::showFailure(const QString& reason) {
     showOnly(asSentence(reason));
     setStatus(tr("Not run."), asSentence(reason));
-    offer(tr("Try again"));
+    // A module with no stage that can run would only fail in the same way.
+    if (subject_.entry.stage) {
+        offer(tr("Try again"));
+    }
 }
 
 void GpuPane::offer(const QString& action) {

@@ -126,7 +126,7 @@ void PredictPane::ask(bool mayStartAgain) {
     }
     if (!question) {
         rest(mayStartAgain ? tr("This translation has no such decision. Try another kind, or a shader with a branch.")
-                       : tr("No such question is left. Ask starts again from the first."));
+                           : tr("No such question is left. Ask starts again from the first."));
         return;
     }
     setAsking(false);

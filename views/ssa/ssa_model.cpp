@@ -22,6 +22,8 @@ SsaModel::SsaModel(Workspace& workspace) : LineModel(workspace) {
     connect(&workspace, &Workspace::stepChanged, this, [this, &workspace] {
         if (workspace.history()[workspace.step()].editsEnd != edits_) {
             invalidate();
+        } else {
+            noteDiscoveries();
         }
     });
     refresh();
@@ -42,6 +44,8 @@ int SsaModel::rebuild() {
             peak_ = std::max(peak_.value_or(0), pressureAt(liveness, row));
         }
     }
+    discoveries_.reset();
+    noteDiscoveries();
     followSelection();
     return static_cast<int>(rows_.size());
 }
@@ -61,9 +65,32 @@ void SsaModel::followSelection() {
     rangeLast_ = static_cast<int>(rows_.rend() - last) - 1;
 }
 
+void SsaModel::noteDiscoveries() {
+    if (discoveries_ || !workspace().isIrFinished() || workspace().step() == workspace().history().lastStep()) {
+        return;
+    }
+    discoveries_.emplace();
+    const trace::History& history = workspace().history();
+    const ir::NodeId function = workspace().functionNode();
+    for (trace::StepId id(0); id.index < history.steps.size(); ++id.index) {
+        const trace::Step& step = history[id];
+        if (step.kind == trace::StepKind::Divergent && workspace().ir()[step.node].function == function) {
+            discoveries_->emplace(step.value ? text::Ref(step.value) : text::Ref(step.node), id);
+        }
+    }
+}
+
+bool SsaModel::isFoundDivergent(const ir::Row& row) const {
+    if (discoveries_ && discoveries_->contains(row.ref()) && workspace().step() < discoveries_->at(row.ref())) {
+        return false;
+    }
+    const analysis::Divergence& divergence = workspace().translated()->divergence;
+    return row.value ? divergence.of(row.value).has_value()
+                     : row.kind == ir::RowKind::Open && divergence.of(row.node).has_value();
+}
+
 void SsaModel::addAnalysis(Line& line, int index) const {
     const ir::Row& row = rows_[index];
-    const analysis::Divergence& divergence = workspace().translated()->divergence;
     line.isInRange = rangeFirst_ <= index && index <= rangeLast_;
     if (row.value || row.kind == ir::RowKind::BlockLabel) {
         const std::uint32_t pressure = pressureAt(workspace().translated()->liveness, row);
@@ -77,8 +104,7 @@ void SsaModel::addAnalysis(Line& line, int index) const {
     if (index == 0) {
         line.note =
             styled(fmt::format("live vector registers in the margin, about {} at most", *peak_), text::Style::Comment);
-    } else if (row.value ? divergence.of(row.value).has_value()
-                         : row.kind == ir::RowKind::Open && divergence.of(row.node)) {
+    } else if (isFoundDivergent(row)) {
         line.note =
             styled(row.value ? "divergent" : "divergent branch", row.value ? text::Style::Comment : text::Style::Error);
     }

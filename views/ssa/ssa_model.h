@@ -3,10 +3,13 @@
 #include "core/ir/printer.h"
 #include "views/lines/line_model.h"
 
+#include <map>
+#include <optional>
+
 namespace phiscope::views {
 
 /// The IR of the current function at the current step, as text. Once the IR is finished, the gutter has the
-/// registers that are live after each line, and notes say what is divergent.
+/// registers that are live after each line, and notes say what the steps so far have found divergent.
 class SsaModel : public LineModel {
     Q_OBJECT
 
@@ -28,6 +31,8 @@ protected:
 
 private:
     void followSelection();
+    void noteDiscoveries();
+    bool isFoundDivergent(const ir::Row& row) const;
     void addAnalysis(Line& line, int index) const;
 
     std::vector<ir::Row> rows_;
@@ -36,6 +41,8 @@ private:
     /// The lines of the selected value's live range.
     int rangeFirst_ = none;
     int rangeLast_ = none;
+    /// The step that finds each value or construct divergent. It is worked out once the step is not the last.
+    std::optional<std::map<text::Ref, trace::StepId>> discoveries_;
     /// How many edits the rows have seen.
     std::uint32_t edits_ = 0;
 };

@@ -121,6 +121,11 @@ private slots:
         QVERIFY(sheet.count("class=\"blank\"></span>") >= 10);
         QCOMPARE(key.count(QRegularExpression("class=\"blank\">[^<]")), sheet.count("class=\"blank\"></span>"));
 
+        QVERIFY(textOfXml(sheet.sliced(sheet.indexOf("<svg")).section("</svg>", 0, 0).toUtf8() + "</svg>")
+                    .contains(QRegularExpression("φ\\(%\\w+: _+, %\\w+: _+")));
+        const QString swap = dump(sourcePath("resources/examples/swap.spvasm"), "worksheet");
+        QVERIFY(swap.contains("%amber = vec4(1.0, 0.5, 0.15, 1.0)") && swap.contains("--blank:31ch"));
+
         const cli::Finished none =
             cli::run({"dump", sourcePath("resources/lessons/mirror.frag"), "--format", "worksheet"});
         QCOMPARE(none.status, 1);

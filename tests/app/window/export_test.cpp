@@ -1,5 +1,6 @@
 #include "app/window/banner.h"
 #include "app/window/export_menu.h"
+#include "app/window/picture_dialog.h"
 #include "core/spirv/validate.h"
 #include "tests/app/cli_process.h"
 #include "tests/app/window/window_fixture.h"
@@ -25,6 +26,19 @@ class Export : public QObject {
         ui.trigger(action);
         QTRY_COMPARE_WITH_TIMEOUT(exported.count(), 1, 60'000);
         QCOMPARE(exported[0][1].toString(), "");
+    }
+
+    static void exportPicture(WindowFixture& ui, const app::PictureOrder& order, const QString& name) {
+        QSignalSpy exported(&ui.window().exports(), &app::ExportMenu::exported);
+        ui.window().exports().exportPictures(order, ui.pathOf(name));
+        QTRY_COMPARE_WITH_TIMEOUT(exported.count(), 1, 60'000);
+        QCOMPARE(exported[0][1].toString(), "");
+    }
+
+    static std::ptrdiff_t countPixels(const QImage& image, report::Rgb colour) {
+        const QImage plain = image.convertToFormat(QImage::Format_RGB32);
+        const std::span pixels(reinterpret_cast<const QRgb*>(plain.constBits()), plain.sizeInBytes() / sizeof(QRgb));
+        return std::ranges::count(pixels, 0xFF000000 | colour);
     }
 
 private slots:
@@ -56,14 +70,54 @@ private slots:
         WindowFixture ui;
         ui.open(":/examples/ribbons.frag");
         views::GraphPane& graph = ui.part<views::GraphPane>();
-        ui.window().exports().exportPictures({&graph}, ui.pathOf("graph.png"));
+        exportPicture(ui, {&graph}, "graph.png");
         const QImage image(ui.pathOf("graph.png"));
         QVERIFY(image.height() > 2 * graph.canvas().artist()->picture().layout.height);
         ui.trigger("copyGraph");
         QCOMPARE(QApplication::clipboard()->image(), image);
 
-        ui.window().exports().exportPictures({ui.pane("ssa").content(), app::PictureFormat::Svg}, ui.pathOf("ssa.svg"));
+        exportPicture(ui, {ui.pane("ssa").content(), app::PictureFormat::Svg}, "ssa.svg");
         QVERIFY(bytesOf(ui.pathOf("ssa.svg")).contains(">function"));
+    }
+
+    void theWindowGoesOnWhileItsGraphIsWritten() {
+        WindowFixture ui;
+        ui.open(":/examples/ribbons.frag");
+        const app::PictureOrder order{&ui.part<views::GraphPane>(), app::PictureFormat::Pdf};
+        exportPicture(ui, order, "at-rest.pdf");
+        QSignalSpy exported(&ui.window().exports(), &app::ExportMenu::exported);
+        ui.window().exports().exportPictures(order, ui.pathOf("meanwhile.pdf"));
+        QCOMPARE(exported.count(), 0);
+        ui.workspace().seek(trace::StepId(0));
+        ui.open(":/examples/swap.spvasm");
+        QTRY_COMPARE_WITH_TIMEOUT(exported.count(), 1, 60'000);
+        QVERIFY(bytesOf(ui.pathOf("meanwhile.pdf")) == bytesOf(ui.pathOf("at-rest.pdf")));
+    }
+
+    void slidesOfAFollowedVariableTellItsWalks() {
+        WindowFixture ui;
+        ui.open(":/lessons/corners.frag");
+        ui.click("listing", "OpStore %x");
+        ui.trigger("follow");
+        app::PictureOrder order = app::PictureDialog(ui.workspace(), ui.window().panes(), true, &ui.window()).order();
+        const trace::History& history = ui.workspace().history();
+        QCOMPARE(history[order.steps.front()].kind, trace::StepKind::PromoteVariable);
+        QVERIFY(order.steps.back() <= history.lastInside(order.steps.front()));
+        std::erase_if(order.steps,
+                      [&](trace::StepId step) { return history[step].kind != trace::StepKind::WalkFound; });
+        QVERIFY(!order.steps.empty());
+
+        order.format = app::PictureFormat::Png;
+        order.steps.resize(1);
+        exportPicture(ui, order, "frame.png");
+        const QImage frame(ui.pathOf("frame-001.png"));
+        const report::Palette& palette = ui.workspace().palette();
+        QVERIFY2(countPixels(frame.copy(0, 0, 600, 900), palette.stepFill) > 3000, "the source's line is not lit");
+        QVERIFY2(countPixels(frame.copy(1440, 0, 480, 900), palette.raised) > 3000, "the variable is not drawn");
+        QCOMPARE(ui.part<views::GraphPane>().mode(), graph::Mode::Variable);
+        if (const QString folder = qEnvironmentVariable("PHISCOPE_SCREENSHOTS"); !folder.isEmpty()) {
+            QVERIFY(frame.save(folder + "/slide.png"));
+        }
     }
 
     void aSlideOfALargeGraphShowsItsStep() {
@@ -74,11 +128,9 @@ private slots:
             {&ui.part<views::GraphPane>(), app::PictureFormat::Png, {steps.front(), steps.back()}},
             ui.pathOf("frame.png"));
         for (const char* name : {"frame-001.png", "frame-002.png"}) {
-            const QImage frame = QImage(ui.pathOf(name)).convertToFormat(QImage::Format_RGB32);
-            const std::span pixels(reinterpret_cast<const QRgb*>(frame.constBits()),
-                                   frame.sizeInBytes() / sizeof(QRgb));
-            // A lit row at a size that can be read.
-            QVERIFY(std::ranges::count(pixels, 0xFF000000 | ui.workspace().palette().stepFill) > 3000);
+            // A lit row at a size that can be read, to the right of the source.
+            QVERIFY(countPixels(QImage(ui.pathOf(name)).copy(660, 0, 1260, 960), ui.workspace().palette().stepFill) >
+                    3000);
         }
     }
 

@@ -1,13 +1,18 @@
 // The layouts by task, and the command palette.
 
+#include "app/files/project.h"
 #include "app/window/command_palette.h"
 #include "app/window/layouts.h"
 #include "app/window/lesson_pane.h"
+#include "app/window/project_commands.h"
+#include "core/passes/context.h"
 #include "tests/app/window/window_fixture.h"
 #include "tests/support/suite.h"
+#include "views/preview/preview_pane.h"
 #include "views/results/picture_board.h"
 
 #include <QApplication>
+#include <QLabel>
 #include <QMenuBar>
 #include <QPushButton>
 #include <QTest>
@@ -146,6 +151,43 @@ private slots:
         app::MainWindow again;
         again.openWithoutFile();
         QCOMPARE(again.layouts().current(), app::Layout::Translate);
+    }
+
+    void aUsersPassIsOnTheTimelineAndGoesBackwards() {
+        const auto dropAbs = [](passes::Context& context) {
+            context.forEachInstruction([&](ir::ValueId value) {
+                if (context.module()[value].op == ir::Op::FAbs) {
+                    context.replace(value, context.module().operands(value)[0], {"We drop ", value, " on purpose."});
+                }
+            });
+        };
+        WindowFixture ui;
+        ui.document().setOwnPasses({{"signed", "Drop each absolute value", dropAbs}});
+        ui.open(":/examples/ribbons.frag");
+        QCOMPARE(ui.action("passes").iconText(), "promote, signed, dce");
+        QCOMPARE(ui.lineWith("ssa", "fabs"), views::LineModel::none);
+        QVERIFY(!ui.part<views::PreviewPane>().status().contains("Same"));
+
+        const auto& phases = ui.workspace().history().phases;
+        const auto own = std::ranges::find(phases, "signed", &trace::Phase::name);
+        QVERIFY(own != phases.end());
+        ui.workspace().seek(own->last);
+        QVERIFY(ui.window().findChild<QLabel*>("stepSentence")->text().contains("on purpose"));
+        ui.screenshot("own-pass");
+        ui.trigger("backInto");
+        QVERIFY(ui.lineWith("ssa", "fabs") != views::LineModel::none);
+
+        const QString project = ui.pathOf("p.phiscope");
+        ui.window().projects().saveTo(project);
+        QCOMPARE(app::loadShaderFile(project).project->passes, Options().passes);
+    }
+
+    void aStageThatCanNeverRunIsNotTriedAgain() {
+        WindowFixture ui;
+        ui.open(ui.write("a.geom", "#version 450\nlayout(points) in; layout(points, max_vertices = 1) out;\n"
+                                   "void main() { EmitVertex(); }"));
+        QCOMPARE(ui.part<views::PreviewPane>().status(), "Not run.");
+        QVERIFY(!ui.pane("preview").findChild<QWidget*>("retry")->isVisible());
     }
 
     void thePaletteFindsAndRunsACommand() {

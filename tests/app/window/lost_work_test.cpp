@@ -3,6 +3,7 @@
 #include "app/document/editing.h"
 #include "app/files/project.h"
 #include "app/files/text_file.h"
+#include "app/files/whole_file.h"
 #include "app/window/banner.h"
 #include "app/window/lesson_pane.h"
 #include "app/window/project_commands.h"
@@ -66,6 +67,14 @@ public:
 
 QString dataFolder() {
     return QStandardPaths::writableLocation(QStandardPaths::AppLocalDataLocation);
+}
+
+qsizetype childProcessCount() {
+    const QByteArray mark = "\nPPid:\t" + QByteArray::number(QCoreApplication::applicationPid()) + '\n';
+    return std::ranges::count_if(QDir("/proc").entryList({"[0-9]*"}, QDir::Dirs), [&](const QString& process) {
+        QFile status("/proc/" + process + "/status");
+        return status.open(QIODevice::ReadOnly) && status.readAll().contains(mark);
+    });
 }
 
 } // namespace
@@ -233,6 +242,38 @@ private slots:
             ui.write("build/shaders/a.frag", QByteArray(twoStores).replace("3.0", number));
             QTRY_VERIFY_WITH_TIMEOUT(ui.document().file().text.find(number.toStdString()) != std::string::npos, 60'000);
         }
+    }
+
+    void aValidationEndsWithItsFileAndWithItsWindow() {
+        // The validator needs minutes for this.
+        constexpr int depth = 1000;
+        std::string body = "OpBranch %in0\n";
+        for (int level = 0; level < depth; ++level) {
+            body += fmt::format("%in{0} = OpLabel\nOpSelectionMerge %after{0} None\n"
+                                "OpBranchConditional %p %in{1} %after{0}\n",
+                                level, level + 1);
+        }
+        body += fmt::format("%in{} = OpLabel\n", depth);
+        for (int level = depth - 1; level >= 0; --level) {
+            body += fmt::format("OpBranch %after{0}\n%after{0} = OpLabel\n", level);
+        }
+        const QTemporaryDir folder;
+        const QString path = folder.filePath("deep.spvasm");
+        QCOMPARE(app::writeWholeFile(path, QByteArray::fromStdString(assemblyWith(body + "OpReturn"))), "");
+
+        const qsizetype before = childProcessCount();
+        auto document = std::make_unique<app::Document>();
+        const auto startValidating = [&] {
+            document->open(path);
+            QTRY_VERIFY_WITH_TIMEOUT(document->validity() == app::Validity::Checking && childProcessCount() > before,
+                                     60'000);
+        };
+        startValidating();
+        document->open(":/examples/swap.spvasm");
+        QTRY_VERIFY_WITH_TIMEOUT(document->validity() == app::Validity::Valid && childProcessCount() == before, 20'000);
+        startValidating();
+        document.reset();
+        QCOMPARE(childProcessCount(), before);
     }
 
     void aLessonWorksAfterItsExercise() {

@@ -25,10 +25,12 @@ class RandomWindow : public QObject {
     }
 
 private slots:
+    void survivesEveryCommand() { Wanderer(seed_).tour(); }
+
     /// A row for each minute, so that QtTest's limit on a row still catches a window that hangs.
     void survives_data() {
         QTest::addColumn<int>("seconds");
-        for (int row = 1; row <= (minutes_ > 0 ? minutes_ : 2); ++row) {
+        for (int row = 1; row <= std::max(minutes_, 1); ++row) {
             QTest::addRow(minutes_ > 0 ? "minute %d" : "round %d", row) << (minutes_ > 0 ? 60 : 0);
         }
     }

@@ -114,6 +114,87 @@ private slots:
         QTRY_COMPARE(labelOf(ui, "score"), "2/3 right");
     }
 
+    void aQuestionIsNotGivenAway() {
+        WindowFixture ui;
+        ui.open(":/lessons/stripes.frag");
+        ui.trigger("first");
+        ui.show("predict");
+        views::PredictPane& pane = ui.part<views::PredictPane>();
+        const views::GraphCanvas& canvas = ui.part<views::GraphPane>().canvas();
+        const auto litEdges = [&] {
+            std::vector<graph::Edge> lit = canvas.artist()->picture().diagram.edges;
+            std::erase_if(lit, [&](const graph::Edge& edge) {
+                return canvas.artist()->lighting().of(edge) == views::Light::None;
+            });
+            return lit;
+        };
+        pane.start(report::Question::Kind::Branch);
+        ui.settle();
+        QCOMPARE(litEdges().size(), 1U);
+        QVERIFY(litEdges()[0].source == pane.prompt()->from && litEdges()[0].target == pane.prompt()->to);
+
+        pane.start(report::Question::Kind::PhiBlock);
+        ui.settle();
+        const graph::Diagram& diagram = canvas.artist()->picture().diagram;
+        for (graph::BoxId id(0); id.index < diagram.boxes.size(); ++id.index) {
+            QCOMPARE(canvas.artist()->lighting().of(id), views::Light::None);
+            for (graph::Place place{id, 0}; place.row < diagram[id].rows.size(); ++place.row) {
+                QVERIFY(canvas.artist()->isMade(place));
+            }
+        }
+
+        ui.trigger("last");
+        pane.start(report::Question::Kind::Branch);
+        QVERIFY(pane.prompt() == nullptr && !canvas.asked());
+        QCOMPARE(ui.workspace().step(), ui.workspace().history().lastStep());
+    }
+
+    void divergenceIsMarkedOnlyOnceItIsFound() {
+        WindowFixture ui;
+        ui.open(":/lessons/8-leaving-ssa.md");
+        const auto marked = [&] {
+            const views::LineModel& lines = ui.lines("ssa").lines();
+            int count = 0;
+            for (int index = 0; index < lines.lineCount(); ++index) {
+                count += lines.lineAt(index).note.text().starts_with("divergent") ? 1 : 0;
+            }
+            return count;
+        };
+        QCOMPARE(marked(), 0);
+        ui.trigger("nextPage");
+        QCOMPARE(marked(), 3);
+    }
+
+    void aLessonFollowsItsFileAndFitsItsPictures() {
+        WindowFixture ui;
+        QImage wide(3000, 300, QImage::Format_RGB32);
+        wide.fill(Qt::darkCyan);
+        QVERIFY(wide.save(ui.pathOf("wide.png")));
+        const QByteArray start = "## One\n```phiscope\nshader: :/lessons/stripes.frag\n```\n## Two\n";
+        ui.open(ui.write("mine.md", start + "Before\n"));
+        ui.trigger("nextPage");
+        ui.write("mine.md", start + "After\n\n![A band](wide.png)\n");
+        const auto& page = ui.view<QTextBrowser>("lesson");
+        QTRY_VERIFY(page.toPlainText().contains("After"));
+        const auto picture = page.document()->resource(QTextDocument::ImageResource, QUrl("wide.png")).value<QImage>();
+        QVERIFY(picture.width() > 200 && picture.width() < page.viewport()->width());
+    }
+
+    void presentsALessonWithThePanesThatItNames() {
+        WindowFixture ui;
+        ui.open(":/lessons/4-variables-to-phis.md");
+        ui.trigger("present");
+        QVERIFY(ui.window().isFullScreen());
+        ui.press(Qt::Key_PageDown);
+        ui.press(Qt::Key_Right);
+        QCOMPARE(ui.part<app::LessonPane>().page(), 2U);
+        QCOMPARE(panesInSight(ui), (QStringList{"source", "graph", "phis", "lesson"}));
+        ui.screenshot("presentation-of-a-lesson");
+        ui.trigger("present");
+        ui.press(Qt::Key_PageDown);
+        QCOMPARE(ui.part<app::LessonPane>().page(), 2U);
+    }
+
     void followsAVariableAndComparesWithTheFrontier() {
         WindowFixture ui;
         ui.open(":/lessons/corners.frag");
@@ -145,7 +226,8 @@ private slots:
         QVERIFY(ui.part<views::GraphPane>().canvas().artist()->picture().layout.metrics.rowHeight >= 20);
         ui.trigger("show_phis");
         QCOMPARE(panesInSight(ui), (QStringList{"graph", "phis"}));
-        QCOMPARE(ui.window().size(), QSize(1440, 900));
+        ui.press(Qt::Key_PageUp);
+        QVERIFY(ui.workspace().step() != ui.workspace().history().lastStep());
         ui.screenshot("presentation");
         ui.trigger("secondView");
         QCOMPARE(panesInSight(ui), QStringList("graph"));
@@ -153,6 +235,7 @@ private slots:
         QCOMPARE(panesInSight(ui), before);
         QCOMPARE(views::codeFont().pixelSize(), 12);
         QTRY_COMPARE(ui.pane("graph").geometry(), place);
+        QVERIFY(!ui.window().isFullScreen());
     }
 
     void theShortcutSheetListsEveryKey() {

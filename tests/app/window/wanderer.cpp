@@ -126,15 +126,42 @@ void Wanderer::openFile() {
     ui_.document().open(path);
 }
 
-void Wanderer::giveCommand() {
-    QList<QAction*> commands = ui_.window().findChildren<QAction*>();
-    commands.removeIf([](const QAction* action) {
-        return !action->isEnabled() || !action->isVisible() || action->isSeparator() ||
-               action->menu<QMenu*>() != nullptr || action->objectName() == "quit";
+QList<QAction*> Wanderer::commands() {
+    QList<QAction*> found = ui_.window().findChildren<QAction*>();
+    found.removeIf([](const QAction* action) {
+        return action->isSeparator() || action->menu<QMenu*>() != nullptr || action->objectName() == "quit";
     });
-    QAction* command = oneOf(commands);
-    say("command " + command->text().remove(u'&') + " (" + command->objectName() + ")");
-    command->trigger();
+    return found;
+}
+
+void Wanderer::give(QAction& command) {
+    say("command " + command.text().remove(u'&') + " (" + command.objectName() + ")");
+    command.trigger();
+}
+
+void Wanderer::giveCommand() {
+    QList<QAction*> possible = commands();
+    possible.removeIf([](const QAction* action) { return !action->isEnabled() || !action->isVisible(); });
+    give(*oneOf(possible));
+}
+
+void Wanderer::tour() {
+    const QList<QAction*> all = commands();
+    std::vector<QPointer<QAction>> left(all.begin(), all.end());
+    std::ranges::shuffle(left, random_);
+    // What cannot be given yet gets another turn, after the others have changed the window.
+    for (int turn = 0; turn < 2; ++turn) {
+        for (const QPointer<QAction>& command : std::exchange(left, {})) {
+            if (command != nullptr && command->isEnabled() && command->isVisible()) {
+                ++moves_;
+                give(*command);
+                QTest::qWait(below(3) * 5);
+            } else {
+                left.push_back(command);
+            }
+        }
+        check();
+    }
 }
 
 void Wanderer::showPane() {

@@ -18,6 +18,8 @@ public:
     Wanderer& operator=(const Wanderer&) = delete;
 
     void move();
+    /// Shows every pane and gives every command, in an order of its own, each if it can be given when its turn comes.
+    void tour();
     /// Lets the window settle, and checks that what it shows belongs to one module.
     void check();
 
@@ -33,6 +35,8 @@ private:
     QWidget* anyControl();
 
     void openFile();
+    QList<QAction*> commands();
+    void give(QAction& command);
     void giveCommand();
     void showPane();
     void click();
