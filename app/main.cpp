@@ -1,9 +1,11 @@
 #include "app/files/plugins.h"
+#include "app/window/chain_commands.h"
 #include "app/window/main_window.h"
 #include "core/source/glsl.h"
 
 #include <QApplication>
 #include <QCommandLineParser>
+#include <QFileInfo>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -50,8 +52,9 @@ int main(int argc, char** argv) {
     arguments.addPositionalArgument(
         "FILE",
         "SPIR-V as a binary, in hex or as assembly, GLSL, HLSL, a project or a lesson. Without one, your "
-        "unsaved edits or an example open.",
-        "[FILE]");
+        "unsaved edits or an example open. Several, or a folder of them, open as a chain in which to find a "
+        "miscompile.",
+        "[FILE...]");
     arguments.addOptions({{"stage", "The stage of GLSL or HLSL, such as vert, frag or comp.", "STAGE"},
                           {"I", "Look for included files here too.", "FOLDER"},
                           {"D", "Define a macro in GLSL or HLSL.", "NAME[=VALUE]"},
@@ -60,9 +63,6 @@ int main(int argc, char** argv) {
     arguments.addHelpOption();
     arguments.addVersionOption();
     arguments.process(application);
-    if (arguments.positionalArguments().size() > 1) {
-        arguments.showHelp(2);
-    }
     const phiscope::source::CompileOptions options = compileOptionsOf(arguments);
     std::vector<phiscope::passes::Definition> ownPasses;
     try {
@@ -81,6 +81,9 @@ int main(int argc, char** argv) {
     window.document().setOwnPasses(std::move(ownPasses));
     if (arguments.positionalArguments().isEmpty()) {
         window.openWithoutFile();
+    } else if (arguments.positionalArguments().size() > 1 ||
+               QFileInfo(arguments.positionalArguments().front()).isDir()) {
+        window.chains().open(arguments.positionalArguments(), options);
     } else {
         window.document().open(arguments.positionalArguments().front(), options);
     }

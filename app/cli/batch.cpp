@@ -1,9 +1,9 @@
 #include "app/cli/batch.h"
 
 #include "app/cli/output.h"
-#include "core/source/glsl.h"
+#include "app/files/chain_files.h"
 
-#include <QDirIterator>
+#include <QDir>
 #include <QThread>
 
 #include <algorithm>
@@ -14,29 +14,11 @@
 namespace phiscope::cli {
 namespace {
 
-bool isShaderName(const QString& name) {
-    return name.endsWith(".phiscope") || name.endsWith(".spv", Qt::CaseInsensitive) ||
-           name.endsWith(".spvasm", Qt::CaseInsensitive) || source::looksLikeGlsl({}, name.toStdString()) ||
-           source::looksLikeHlsl({}, name.toStdString());
-}
-
-std::vector<std::string> shadersInFolder(const std::string& path) {
-    std::vector<std::string> files;
-    QDirIterator entries(QString::fromStdString(path), QDir::Files, QDirIterator::Subdirectories);
-    while (!path.empty() && entries.hasNext()) {
-        if (const QFileInfo entry = entries.nextFileInfo(); isShaderName(entry.fileName())) {
-            files.push_back(entry.filePath().toStdString());
-        }
-    }
-    std::ranges::sort(files);
-    return files;
-}
-
 /// Paths by their names from the top of the tree.
 std::map<std::string, std::string> shadersByName(const std::string& tree) {
     const QDir top(QString::fromStdString(tree));
     std::map<std::string, std::string> paths;
-    for (const std::string& path : shadersInFolder(tree)) {
+    for (const std::string& path : app::shadersInFolder(tree)) {
         paths[top.relativeFilePath(QFileInfo(QString::fromStdString(path)).absoluteFilePath()).toStdString()] = path;
     }
     return paths;
@@ -57,7 +39,7 @@ FileReport emptyFolderReport(const std::string& path, Status status) {
 std::vector<std::string> shadersUnder(const std::vector<std::string>& paths) {
     std::vector<std::string> files;
     for (const std::string& path : paths) {
-        const std::vector<std::string> inside = shadersInFolder(path);
+        const std::vector<std::string> inside = app::shadersInFolder(path);
         files.insert(files.end(), inside.begin(), inside.end());
         if (inside.empty()) {
             files.push_back(path);

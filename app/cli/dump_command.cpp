@@ -90,7 +90,8 @@ private:
             .isOnlyThatFunction = !function_.empty(),
             .scheme = isDark_ ? report::Scheme::Dark : report::Scheme::Light,
             .inputs = saved.inputs,
-            .entryPoint = settings.entryPoint};
+            .entryPoint = settings.entryPoint,
+            .chain = saved.chain};
         for (const spirv::FunctionId fallback :
              {translation.history.functionOf(translation.current), saved.function, subject.mainFunction()}) {
             request.function = request.function ? request.function : fallback;

@@ -3,7 +3,6 @@
 #include "app/cli/output.h"
 #include "app/files/chain_files.h"
 #include "core/reduce/reduce.h"
-#include "core/spirv/listing.h"
 #include "core/workbench/input_file.h"
 
 #include <fmt/format.h>
@@ -95,12 +94,7 @@ private:
             writeOutput(output_, {reinterpret_cast<const char*>(module.words().data()), module.words().size_bytes()});
             return;
         }
-        const spirv::Listing listing(module);
-        std::string text = fmt::format("; Version: {}.{}\n", module.version().major, module.version().minor);
-        for (std::size_t at = 0; at < module.instructions().size(); ++at) {
-            text += listing.line(spirv::InstructionId(at), spirv::IdSpelling::Numbers).text() + '\n';
-        }
-        writeOutput(output_, text);
+        writeOutput(output_, app::assemblyOf(module));
     }
 
     void finish(const spirv::Module& original, const reduce::Reduction& reduction) const {

@@ -1,6 +1,8 @@
 #include "app/export/dump_formats.h"
 
+#include "app/export/blame_report.h"
 #include "app/files/png.h"
+#include "app/files/project_chain.h"
 #include "app/worker_link/worker_gpu.h"
 #include "app/worker_link/worker_graph.h"
 #include "core/exports/drawing.h"
@@ -76,8 +78,14 @@ std::string graphOf(const exports::Subject& subject, const DumpRequest& request,
 
 std::string contentOf(exports::Subject& subject, const DumpRequest& request) {
     worker::Process process;
+    const blame::Result* blamed = request.chain && request.chain->result ? &*request.chain->result : nullptr;
+    const auto reportAs = [&](ReportFormat format) {
+        worker::Gpu driver(process);
+        return blameReport(request.chain->links, *blamed, format, {.device = driver.runner()}).toStdString();
+    };
     switch (request.format) {
-    case DumpFormat::Html: return pageOf(subject, request, process);
+    case DumpFormat::Html:
+        return blamed != nullptr && blamed->finding ? reportAs(ReportFormat::Html) : pageOf(subject, request, process);
     case DumpFormat::Dot:
     case DumpFormat::Svg: return graphOf(subject, request, process);
     case DumpFormat::Worksheet:
@@ -88,7 +96,12 @@ std::string contentOf(exports::Subject& subject, const DumpRequest& request) {
         request.views, request.isOnlyThatFunction ? subject.finishedIr.functions()[request.function.index].name : "",
         subject.messages};
     std::ranges::transform(subject.notes, std::back_inserter(options.notes), &report::PlacedNote::note);
-    return (request.format == DumpFormat::Json ? report::dumpJson : report::dumpText)(subject.translation, options);
+    if (request.format == DumpFormat::Json) {
+        return report::dumpJson(subject.translation, options);
+    }
+    const report::DumpViews& views = request.views;
+    const bool hasReport = blamed != nullptr && views.listing && views.tree && views.phis && views.ssa;
+    return (hasReport ? reportAs(ReportFormat::Text) + '\n' : "") + report::dumpText(subject.translation, options);
 }
 
 } // namespace

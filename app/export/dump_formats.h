@@ -11,6 +11,8 @@
 
 namespace phiscope::app {
 
+struct ProjectChain;
+
 enum class DumpFormat : std::uint8_t { Text, Json, Html, Dot, Svg, Worksheet, Answers };
 
 /// By format, as `--format` takes them.
@@ -31,6 +33,8 @@ struct DumpRequest {
     /// For the preview of a page.
     gpu::Inputs inputs;
     std::string entryPoint;
+    /// If its search has ended, a text of all views starts with its report, and with a finding the page is that report.
+    std::shared_ptr<const ProjectChain> chain;
 };
 
 /// In UTF-8. It starts a worker process if it needs one, and any thread may call it. Throws Error or worker::Failure.

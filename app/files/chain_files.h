@@ -7,6 +7,12 @@
 
 namespace phiscope::app {
 
+/// The shaders and projects in a folder and below it, told by their endings and sorted by their paths.
+std::vector<std::string> shadersInFolder(const std::string& path);
+
+/// With its ids as numbers, as a finding names them.
+std::string assemblyOf(const spirv::Module& module);
+
 /// A file that gave no module makes a link that says why.
 blame::Link linkOf(const ShaderFile& file);
 

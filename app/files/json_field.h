@@ -24,6 +24,8 @@ public:
     JsonField operator[](const std::string& key) const;
     std::vector<JsonField> items() const;
 
+    /// As JSON again, for a reader of its own.
+    std::string written() const { return value_->dump(); }
     std::string text() const;
     bool flag() const;
     double number() const;

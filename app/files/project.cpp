@@ -2,6 +2,7 @@
 
 #include "app/files/json_field.h"
 #include "app/files/png.h"
+#include "app/files/project_chain_json.h"
 #include "core/passes/passes.h"
 #include "core/spirv/validate.h"
 
@@ -195,7 +196,10 @@ Project readFields(const JsonField& json) {
     project.passes = json["passes"].blaming(
         [&] { return passes::parsePassList(passNames.empty() ? "none" : fmt::to_string(fmt::join(passNames, ","))); });
     project.environment = json["environment"].text();
-    project.inputs = readInputs(json["inputs"]);
+    project.inputs = json.has("inputSet") ? inputSetFromJson(json["inputSet"]) : readInputs(json["inputs"]);
+    if (json.has("chain")) {
+        project.chain = std::make_shared<ProjectChain>(chainFromJson(json["chain"], project.module));
+    }
     for (const JsonField& note : json["notes"].items()) {
         project.notes.push_back(
             {readAnchor(note["anchor"]), note["label"].text(), note["text"].text(), note["orphan"].flag()});
@@ -219,15 +223,20 @@ QByteArray writeProject(const Project& project) {
     for (const Project::Breakpoint& breakpoint : project.breakpoints) {
         breakpoints.push_back({{"text", breakpoint.text}, {"on", breakpoint.isOn}});
     }
-    const Json json = {{"format", "phiscope-project"},
-                       {"version", Project::formatVersion},
-                       {"passes", project.passes},
-                       {"environment", project.environment},
-                       {"notes", notes},
-                       {"breakpoints", breakpoints},
-                       {"place", writePlace(project)},
-                       {"inputs", write(project.inputs)},
-                       {"module", writeModule(project)}};
+    const bool hasInputSet = needsInputSet(project.inputs);
+    Json json = {
+        {"format", "phiscope-project"},
+        {"version", hasInputSet || project.chain ? Project::formatVersion : 1},
+        {"passes", project.passes},
+        {"environment", project.environment},
+        {"notes", notes},
+        {"breakpoints", breakpoints},
+        {"place", writePlace(project)},
+        {hasInputSet ? "inputSet" : "inputs", hasInputSet ? inputSetToJson(project.inputs) : write(project.inputs)},
+        {"module", writeModule(project)}};
+    if (project.chain) {
+        json["chain"] = chainToJson(*project.chain);
+    }
     return QByteArray::fromStdString(json.dump(1, ' ', false, Json::error_handler_t::replace) + '\n');
 }
 

@@ -10,9 +10,12 @@
 
 namespace phiscope::app {
 
+struct ProjectChain;
+
 struct Project {
     /// Raise it for any change that an older release would misread, and go on reading the older ones.
-    static constexpr int formatVersion = 1;
+    /// A project that has neither a chain nor more than edits among its inputs is still written as version 1.
+    static constexpr int formatVersion = 2;
 
     struct Breakpoint {
         std::string text;
@@ -28,7 +31,6 @@ struct Project {
     std::string source;
     std::vector<std::string> passes;
     std::string environment;
-    /// The time, the mesh, the values, the textures and the vertex shader.
     gpu::Inputs inputs;
     std::vector<report::Note> notes;
     std::vector<Breakpoint> breakpoints;
@@ -39,6 +41,9 @@ struct Project {
     std::optional<report::Anchor> step;
     std::optional<report::Anchor> selection;
     graph::Choice graph;
+
+    /// Null if the module was compared with nothing.
+    std::shared_ptr<const ProjectChain> chain;
 };
 
 QByteArray writeProject(const Project& project);

@@ -1,6 +1,7 @@
 #include "app/window/export_menu.h"
 
 #include "app/document/document.h"
+#include "app/window/chain_commands.h"
 #include "app/window/commands.h"
 #include "app/window/panes.h"
 #include "app/window/picture_dialog.h"
@@ -73,7 +74,9 @@ void ExportMenu::exportDump(DumpFormat format, const QString& path, report::Dump
                                   .neighbourhood = graph.neighbourhood(),
                                   .selection = workspace.selection(),
                                   .scheme = workspace.scheme(),
-                                  .inputs = panes_.view<views::PreviewPane>().inputs()};
+                                  .inputs = panes_.view<views::PreviewPane>().inputs(),
+                                  // The page that steps stays that: the report has a command of its own.
+                                  .chain = format == DumpFormat::Text ? captureChain(panes_) : nullptr};
         start(path, dumpOf(workspace, document_.file().shaderName(), request));
     }
 }

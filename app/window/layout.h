@@ -46,7 +46,7 @@ inline constexpr std::array<LayoutSpec, 6> layoutSpecs{{
      "compare",
      QT_TRANSLATE_NOOP("Layout", "Compare"),
      QT_TRANSLATE_NOOP("Layout", "What did my compiler change, and where is it first wrong?"),
-     {{{24, 60}, {68, 60}, {32, 44}}}},
+     {{{24, 60}, {69, 60}, {31, 58}}}},
     {Layout::Machine,
      "machine",
      QT_TRANSLATE_NOOP("Layout", "Machine"),

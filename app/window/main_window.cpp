@@ -4,6 +4,7 @@
 #include "app/document/examples.h"
 #include "app/window/appearance.h"
 #include "app/window/banner.h"
+#include "app/window/chain_commands.h"
 #include "app/window/command_palette.h"
 #include "app/window/commands.h"
 #include "app/window/editing_commands.h"
@@ -47,6 +48,7 @@
 #include <QMimeData>
 #include <QScreen>
 #include <QSettings>
+#include <QToolBar>
 #include <QToolButton>
 
 namespace phiscope::app {
@@ -79,6 +81,9 @@ MainWindow::MainWindow() : player_(document_.workspace()) {
     editingCommands_ = new EditingCommands(*editing_, *fileMenu_, fileMenu_->findChild<QAction*>("beforeExport"), this);
     projects_ =
         new ProjectCommands(document_, *panes_, *fileMenu_, fileMenu_->findChild<QAction*>("beforeExport"), this);
+    // After the projects, which give the preview a project's inputs before its chain is restored.
+    chains_ = new ChainCommands(document_, *panes_, *layouts_, this);
+    exportMenu_->insertAction(exportMenu_->actions().at(2), chains_->reportAction());
     teachMenu_ = new TeachMenu(document_, *panes_, *layouts_, this);
     stepMenu_ = new StepMenu(workspace, player_, this);
     functions_ = new FunctionPicker(workspace);
@@ -92,6 +97,7 @@ MainWindow::MainWindow() : player_(document_.workspace()) {
     setStatusBar(status_);
     addMenus();
     bars_ = new ToolBars(document_, *layouts_, functions_, search_, banner_, this);
+    chains_->addTimeline(findChild<QToolBar*>("messages"));
     setScheme(scheme);
 
     connect(&document_, &Document::opened, this, &MainWindow::showFile);
@@ -164,6 +170,8 @@ void MainWindow::connectReports() {
     const auto say = [this](const QString& message) { banner_->say(message); };
     connect(editing_, &Editing::troubled, this, say);
     connect(projects_, &ProjectCommands::troubled, this, say);
+    connect(chains_, &ChainCommands::troubled, this, say);
+    connect(chains_, &ChainCommands::remarked, status_, &StatusBar::remark);
     connect(&panes_->view<LessonPane>(), &LessonPane::troubled, this, say);
     connect(&document_, &Document::refused, this, say);
     connect(&document_, &Document::aboutToOpen, this, [this] { banner_->say({}); });
@@ -377,7 +385,15 @@ void MainWindow::dropEvent(QDropEvent* event) {
     // A file manager that was told of a move would delete the file.
     event->setDropAction(Qt::CopyAction);
     event->accept();
-    document_.open(droppedFile(*event));
+    QStringList paths;
+    for (const QUrl& url : event->mimeData()->urls()) {
+        paths << url.toLocalFile();
+    }
+    if (paths.size() > 1 || QFileInfo(droppedFile(*event)).isDir()) {
+        chains_->openSorted(paths);
+    } else {
+        document_.open(droppedFile(*event));
+    }
 }
 
 } // namespace phiscope::app

@@ -9,6 +9,7 @@
 namespace phiscope::app {
 
 class Banner;
+class ChainCommands;
 class Editing;
 class EditingCommands;
 class ExportMenu;
@@ -39,6 +40,7 @@ public:
     Panes& panes() { return *panes_; }
     Layouts& layouts() { return *layouts_; }
     ExportMenu& exports() { return *exportMenu_; }
+    ChainCommands& chains() { return *chains_; }
     ProjectCommands& projects() { return *projects_; }
 
     /// Opens the newest unsaved edits, or else the first example, which a new user sees in the Welcome layout.
@@ -79,6 +81,7 @@ private:
     EditingCommands* editingCommands_;
     StepMenu* stepMenu_;
     ProjectCommands* projects_;
+    ChainCommands* chains_;
     TeachMenu* teachMenu_;
     FunctionPicker* functions_;
     SearchBox* search_;

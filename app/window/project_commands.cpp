@@ -2,6 +2,7 @@
 
 #include "app/document/document.h"
 #include "app/document/exports.h"
+#include "app/window/chain_commands.h"
 #include "app/window/commands.h"
 #include "app/window/panes.h"
 #include "views/common/breakpoints.h"
@@ -69,7 +70,8 @@ Project ProjectCommands::capture() const {
                     .inputs = panes_.view<views::PreviewPane>().inputs(),
                     .notes = workspace.notes().stored(),
                     .function = workspace.function(),
-                    .graph = panes_.view<views::GraphPane>().choice()};
+                    .graph = panes_.view<views::GraphPane>().choice(),
+                    .chain = captureChain(panes_)};
     for (const views::Breakpoints::Entry& entry : workspace.breakpoints().all()) {
         project.breakpoints.push_back({entry.text, entry.isOn});
     }

@@ -35,7 +35,8 @@ std::vector<Tool> toolsOf(Layout layout) {
         return {{}, {"runPick", Text},        {"runDrop", Text},
                 {}, {"runToSelection", Text}, {"runToNextNan", Text, ToolBars::tr("Next NaN")},
                 {}, {"passes", Text}};
-    case Layout::Compare: return {{}, {"compareWith", Text}, {"endComparison", Text}};
+    case Layout::Compare:
+        return {{}, {"findMiscompile", Text}, {"compareWith", Text}, {}, {"openModule", Text}, {"endComparison", Text}};
     case Layout::Machine: return {{}, {"registerPeak", Text}, {"loweringSteps", Text}, {}, {"passes", Text}};
     case Layout::Learn:
         return {{},

@@ -23,7 +23,7 @@ WelcomePane::WelcomePane(QWidget* parent) : QWidget(parent) {
     ways->addWidget(
         makeWayIn("lesson_1", tr("Take the first lesson"), tr("From reading SPIR-V to SSA, page by page.")));
     ways->addWidget(
-        makeWayIn("compareWith", tr("Find a miscompile"), tr("Where a compiler first gets a shader wrong.")));
+        makeWayIn("findMiscompile", tr("Find a miscompile"), tr("Where a compiler first gets a shader wrong.")));
     ways->addWidget(makeWayIn("open", tr("Open a file"), tr("SPIR-V, GLSL or HLSL. Or drop it on the window.")));
 
     QLabel* hint = makeParagraph(tr("Edit the source, and the picture follows. Click a pixel to see how it was "

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <map>
+#include <utility>
 
 namespace phiscope::compare {
 
@@ -20,6 +22,26 @@ std::array<std::string, 2> labelsFor(const std::string& firstPath, const std::st
         return slash == std::string::npos ? path : path.substr(slash + 1);
     };
     return {endOf(first), endOf(second)};
+}
+
+std::vector<std::string> labelsFor(std::span<const std::string> paths) {
+    std::vector<std::string> labels;
+    std::map<std::string, std::size_t> lastOfName;
+    for (const std::string& path : paths) {
+        const std::size_t at = labels.size();
+        const auto [namesake, isNew] =
+            lastOfName.try_emplace(labels.emplace_back(std::filesystem::path(path).filename()), at);
+        if (isNew) {
+            continue;
+        }
+        const std::size_t earlier = std::exchange(namesake->second, at);
+        const auto [itsLabel, ownLabel] = labelsFor(paths[earlier], path);
+        labels[at] = ownLabel;
+        if (itsLabel.size() > labels[earlier].size()) {
+            labels[earlier] = itsLabel;
+        }
+    }
+    return labels;
 }
 
 } // namespace phiscope::compare

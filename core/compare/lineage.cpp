@@ -55,6 +55,30 @@ Lineage::Lineage(const spirv::Module& first, const spirv::Module& second, const 
             pair(InstructionId(at), InstructionId(before.index + 1));
         }
     }
+    pairReplacements(first, second);
+}
+
+/// A value that is gone, as a load or a copy, lives on in whatever its user takes in its place.
+void Lineage::pairReplacements(const spirv::Module& first, const spirv::Module& second) {
+    // From the end, so that the operands of what was just paired are looked at too.
+    for (std::size_t at = first.instructions().size(); at-- > 0;) {
+        const InstructionId partner = counterparts_[First][at];
+        const spirv::Instruction& ours = first.instructions()[at];
+        if (!partner || second[partner].opcode() != ours.opcode() ||
+            !std::ranges::equal(second[partner].operandKinds(), ours.operandKinds())) {
+            continue;
+        }
+        for (std::size_t index = 0; index < ours.operands().size(); ++index) {
+            if (ours.operandKinds()[index] != spirv::WordKind::Id) {
+                continue;
+            }
+            const InstructionId gone = first.definition(ours.operand(index));
+            const InstructionId heir = second.definition(second[partner].operand(index));
+            if (gone && heir && !counterparts_[First][gone.index]) {
+                pair(gone, heir);
+            }
+        }
+    }
 }
 
 InstructionId Lineage::counterpart(Side side, InstructionId instruction) const {

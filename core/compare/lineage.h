@@ -16,6 +16,7 @@ public:
 
 private:
     void pair(spirv::InstructionId first, spirv::InstructionId second);
+    void pairReplacements(const spirv::Module& first, const spirv::Module& second);
 
     std::array<std::vector<spirv::InstructionId>, 2> counterparts_;
 };

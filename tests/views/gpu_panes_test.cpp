@@ -15,20 +15,20 @@
 #include <QAbstractItemModelTester>
 #include <QAction>
 #include <QComboBox>
+#include <QDir>
 #include <QDoubleSpinBox>
+#include <QJsonDocument>
+#include <QJsonValue>
+#include <QLabel>
+#include <QMenu>
 #include <QPlainTextEdit>
+#include <QSignalSpy>
 #include <QSlider>
 #include <QTemporaryDir>
 #include <QTest>
 #include <QToolButton>
 #include <QTreeWidget>
 
-#include <QDir>
-#include <QJsonDocument>
-#include <QJsonValue>
-#include <QLabel>
-#include <QMenu>
-#include <QSignalSpy>
 #include <csignal>
 
 namespace phiscope::views {
@@ -419,5 +419,4 @@ PHISCOPE_TEST_SUITE(GpuPanesTest)
 
 } // namespace phiscope::views
 
-#include "app/files/input_files.h"
 #include "gpu_panes_test.moc"

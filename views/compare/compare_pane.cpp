@@ -1,18 +1,19 @@
 #include "views/compare/compare_pane.h"
 
+#include "core/compare/comparable.h"
 #include "core/passes/passes.h"
+#include "views/common/gpu_pane.h"
 #include "views/common/styled_painter.h"
 #include "views/common/workspace.h"
+#include "views/compare/chain_form.h"
+#include "views/compare/link_words.h"
+#include "views/compare/pane_actions.h"
+#include "views/compare/plain_label.h"
 #include "views/compare/side_model.h"
 #include "views/lines/line_view.h"
-#include "views/results/device_run.h"
-#include "views/results/result_view.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
-#include <QFileDialog>
-#include <QLabel>
-#include <QPushButton>
 #include <QScrollBar>
 #include <QSplitter>
 #include <QToolButton>
@@ -23,150 +24,90 @@ namespace {
 using compare::First;
 using compare::Second;
 
-class StopWhenCancelled : public Observer {
-public:
-    explicit StopWhenCancelled(const LatestJob::Ticket& ticket) : ticket_(ticket) {}
-
-    Action onStep(const trace::Step& /*step*/, const Translation& /*state*/) override {
-        return ticket_.isCancelled() ? Action::Stop : Action::Continue;
+/// Cuts the lines that `isWanted` picks out of the runs that are left out.
+std::vector<compare::Passage> alsoShowing(const std::vector<compare::Passage>& passages,
+                                          const std::function<bool(std::size_t)>& isWanted) {
+    std::vector<compare::Passage> result;
+    for (const compare::Passage& passage : passages) {
+        const std::size_t end = passage.line + std::max<std::size_t>(passage.skipped, 1);
+        for (std::size_t line = passage.line; line < end;) {
+            std::size_t hidden = 0;
+            while (line + hidden < end && !isWanted(line + hidden)) {
+                ++hidden;
+            }
+            result.push_back({line, hidden > 1 ? hidden : 0});
+            line += std::max<std::size_t>(hidden, 1);
+        }
     }
-
-private:
-    const LatestJob::Ticket& ticket_;
-};
-
-/// Throws Error unless all of it is translated.
-Translation translateWhole(std::shared_ptr<const spirv::Module> module, const Options& options, const QString& name,
-                           const LatestJob::Ticket& ticket) {
-    StopWhenCancelled observer(ticket);
-    Translation translation = translate(std::move(module), options, &observer);
-    if (translation.stopped || !gpu::isWhole(translation)) {
-        const auto fault = std::ranges::find(translation.diagnostics, Severity::Error, &Diagnostic::severity);
-        throw Error(name.toStdString() + " cannot be translated" +
-                    (fault != translation.diagnostics.end() ? ": " + fault->message : ""));
-    }
-    return translation;
-}
-
-QLabel* makePlainLabel(const QString& text = {}) {
-    auto* label = new QLabel(text);
-    label->setTextFormat(Qt::PlainText);
-    label->setMinimumWidth(1);
-    return label;
+    return result;
 }
 
 } // namespace
 
-/// The two shaders as they run, kept from task to task. It is for the queue's thread alone.
-class ComparePane::Pairing {
-public:
-    explicit Pairing(std::array<Translation, 2> translations) : translations_(std::move(translations)) {}
-
-    DeviceRun run(const gpu::Runner& runner, const GpuSubject& subject, const gpu::Inputs& inputs) {
-        const gpu::SpecValues specValues = gpu::specValuesOf(inputs);
-        if (shaders_.empty() || subject.entry != entry_ || specValues != specValues_) {
-            const gpu::EntryChoice other = gpu::counterpartOf(subject.entry, *translations_[Second].spirv);
-            shaders_ = {gpu::originalOrEmitted(translations_[First], subject.entry, specValues),
-                        gpu::originalOrEmitted(translations_[Second], other, specValues)};
-            entry_ = subject.entry;
-            specValues_ = specValues;
-        }
-        return {workbench::renderPair(runner, shaders_[First], shaders_[Second], inputs), subject};
-    }
-
-    /// After a run.
-    gpu::Verdict verify(const gpu::Runner& runner) const {
-        return gpu::verifyPair(runner, shaders_.at(First), shaders_.at(Second));
-    }
-
-private:
-    std::array<Translation, 2> translations_;
-    gpu::EntryChoice entry_;
-    std::map<spirv::Word, std::string> specValues_;
-    std::vector<gpu::Shader> shaders_;
-};
-
-struct ComparePane::Compared {
-    std::shared_ptr<const compare::Comparison> comparison;
-    std::shared_ptr<Pairing> pairing;
-    /// Or why there is none.
-    std::string verdict;
-};
-
-ComparePane::ComparePane(Workspace& workspace, std::unique_ptr<GpuQueue> queue, ShaderLoader loader, QWidget* parent)
-    : GpuPane(workspace, std::move(queue), parent), loader_(std::move(loader)), pages_(new QStackedWidget),
-      verdict_(makePlainLabel()), otherName_(makePlainLabel()), passes_(new QComboBox),
-      results_(new ResultView(workspace)) {
+ComparePane::ComparePane(Workspace& workspace, ChainSession& session, QWidget* parent)
+    : QStackedWidget(parent), workspace_(workspace), session_(session), form_(new ChainForm(workspace)),
+      verdict_(makeHeadline()), passes_(new QComboBox) {
     createActions();
-    createLayout();
-    connect(&workspace, &Workspace::moduleChanged, this,
-            [this, &workspace] { workspace.isRevision() ? invalidate() : compareWith({}); });
+    addWidget(form_);
+    addWidget(createPage());
+    connect(form_, &ChainForm::chosen, &session, &ChainSession::start);
+    connect(form_, &ChainForm::returnWanted, this, &ComparePane::showPage);
     connect(passes_, &QComboBox::currentIndexChanged, this, &ComparePane::invalidate);
-    connect(&watcher_, &QFileSystemWatcher::fileChanged, this, &ComparePane::invalidate);
-    connect(results_->outputChooser(), &QComboBox::textActivated, this, [this](const QString& name) {
-        output_ = name.toStdString();
-        refresh();
+    connect(&session, &ChainSession::started, this, [this] {
+        showPage();
+        invalidate();
+        Q_EMIT attentionWanted();
     });
+    connect(&session, &ChainSession::chainChanged, this, [this] {
+        if (!session_.isActive()) {
+            showPage();
+        }
+        invalidate();
+    });
+    connect(&session, &ChainSession::currentChanged, this, [this] {
+        showPage();
+        invalidate();
+    });
+    connect(&session, &ChainSession::resultChanged, this, [this] {
+        if (session_.linkCount() == 0) {
+            invalidate();
+        } else {
+            showLines();
+        }
+    });
+    connect(&session, &ChainSession::followedChanged, this, &ComparePane::showFollowed);
+    showPage();
     invalidate();
 }
 
 void ComparePane::createActions() {
-    const auto add = [this](const char* name, const QString& text, const QString& label, const char* keys, auto slot) {
-        QAction* action = addAction(text, QKeySequence(keys));
-        action->setObjectName(name);
-        action->setIconText(label);
-        action->setToolTip(text);
-        connect(action, &QAction::triggered, this, slot);
-        return action;
-    };
-    choose_ = add("compareWith", tr("Compare with a file…"), tr("Other file…"), "Ctrl+Shift+O", [this] {
-        const QString path = QFileDialog::getOpenFileName(this, tr("Compare with"), QFileInfo(path_).path());
-        if (!path.isEmpty()) {
-            compareWith(path);
-        }
+    next_ = addPaneAction(*this, "nextDifference", tr("Next difference"), "↓", "Alt+Down",
+                          [this] { goToDifference(true); });
+    previous_ = addPaneAction(*this, "previousDifference", tr("Previous difference"), "↑", "Alt+Up",
+                              [this] { goToDifference(false); });
+    everyLine_ = addPaneAction(*this, "everyLine", tr("Show every line"), tr("Every line"), "", [this] {
+        showLines();
+        showFollowed();
     });
-    next_ = add("nextDifference", tr("Next difference"), "↓", "Alt+Down", [this] { goToDifference(true); });
-    previous_ = add("previousDifference", tr("Previous difference"), "↑", "Alt+Up", [this] { goToDifference(false); });
-    everyLine_ = add("everyLine", tr("Show every line"), tr("Every line"), "", &ComparePane::showLines);
+    againstFirst_ = addPaneAction(*this, "againstFirst", tr("Compare with the first module, and not the one before"),
+                                  tr("Against the first"), "", &ComparePane::invalidate);
     everyLine_->setCheckable(true);
-    end_ = add("endComparison", tr("End the comparison"), {}, "", [this] { compareWith({}); });
-}
-
-QWidget* ComparePane::createInvitation() {
-    QLabel* text = makePlainLabel(tr("Choose another build or version of this shader to see what changed: whether the "
-                                     "two draw the same, and their IR side by side. Ids and names are no difference."));
-    text->setWordWrap(true);
-    text->setAlignment(Qt::AlignCenter);
-    text->setProperty("muted", true);
-    auto* button = new QPushButton(choose_->text());
-    connect(button, &QPushButton::clicked, choose_, &QAction::trigger);
-    auto* page = new QWidget;
-    auto* column = new QVBoxLayout(page);
-    column->setContentsMargins(80, 0, 80, 0);
-    column->setSpacing(14);
-    column->addStretch();
-    column->addWidget(text);
-    column->addWidget(button, 0, Qt::AlignHCenter);
-    column->addStretch();
-    return page;
+    againstFirst_->setCheckable(true);
 }
 
 QWidget* ComparePane::createListings() {
     auto* both = new QSplitter;
     both->setObjectName("sides");
     for (const compare::Side side : compare::sides) {
-        models_[side] = new SideModel(workspace(), side);
+        names_[side] = makeCaption();
+        models_[side] = new SideModel(workspace_, session_, side);
         listings_[side] = new LineView(models_[side]);
-        QLabel* name = side == First ? makePlainLabel(tr("This shader")) : otherName_;
-        name->setProperty("muted", true);
-        name->setContentsMargins(8, 3, 8, 3);
-        name->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-        listings_[side]->setAccessibleName(side == First ? tr("This shader") : tr("The other shader"));
+        listings_[side]->setAccessibleName(side == First ? tr("The earlier module") : tr("The later module"));
         auto* half = new QWidget;
         auto* column = new QVBoxLayout(half);
         column->setContentsMargins({});
         column->setSpacing(0);
-        column->addWidget(name);
+        column->addWidget(names_[side]);
         column->addWidget(listings_[side]);
         both->addWidget(half);
         connect(models_[side], &SideModel::everyLineWanted, everyLine_, &QAction::trigger, Qt::QueuedConnection);
@@ -179,54 +120,29 @@ QWidget* ComparePane::createListings() {
     return both;
 }
 
-void ComparePane::createLayout() {
-    QFont bold = verdict_->font();
-    bold.setBold(true);
-    verdict_->setFont(bold);
-    verdict_->setWordWrap(true);
-    verdict_->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    verdict_->setContentsMargins(8, 6, 8, 0);
+QWidget* ComparePane::createPage() {
     passes_->setAccessibleName(tr("Passes"));
     passes_->setToolTip(tr("What both sides go through before they are compared"));
     passes_->addItem(tr("All passes"), "all");
     passes_->addItem("promote, dce", "promote,dce");
     passes_->addItem(tr("No passes"), "none");
-    statusRow()->setContentsMargins(8, 0, 4, 2);
-    statusRow()->addWidget(results_->outputChooser());
-
     auto* bar = new QHBoxLayout;
-    bar->setContentsMargins(4, 2, 4, 2);
-    bar->setSpacing(2);
-    bar->addWidget(makeToolButton(choose_));
+    bar->setContentsMargins(8, 2, 4, 2);
+    bar->setSpacing(4);
     bar->addWidget(passes_);
+    bar->addWidget(makeToolButton(againstFirst_));
     bar->addStretch();
     for (QAction* action : {everyLine_, previous_, next_}) {
         bar->addWidget(makeToolButton(action));
     }
-    auto* lower = new QWidget;
-    auto* lowerColumn = new QVBoxLayout(lower);
-    lowerColumn->setContentsMargins({});
-    lowerColumn->setSpacing(0);
-    lowerColumn->addLayout(bar);
-    lowerColumn->addWidget(createListings(), 1);
-    auto* split = new QSplitter(Qt::Vertical);
-    split->addWidget(results_);
-    split->addWidget(lower);
-    split->setSizes({200, 460});
-
     auto* page = new QWidget;
     auto* column = new QVBoxLayout(page);
     column->setContentsMargins({});
     column->setSpacing(2);
     column->addWidget(verdict_);
-    column->addLayout(statusRow());
-    column->addWidget(split, 1);
-    pages_->addWidget(createInvitation());
-    pages_->addWidget(page);
-    auto* frame = new QVBoxLayout(this);
-    frame->setContentsMargins({});
-    frame->addWidget(pages_);
-    setFocusProxy(listings_[First]);
+    column->addLayout(bar);
+    column->addWidget(createListings(), 1);
+    return page;
 }
 
 QString ComparePane::verdict() const {
@@ -234,37 +150,43 @@ QString ComparePane::verdict() const {
 }
 
 void ComparePane::compareWith(const QString& path) {
-    if (!watcher_.files().isEmpty()) {
-        watcher_.removePaths(watcher_.files());
-    }
-    path_ = path;
-    otherName_->setText(QFileInfo(path).fileName());
-    otherName_->setToolTip(plainToolTip(path));
-    invalidate();
-    if (!path.isEmpty()) {
-        Q_EMIT attentionWanted();
-    }
+    session_.start({.files = {path}});
 }
 
-void ComparePane::useInputsOf(const std::shared_ptr<const DeviceRun>& run) {
-    inputs_ = run ? run->inputs : gpu::Inputs();
-    device_ = run ? run->original.device : std::string();
-    if (pairing_) {
-        refresh();
-    }
+void ComparePane::offerWays() {
+    form_->offerReturn(session_.isActive());
+    setCurrentWidget(form_);
+    setFocusProxy(form_);
+    Q_EMIT attentionWanted();
+    form_->setFocus();
+}
+
+void ComparePane::showPage() {
+    form_->offerReturn(false);
+    setCurrentIndex(session_.isActive() ? 1 : 0);
+    setFocusProxy(session_.isActive() ? static_cast<QWidget*>(listings_[Second]) : form_);
 }
 
 void ComparePane::invalidate() {
     comparing_.cancel();
-    isDue_ = !path_.isEmpty() && workspace().module();
-    pages_->setCurrentIndex(path_.isEmpty() ? 0 : 1);
-    end_->setEnabled(!path_.isEmpty());
-    showCompared({.verdict = isDue_ ? "comparing…" : "open a shader to compare"});
+    const std::size_t current = session_.current();
+    links_ = {againstFirst_->isChecked() || current == 0 ? 0 : current - 1, current};
+    while (links_[First] > 0 && !session_.link(links_[First]).module) {
+        --links_[First];
+    }
+    isDue_ = session_.linkCount() > 0;
+    againstFirst_->setEnabled(session_.linkCount() > 2);
+    for (const compare::Side side : compare::sides) {
+        names_[side]->setText(isDue_ ? titleOf(session_, links_[side]) : QString());
+        names_[side]->setToolTip(isDue_ ? plainToolTip(session_.pathOf(links_[side])) : QString());
+    }
+    const QString waiting = session_.failure().isEmpty() ? tr("Making the chain…") : session_.failure();
+    showCompared(nullptr, isDue_ ? tr("Comparing…") : waiting);
     compareIfDue();
 }
 
 void ComparePane::showEvent(QShowEvent* event) {
-    GpuPane::showEvent(event);
+    QStackedWidget::showEvent(event);
     compareIfDue();
 }
 
@@ -272,44 +194,82 @@ void ComparePane::compareIfDue() {
     if (!isVisible() || !std::exchange(isDue_, false)) {
         return;
     }
-    // A file that is replaced by a rename drops out of the watch.
-    if (watcher_.files().isEmpty() && QFileInfo(path_).isNativePath()) {
-        watcher_.addPath(path_);
-    }
-    const Options options{.passes = passes::parsePassList(passes_->currentData().toString().toStdString())};
-    const auto work = [options, module = workspace().module(), load = loader_,
-                       path = path_](const LatestJob::Ticket& ticket) {
+    using Compared = std::pair<std::shared_ptr<const compare::Comparison>, std::string>;
+    const auto work = [passes = passes::parsePassList(passes_->currentData().toString().toStdString()),
+                       first = session_.link(links_[First]),
+                       second = session_.link(links_[Second])](const LatestJob::Ticket& ticket) {
+        const auto irOf = [&](const blame::Link& link) {
+            if (!link.module) {
+                throw Error(link.failure);
+            }
+            return compare::comparableIr(link.module, link.name, passes, [&] { return ticket.isCancelled(); });
+        };
         try {
-            std::array both{translateWhole(module, options, tr("this shader"), ticket),
-                            translateWhole(load(path), options, QFileInfo(path).fileName(), ticket)};
-            const auto comparison = std::make_shared<compare::Comparison>(both[First].ir, both[Second].ir);
-            return Compared{comparison, std::make_shared<Pairing>(std::move(both)), comparison->verdict()};
+            const auto comparison = std::make_shared<const compare::Comparison>(irOf(first), irOf(second));
+            return Compared(comparison, comparison->verdict());
         } catch (const std::exception& error) {
-            return Compared{.verdict = std::string("not compared: ") + error.what()};
+            return Compared(nullptr, std::string("not compared: ") + error.what());
         }
     };
-    comparing_.start(work, [this](Compared compared) { showCompared(std::move(compared)); });
+    comparing_.start(work, [this](const Compared& compared) {
+        const auto& [comparison, verdict] = compared;
+        QString text = asSentence(toQString(verdict));
+        if (comparison && links_[First] == links_[Second]) {
+            text = session_.linkCount() > 1 ? tr("This is the first module. Choose a later one to see what changed.")
+                                            : tr("There is one module, so the code is the same on both sides.");
+        } else if (comparison) {
+            text.prepend(comparison->isSame() ? "✓ " : "≠ ");
+        }
+        showCompared(comparison, text);
+    });
 }
 
-void ComparePane::showCompared(Compared compared) {
-    comparison_ = std::move(compared.comparison);
-    pairing_ = std::move(compared.pairing);
-    tried_.reset();
-    trial_.reset();
-    const QString mark = !comparison_ ? "" : comparison_->isSame() ? "✓ " : "≠ ";
-    verdict_->setText(mark + asSentence(toQString(compared.verdict)));
+void ComparePane::showCompared(std::shared_ptr<const compare::Comparison> comparison, const QString& verdict) {
+    constexpr qsizetype longestVerdict = 600;
+    comparison_ = std::move(comparison);
+    verdict_->setText(verdict.left(longestVerdict));
+    const bool differs = comparison_ && (!comparison_->isSame() || comparison_->count(compare::Weight::Rounding) > 0);
     for (QAction* action : {next_, previous_, everyLine_}) {
-        action->setEnabled(comparison_ && !comparison_->isSame());
+        action->setEnabled(differs);
     }
     showLines();
-    setStatus({});
-    showOnly({});
-    refresh();
+    showFollowed();
 }
 
 void ComparePane::showLines() {
-    for (SideModel* model : models_) {
-        model->show(comparison_, everyLine_->isChecked() || !everyLine_->isEnabled());
+    std::vector<compare::Passage> passages;
+    if (comparison_) {
+        const blame::Finding* finding = session_.finding();
+        const auto isWanted = [&](std::size_t line) {
+            return std::ranges::any_of(compare::sides, [&](compare::Side side) {
+                const spirv::InstructionId origin = comparison_->originOf(comparison_->lines()[line], side);
+                const bool isSuspect = finding != nullptr && finding->link == links_[side] &&
+                                       !finding->suspects.empty() && finding->suspects.front().instruction == origin;
+                return origin && (isSuspect || origin == session_.followedIn(links_[side]));
+            });
+        };
+        passages = alsoShowing(comparison_->passages(everyLine_->isChecked() || !everyLine_->isEnabled()), isWanted);
+    }
+    for (const compare::Side side : compare::sides) {
+        models_[side]->show(comparison_, passages, links_[side]);
+    }
+}
+
+void ComparePane::showFollowed() {
+    if (!comparison_) {
+        return;
+    }
+    const auto lineIn = [this](compare::Side side) { return models_[side]->lineOf(session_.followedIn(links_[side])); };
+    if (session_.isFollowing() && lineIn(First) == LineModel::none && lineIn(Second) == LineModel::none) {
+        showLines();
+    }
+    for (const compare::Side side : compare::sides) {
+        // A formula has many lines, and the user may be walking through them.
+        if (const int line = lineIn(side);
+            line != LineModel::none && !listings_[First]->hasFocus() && !listings_[Second]->hasFocus()) {
+            Q_EMIT models_[side]->lineWanted(line);
+        }
+        listings_[side]->viewport()->update();
     }
 }
 
@@ -317,63 +277,9 @@ void ComparePane::goToDifference(bool forwards) {
     const compare::Side led = listings_[Second]->hasFocus() ? Second : First;
     const int line = models_[led]->differenceFrom(listings_[led]->cursorLine(), forwards);
     if (line != LineModel::none) {
-        for (LineView* listing : listings_) {
-            listing->goTo(line);
-        }
+        listings_[compare::otherThan(led)]->goTo(line);
+        listings_[led]->goTo(line);
     }
-}
-
-void ComparePane::showOnly(const QString& message) {
-    results_->showMessage(pairing_ ? message : QString());
-}
-
-GpuQueue::Task ComparePane::makeTask() {
-    if (!pairing_) {
-        return [](gpu::Driver&) -> GpuQueue::Delivery { return [] {}; };
-    }
-    return [this, pairing = pairing_, subject = subject(), inputs = inputs_, device = device_,
-            output = output_](gpu::Driver& driver) -> GpuQueue::Delivery {
-        const auto run = std::make_shared<DeviceRun>(pairing->run(driver.runner(device), subject, inputs));
-        run->chooseOutput(output);
-        return [this, pairing, run] {
-            if (pairing == pairing_) {
-                showRun(run);
-            }
-        };
-    };
-}
-
-void ComparePane::showRun(const std::shared_ptr<const DeviceRun>& run) {
-    results_->showRun(run, tr("This shader"), otherName_->text());
-    if (tried_ != run->subject.entry) {
-        tried_.reset();
-        trial_.reset();
-    }
-    showDeviceVerdict(*run);
-    // One picture proves little of two shaders whose code differs.
-    if (!tried_ && run->differences.empty() && !comparison_->isSame()) {
-        tried_ = run->subject.entry;
-        start([this, run, pairing = pairing_, device = device_](gpu::Driver& driver) -> GpuQueue::Delivery {
-            return [this, run, pairing, verdict = pairing->verify(driver.runner(device))] {
-                if (pairing == pairing_) {
-                    trial_ = verdict;
-                    showDeviceVerdict(*run);
-                }
-            };
-        });
-    }
-}
-
-void ComparePane::showDeviceVerdict(const DeviceRun& run) {
-    if (!run.differences.empty()) {
-        setStatus(tr("≠ On the device, %1 differ.").arg(toQString(gpu::describe(run.plan, run.differences.front()))),
-                  toleranceText());
-        return;
-    }
-    const bool differsElsewhere = trial_ && trial_->result == gpu::Verdict::Result::Differs;
-    QString text = (differsElsewhere ? "≠ " : "✓ ") + tr("On the device, both give the same for these inputs");
-    text += gpu::isFlat(run.plan, run.original) ? tr(", but it is flat.") : ".";
-    setStatus(trial_ ? tr("%1 On others: %2.").arg(text, toQString(gpu::describe(*trial_))) : text, toleranceText());
 }
 
 } // namespace phiscope::views

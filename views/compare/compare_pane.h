@@ -1,90 +1,73 @@
 #pragma once
 
-#include "core/gpu/verdict/verify.h"
-#include "views/common/gpu_pane.h"
+#include "core/compare/comparison.h"
 #include "views/common/latest_job.h"
 
-#include <QFileSystemWatcher>
+#include <QStackedWidget>
 
 class QComboBox;
-class QStackedWidget;
-
-namespace phiscope::compare {
-class Comparison;
-}
+class QLabel;
 
 namespace phiscope::views {
 
-struct DeviceRun;
+class ChainForm;
+class ChainSession;
 class LineView;
-class ResultView;
 class SideModel;
+class Workspace;
 
-/// The open module beside another: the verdict, both run on the preview's inputs, and their IR line by line.
-class ComparePane : public GpuPane {
+/// The current link of a chain beside the one before it, or the first, as IR line by line. With no chain, it offers the
+/// ways to one.
+class ComparePane : public QStackedWidget {
     Q_OBJECT
 
 public:
-    ComparePane(Workspace& workspace, std::unique_ptr<GpuQueue> queue, ShaderLoader loader, QWidget* parent = nullptr);
+    ComparePane(Workspace& workspace, ChainSession& session, QWidget* parent = nullptr);
 
-    /// It compares again whenever either of the two changes. An empty path ends the comparison.
+    /// Starts a chain of the open module and a file.
     void compareWith(const QString& path);
-    /// Takes the inputs and the device of a run of the open module. Null goes back to the defaults.
-    void useInputsOf(const std::shared_ptr<const DeviceRun>& run);
+    /// Shows the ways to a chain, and keeps the one that is open until another is chosen.
+    void offerWays();
+    [[nodiscard]] ChainForm& form() const { return *form_; }
 
     [[nodiscard]] QString verdict() const;
-    [[nodiscard]] bool isSettled() const override { return GpuPane::isSettled() && !isDue_ && !comparing_.isRunning(); }
+    [[nodiscard]] bool isBusy() const { return comparing_.isRunning(); }
 
 signals:
     /// It has something new to show.
     void attentionWanted();
 
 protected:
-    GpuQueue::Task makeTask() override;
-    void showOnly(const QString& message) override;
     void showEvent(QShowEvent* event) override;
 
 private:
-    struct Compared;
-    class Pairing;
-
     void createActions();
-    QWidget* createInvitation();
     QWidget* createListings();
-    void createLayout();
+    QWidget* createPage();
+    void showPage();
     void invalidate();
     void compareIfDue();
-    void showCompared(Compared compared);
+    void showCompared(std::shared_ptr<const compare::Comparison> comparison, const QString& verdict);
     void showLines();
+    void showFollowed();
     void goToDifference(bool forwards);
-    void showRun(const std::shared_ptr<const DeviceRun>& run);
-    void showDeviceVerdict(const DeviceRun& run);
 
-    ShaderLoader loader_;
-    QString path_;
-    QFileSystemWatcher watcher_;
+    Workspace& workspace_;
+    ChainSession& session_;
     bool isDue_ = false;
+    std::array<std::size_t, 2> links_{};
     std::shared_ptr<const compare::Comparison> comparison_;
-    std::shared_ptr<Pairing> pairing_;
-    gpu::Inputs inputs_;
-    std::string device_;
-    std::string output_;
-    /// The entry point that was tried on more inputs, and how that went.
-    std::optional<gpu::EntryChoice> tried_;
-    std::optional<gpu::Verdict> trial_;
 
-    QStackedWidget* pages_;
+    ChainForm* form_;
     QLabel* verdict_;
-    QLabel* otherName_;
     QComboBox* passes_;
-    ResultView* results_;
+    std::array<QLabel*, 2> names_{};
     std::array<SideModel*, 2> models_{};
     std::array<LineView*, 2> listings_{};
-    QAction* choose_ = nullptr;
     QAction* previous_ = nullptr;
     QAction* next_ = nullptr;
     QAction* everyLine_ = nullptr;
-    QAction* end_ = nullptr;
+    QAction* againstFirst_ = nullptr;
     /// Last, so that its threads have ended before anything else is gone.
     LatestJob comparing_;
 };

@@ -82,8 +82,8 @@ void PreviewPane::loadOver(gpu::Inputs base,
 }
 
 void PreviewPane::saveInputs(const QString& path) {
-    if (frame_) {
-        writeFile(path, workbench::writeInputs(frame_->inputs, frame_->plan.guesses));
+    if (listed_) {
+        writeFile(path, workbench::writeInputs(listed_->inputs, listed_->plan.guesses));
     }
 }
 

@@ -242,6 +242,31 @@ void PreviewPane::chooseSet(const gpu::Variation& variation) {
     given.variation = {};
     given.oneWorkgroup = false;
     setInputs(gpu::inputSet(std::move(given), variation));
+    Q_EMIT setChosen();
+}
+
+void PreviewPane::takeVerdict(const gpu::Verdict& verdict) {
+    offerSets(verdict);
+    if (verdict.result == gpu::Verdict::Result::Differs) {
+        setInputs(verdict.inputs);
+        Q_EMIT setChosen();
+    }
+}
+
+void PreviewPane::showInputsOf(const std::shared_ptr<const DeviceRun>& run) {
+    if (isVisible()) {
+        return;
+    }
+    if (hasEditsToCarryOver()) {
+        start(makeCarryOverTask());
+    } else {
+        inputsFit_ = subject().module;
+    }
+    listed_ = run;
+    saveInputs_->setEnabled(true);
+    panel_->setGuesses(run->plan.guesses);
+    // Once it is in sight again, the panel is its own.
+    refresh();
 }
 
 void PreviewPane::setShaderLoader(ShaderLoader loader) {
@@ -274,10 +299,7 @@ void PreviewPane::verifyOnMoreInputs() {
     start([this, session = session_, request](gpu::Driver& driver) -> GpuQueue::Delivery {
         return [this, verdict = session->verify(driver, request)] {
             setStatus(asSentence(toQString(gpu::describe(verdict))), toleranceText());
-            offerSets(verdict);
-            if (verdict.result == gpu::Verdict::Result::Differs) {
-                setInputs(verdict.inputs);
-            }
+            takeVerdict(verdict);
         };
     });
 }
@@ -302,6 +324,10 @@ PreviewRequest PreviewPane::makeRequest() const {
     PreviewRequest request{subject(), inputs_, device_, output_, fragment ? probes_->probe() : std::nullopt, pick_};
     panel_->applyTo(request.inputs);
     return request;
+}
+
+bool PreviewPane::hasEditsToCarryOver() const {
+    return inputsFit_.lock() != subject().module && (inputs_.vertexShader || panel_->editCount() > 0);
 }
 
 // Inputs carry over to another build of a shader, and not to a stranger.
@@ -343,7 +369,7 @@ GpuQueue::Task PreviewPane::makeTask() {
     if (!hasAskedForDevices_ && subject().entry.stage) {
         return makeDevicesTask();
     }
-    if (inputsFit_.lock() != subject().module && (inputs_.vertexShader || panel_->editCount() > 0)) {
+    if (hasEditsToCarryOver()) {
         return makeCarryOverTask();
     }
     inputsFit_ = subject().module;
@@ -359,6 +385,7 @@ GpuQueue::Task PreviewPane::makeTask() {
 void PreviewPane::showOnly(const QString& message) {
     results_->showMessage(message.isEmpty() ? tr("Open a shader to see it run, beside its translation.") : message);
     frame_.reset();
+    listed_.reset();
     saveInputs_->setEnabled(false);
     saveOutput_->setEnabled(false);
     Q_EMIT ran(nullptr);
@@ -374,6 +401,7 @@ void PreviewPane::showFrame(const std::shared_ptr<const DeviceRun>& frame, const
         return;
     }
     frame_ = frame;
+    listed_ = frame;
     saveInputs_->setEnabled(true);
     saveOutput_->setEnabled(!frame->plan.outputs.empty());
     hasAskedForDevices_ = !deviceMenu_->isEmpty();

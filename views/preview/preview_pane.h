@@ -34,6 +34,10 @@ public:
     void setInputs(const gpu::Inputs& inputs);
     /// Lists the sets of inputs that a verdict rests on, for the user to choose from.
     void offerSets(const gpu::Verdict& verdict);
+    /// The same, and takes the inputs on which it found a difference.
+    void takeVerdict(const gpu::Verdict& verdict);
+    /// While the pane is out of sight, has the inputs' panel list and save the inputs of another view's run.
+    void showInputsOf(const std::shared_ptr<const DeviceRun>& run);
 
     /// Until it has these, it loads no file of inputs.
     void setInputFiles(workbench::InputFiles files);
@@ -58,6 +62,8 @@ signals:
     void inputsRequested();
     /// Whether or not the pane is visible. The running clock does not count.
     void inputsChanged();
+    /// They are now one of the sets that a verdict rests on.
+    void setChosen();
 
 protected:
     GpuQueue::Task makeTask() override;
@@ -81,6 +87,7 @@ private:
     void setPlaying(bool playing);
     void resetInputs();
     void verifyOnMoreInputs();
+    [[nodiscard]] bool hasEditsToCarryOver() const;
     GpuQueue::Task makeCarryOverTask();
     GpuQueue::Task makeDevicesTask();
     [[nodiscard]] PreviewRequest makeRequest() const;
@@ -96,6 +103,8 @@ private:
     workbench::InputFiles files_;
     /// The last that ran.
     std::shared_ptr<const DeviceRun> frame_;
+    /// The run whose inputs the panel lists.
+    std::shared_ptr<const DeviceRun> listed_;
     /// Less the edits, which the panel holds.
     gpu::Inputs inputs_;
     /// The module that the inputs were last seen to fit.

@@ -4,8 +4,13 @@
 #include "views/common/workspace.h"
 #include "views/results/device_run.h"
 
+#include <algorithm>
+
 namespace phiscope::views {
 namespace {
+
+/// More would hold up the window.
+constexpr int mostRowsSearched = 100'000;
 
 const gpu::Output& outputOf(const DeviceRun& run) {
     return run.plan.outputs.at(run.output);
@@ -51,6 +56,16 @@ bool BufferModel::setRun(std::shared_ptr<const DeviceRun> run, const QString& fi
 
 std::uint32_t BufferModel::elementAt(int row) const {
     return contents_.fieldAt(row).element.value_or(0);
+}
+
+std::optional<int> BufferModel::firstRowThatDiffers() const {
+    const bool hasOne = std::ranges::count(run_->differences, run_->output, &gpu::Difference::output) > 0;
+    for (int row = 0; hasOne && row < std::min(rowCount(), mostRowsSearched); ++row) {
+        if (differs(row)) {
+            return row;
+        }
+    }
+    return std::nullopt;
 }
 
 int BufferModel::rowCount(const QModelIndex& parent) const {

@@ -5,6 +5,7 @@
 #include <QAbstractTableModel>
 
 #include <memory>
+#include <optional>
 
 namespace phiscope::views {
 
@@ -25,6 +26,9 @@ public:
     bool setRun(std::shared_ptr<const DeviceRun> run, const QString& first, const QString& second);
     /// The vertex or the array element that a row belongs to.
     [[nodiscard]] std::uint32_t elementAt(int row) const;
+
+    /// None if the two builds agree, or part only far down a long buffer.
+    [[nodiscard]] std::optional<int> firstRowThatDiffers() const;
 
     [[nodiscard]] int rowCount(const QModelIndex& parent = {}) const override;
     [[nodiscard]] int columnCount(const QModelIndex& parent = {}) const override;

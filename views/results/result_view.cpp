@@ -6,6 +6,7 @@
 
 #include <QComboBox>
 #include <QHeaderView>
+#include <QScrollBar>
 #include <QTreeView>
 
 namespace phiscope::views {
@@ -56,6 +57,12 @@ void ResultView::showRun(const std::shared_ptr<const DeviceRun>& run, const QStr
             table_->header()->resizeSections(QHeaderView::ResizeToContents);
         }
         setCurrentWidget(table_);
+        // Once the user has scrolled or chosen a row, the table stays where it is.
+        if (!table_->currentIndex().isValid() && table_->verticalScrollBar()->value() == 0) {
+            if (const std::optional<int> row = buffer_->firstRowThatDiffers()) {
+                table_->scrollTo(buffer_->index(*row, 0));
+            }
+        }
         return;
     }
     std::vector<Tile> tiles{run->refusal.empty() ? tileOf(run, first, run->originalPicture, run->original)

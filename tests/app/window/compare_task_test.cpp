@@ -1,10 +1,15 @@
 #include "tests/app/window/window_fixture.h"
 #include "tests/support/suite.h"
+#include "views/compare/chain_session.h"
 #include "views/compare/compare_pane.h"
+#include "views/compare/finding_pane.h"
+#include "views/compare/results_pane.h"
 #include "views/results/picture_board.h"
 
+#include <QDir>
+#include <QDoubleSpinBox>
+#include <QMenu>
 #include <QSaveFile>
-#include <QSlider>
 #include <QSplitter>
 #include <QTest>
 #include <QTreeView>
@@ -19,16 +24,28 @@ QByteArray ribbons() {
     return file.open(QFile::ReadOnly) ? file.readAll() : QByteArray();
 }
 
+LineView& sideOf(const ComparePane& pane, int side) {
+    return *pane.findChild<QSplitter*>("sides")->widget(side)->findChild<LineView*>();
+}
+
 /// The lines of one side that are marked as differing.
 QStringList markedLines(const ComparePane& pane, int side) {
-    const LineModel& lines = pane.findChild<QSplitter*>("sides")->widget(side)->findChild<LineView*>()->lines();
+    const LineModel& lines = sideOf(pane, side).lines();
     QStringList marked;
     for (int index = 0; index < lines.lineCount(); ++index) {
-        if (const Line line = lines.lineAt(index); line.tone == Tone::Added || line.tone == Tone::Removed) {
+        if (const Line line = lines.lineAt(index); line.gutter.endsWith("≠")) {
             marked += line.gutter + ' ' + QString::fromStdString(line.text.text()).section(" = ", -1);
         }
     }
     return marked;
+}
+
+QString statusOf(WindowFixture& ui) {
+    return ui.part<ResultsPane>().status();
+}
+
+const std::vector<Tile>& tilesOf(WindowFixture& ui) {
+    return ui.part<ResultsPane>().findChild<PictureBoard*>()->tiles();
 }
 
 } // namespace
@@ -47,13 +64,14 @@ private slots:
             ui.write("edited.frag", ribbons().replace("0.9, 0.1", "0.2, 0.9").replace("0.5 - wave", "0.5 + wave")));
         ui.settle();
         QCOMPARE(pane.verdict(), "≠ Differs: in the code, 2 lines changed; the interface is the same.");
-        QVERIFY2(pane.status().contains("pixels of 'pixel' differ"), qPrintable(pane.status()));
-        const std::vector<Tile>& tiles = pane.findChild<PictureBoard*>()->tiles();
+        QVERIFY2(statusOf(ui).contains("pixels of 'pixel' differ"), qPrintable(statusOf(ui)));
+        const std::vector<Tile>& tiles = tilesOf(ui);
         QCOMPARE(tiles.size(), 3U);
         QVERIFY(tiles[0].image != tiles[1].image);
         QVERIFY2(markedLines(pane, 0).last().startsWith("20 ≠ fsub "), qPrintable(markedLines(pane, 0).join('\n')));
         QVERIFY(markedLines(pane, 1).last().startsWith("20 ≠ fadd "));
 
+        ui.trigger("escape");
         ui.trigger("previousDifference");
         const auto selected = std::get<spirv::InstructionId>(ui.workspace().selection());
         QCOMPARE((*ui.workspace().module())[selected].opcode(), spv::Op::OpFSub);
@@ -71,7 +89,7 @@ private slots:
         pane.compareWith(path);
         ui.settle();
         QCOMPARE(pane.verdict(), "✓ Same: the code and the interface match.");
-        QCOMPARE(pane.status(), "✓ On the device, both give the same for these inputs.");
+        QCOMPARE(statusOf(ui), "✓ Both give the same with these inputs.");
         ui.screenshot("compare-same");
 
         QSaveFile replacement(path);
@@ -83,25 +101,88 @@ private slots:
         QVERIFY(!pane.findChild<LineView*>()->isVisible());
     }
 
-    void runsBothOnThePreviewsInputsAndOnOthers() {
+    void showsTheInputsOnWhichTheyDifferAndAnyOtherSet() {
         const QByteArray source = "#version 450\nlayout(location = 0) in vec2 uv; layout(location = 0) out vec4 colour;"
                                   "layout(binding = 0) uniform U { int mode; };"
                                   "void main() { colour = vec4(uv, BLUE, 1); colour.a += mode; }";
         WindowFixture ui;
         ui.open(ui.write("a.frag", QByteArray(source).replace("BLUE", "0")));
-        ComparePane& pane = ui.view<ComparePane>("compare");
-        pane.compareWith(ui.write("b.frag", QByteArray(source).replace("BLUE", "mode > 3 ? 1 : 0")));
+        ui.view<ComparePane>("compare").compareWith(
+            ui.write("b.frag", QByteArray(source).replace("BLUE", "mode > 3 ? 1 : 0")));
         ui.settle();
-        QVERIFY2(pane.status().contains("same for these inputs. On others: differs"), qPrintable(pane.status()));
-
+        QVERIFY2(statusOf(ui).startsWith("≠ With the failing inputs"), qPrintable(statusOf(ui)));
+        QVERIFY(tilesOf(ui).at(0).image != tilesOf(ui).at(1).image);
         auto& inputs = ui.view<QTreeView>("inputs");
-        inputs.setCurrentIndex(inputs.model()
-                                   ->match(inputs.model()->index(0, 0), Qt::DisplayRole, "mode", 1, Qt::MatchRecursive)
-                                   .value(0));
-        auto& slider = ui.view<QSlider>("inputs");
-        slider.setValue(slider.maximum());
+        const auto mode = [&] {
+            const QAbstractItemModel& model = *inputs.model();
+            return model.match(model.index(0, 0), Qt::DisplayRole, "mode", 1, Qt::MatchRecursive).value(0);
+        };
+        QVERIFY(mode().siblingAtColumn(1).data().toDouble() > 3);
+        ui.screenshot("compare-inputs");
+        ui.trigger("failingInputs");
+        QCOMPARE(statusOf(ui), "✓ Both give the same with these inputs.");
+
+        ui.trigger("trySets");
+        const QList<QMenu*> menus = ui.window().findChildren<QMenu*>();
+        const QList<QAction*> sets = (*std::ranges::find(menus, "Set of Inputs", &QMenu::title))->actions();
+        QVERIFY(sets.size() > 1 && sets.last()->text().endsWith("differs") && sets.last()->isChecked());
+        QVERIFY2(statusOf(ui).startsWith("≠ With these inputs"), qPrintable(statusOf(ui)));
+        sets.first()->trigger();
         ui.settle();
-        QVERIFY2(pane.status().startsWith("≠ On the device, 65536 of 65536 pixels"), qPrintable(pane.status()));
+        QCOMPARE(statusOf(ui), "✓ Both give the same with these inputs.");
+
+        // What the user sets holds in every set, and here keeps the changed code from being reached.
+        inputs.setCurrentIndex(mode());
+        auto& box = ui.view<QDoubleSpinBox>("inputs");
+        box.setValue(2);
+        box.setValue(1);
+        ui.settle();
+        QVERIFY2(!ui.part<FindingPane>().headline().startsWith("≠"), qPrintable(ui.part<FindingPane>().headline()));
+    }
+
+    void eachSideKeepsItsOwnNamesAndSelectsInItsOwnModule() {
+        const QByteArray source = "#version 450\nlayout(location = 0) in vec2 uv; layout(location = 0) out vec4 colour;"
+                                  "void main() { BEFORE float NAME = uv.x * 3; colour = vec4(NAME OP uv.y); }";
+        WindowFixture ui;
+        QVERIFY(QDir(ui.pathOf({})).mkpath("old") && QDir(ui.pathOf({})).mkpath("new"));
+        ui.open(
+            ui.write("old/a.frag", QByteArray(source).replace("BEFORE", "").replace("NAME", "red").replace("OP", "+")));
+        ComparePane& pane = ui.view<ComparePane>("compare");
+        pane.compareWith(ui.write("new/a.frag", QByteArray(source)
+                                                    .replace("BEFORE", "float unused = sin(uv.y);")
+                                                    .replace("NAME", "hue")
+                                                    .replace("OP", "-")));
+        ui.settle();
+        const ChainSession& session = ui.part<ChainSession>();
+        QCOMPARE(session.link(0).name, "old/a.frag");
+        QCOMPARE(session.link(1).name, "new/a.frag");
+
+        LineView& other = sideOf(pane, 1);
+        int line = 0;
+        while (line < other.lineCount() && !other.lineText(line).contains("fmul")) {
+            ++line;
+        }
+        QVERIFY(line < other.lineCount());
+        QVERIFY2(other.lineText(line).startsWith("hue") && sideOf(pane, 0).lineText(line).startsWith("red"),
+                 qPrintable(other.lineText(line)));
+        QTest::mouseClick(other.viewport(), Qt::LeftButton, {}, other.bringIntoSight(line, "fmul"));
+        const auto selected = std::get<spirv::InstructionId>(ui.workspace().selection());
+        QCOMPARE((*ui.workspace().module())[selected].opcode(), spv::Op::OpFMul);
+        QCOMPARE((*session.link(1).module)[session.followedIn(1)].opcode(), spv::Op::OpFMul);
+        QVERIFY(session.followedIn(1) != selected);
+    }
+
+    void twoFlatPicturesAreInconclusiveAndOneRightSumIsNot() {
+        WindowFixture ui;
+        const auto compare = [&](const QString& stage, const QByteArray& source) {
+            ui.open(ui.write("a." + stage, "#version 450\n" + source));
+            ui.view<ComparePane>("compare").compareWith(ui.write("b." + stage, "#version 450\n\n" + source));
+            ui.settle();
+        };
+        compare("frag", "layout(location = 0) out vec4 colour; void main() { colour = vec4(1); }");
+        QCOMPARE(statusOf(ui), "Inconclusive: with these inputs, both results are flat.");
+        compare("comp", "layout(binding = 0) buffer B { uint sum, a, b; }; void main() { sum = a + b + 7; }");
+        QCOMPARE(statusOf(ui), "✓ Both give the same with these inputs.");
     }
 };
 

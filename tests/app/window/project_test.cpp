@@ -135,8 +135,8 @@ private slots:
             const app::ShaderFile file = app::loadShader(bytes, "a.phiscope");
             return file.module ? QString() : QString::fromStdString(file.describe(file.diagnostics.front()));
         };
-        QVERIFY(messageFor(QByteArray(clean).replace("\"version\": 1", "\"version\": 2"))
-                    .contains("format version 2, and phiscope"));
+        QVERIFY(messageFor(QByteArray(clean).replace("\"version\": 1", "\"version\": 3"))
+                    .contains("format version 3, and phiscope"));
         QVERIFY(messageFor(clean.left(clean.indexOf("\"environment\"")))
                     .startsWith("a.phiscope:8: error: the project file is damaged: it breaks off"));
         QVERIFY(messageFor(clean.chopped(200)).size() < 200);

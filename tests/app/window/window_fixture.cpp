@@ -1,9 +1,13 @@
 #include "tests/app/window/window_fixture.h"
 
 #include "app/document/editing.h"
+#include "app/window/chain_commands.h"
 #include "views/common/gpu_pane.h"
 #include "views/common/machine_builds.h"
 #include "views/common/styled_painter.h"
+#include "views/compare/both_runs_pane.h"
+#include "views/compare/chain_session.h"
+#include "views/compare/compare_pane.h"
 #include "views/execution/execution_pane.h"
 #include "views/graph/graph_pane.h"
 
@@ -52,7 +56,9 @@ bool WindowFixture::isSettled() {
     return !document().isBusy() && !window_->findChild<views::ExecutionPane*>()->isBusy() &&
            !window_->editing().isBusy() && document().validity() != app::Validity::Checking &&
            std::ranges::none_of(window_->findChildren<views::GpuPane*>(), isDrawing) &&
-           part<views::MachineBuilds>().isSettled() &&
+           part<views::MachineBuilds>().isSettled() && !window_->chains().isBusy() &&
+           !part<views::ChainSession>().isBusy() && !part<views::ComparePane>().isBusy() &&
+           !part<views::BothRunsPane>().isBusy() &&
            std::ranges::none_of(window_->findChildren<views::GraphPane*>(), isLayingOut);
 }
 

@@ -1,4 +1,6 @@
 #include "core/compare/comparison.h"
+#include "core/compare/labels.h"
+#include "core/compare/lineage.h"
 #include "core/passes/passes.h"
 #include "core/spirv/assemble.h"
 #include "tests/core/eval/runs.h"
@@ -304,6 +306,36 @@ private slots:
             }
         }
         QVERIFY2(caught >= 15, qPrintable(QString::number(caught)));
+    }
+
+    void filesOfOneNameGetLabelsOfTheirOwn() {
+        using Names = std::vector<std::string>;
+        QCOMPARE(labelsFor(Names{"/x/old/a.spv", "/x/new/a.spv", "/x/b.spv"}), (Names{"old/a.spv", "new/a.spv", "b.spv"}));
+        QCOMPARE(labelsFor(Names{"/x/1/s/a.spv", "/x/2/s/a.spv", "/x/3/s/a.spv"}),
+                 (Names{"1/s/a.spv", "2/s/a.spv", "3/s/a.spv"}));
+        QCOMPARE(labelsFor(Names{"a.spv", "./a.spv"}), (Names{"a.spv (1)", "a.spv (2)"}));
+    }
+
+    void aLoadThatIsGoneLivesOnInWhatTookItsPlace() {
+        const auto moduleOf = [](const std::string& middle) {
+            return test::moduleWith("%sum = OpIAdd %uint %x %y\n" + middle + "OpStore %out %product\nOpReturn\n");
+        };
+        const ModulePointer before =
+            moduleOf("OpStore %local %sum\n%loaded = OpLoad %uint %local\n%product = OpIMul %uint %loaded %u3\n");
+        const ModulePointer after = moduleOf("%product = OpIMul %uint %sum %u3\n");
+        const Comparison comparison(throughPasses(before), throughPasses(after));
+        const Lineage lineage(*before, *after, &comparison);
+        const auto named = [](const spirv::Module& module, std::string_view name) {
+            spirv::Id id = 1;
+            while (id < module.idBound() && module.name(id) != name) {
+                ++id;
+            }
+            return module.definition(id);
+        };
+        QVERIFY(named(*after, "sum") && named(*after, "product"));
+        QCOMPARE(lineage.counterpart(First, named(*before, "product")), named(*after, "product"));
+        QCOMPARE(lineage.counterpart(First, named(*before, "loaded")), named(*after, "sum"));
+        QCOMPARE(lineage.counterpart(Second, named(*after, "sum")), named(*before, "sum"));
     }
 
     void findsAFewChangesAmongThousandsOfLikeLines() {
