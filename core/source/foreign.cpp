@@ -1,5 +1,6 @@
 #include "core/source/foreign.h"
 
+#include "core/source/sections.h"
 #include "core/source/tokens.h"
 
 #include <algorithm>
@@ -34,6 +35,10 @@ constexpr std::string_view metal =
 constexpr std::string_view openCl = "this is OpenCL C, which phiscope does not compile: make SPIR-V of it first, with "
                                     "clspv FILE.cl -o FILE.spv or with "
                                     "clang --target=spirv64 -c";
+constexpr std::string_view isf = "this is an ISF shader, whose host declares its inputs: open the GLSL that an ISF "
+                                 "editor shows as compiled, or declare the INPUTS, TIME and RENDERSIZE as uniforms";
+constexpr std::string_view otherShadertoyTab =
+    "this is a Sound or Cubemap tab of Shadertoy, and only a mainImage is run: add one that calls it";
 constexpr std::string_view glslangListing =
     "this is the listing that glslang -H prints, which cannot be assembled: open the binary that glslang -V writes";
 constexpr std::string_view coloured =
@@ -52,10 +57,11 @@ bool isWgsl(const Tokens& tokens) {
            (hasRun(tokens, {"@", "vertex"}) || hasRun(tokens, {"@", "fragment"}) || hasRun(tokens, {"@", "compute"}));
 }
 
-/// Slang that uses none of these is HLSL as well.
+/// Slang that uses none of these is HLSL as well. A script with shaders in its strings has imports too.
 bool isSlang(std::string_view text, const Tokens& tokens) {
-    return !holds(text, "#version") && (hasLineStarting(text, "import ") || hasLineStarting(text, "module ") ||
-                                        hasRun(tokens, {"__init", "("}) || hasRun(tokens, {"ParameterBlock", "<"}));
+    return !holds(text, "#version") && mainSectionStage(text).empty() &&
+           (hasLineStarting(text, "import ") || hasLineStarting(text, "module ") || hasRun(tokens, {"__init", "("}) ||
+            hasRun(tokens, {"ParameterBlock", "<"}));
 }
 
 bool isRenderDocListing(std::string_view text, const Tokens& tokens) {
@@ -112,6 +118,13 @@ std::optional<std::string_view> explainForeignText(std::string_view text, std::s
     }
     if (isReShade(text, tokens)) {
         return reShade;
+    }
+    if (text.starts_with("/*") && holds(text.substr(0, text.find("*/")), "\"INPUTS\"") &&
+        !hasAny(tokens, {"uniform"})) {
+        return isf;
+    }
+    if (hasAny(tokens, {"mainSound", "mainCubemap"}) && !holds(text, "mainImage") && !hasAny(tokens, {"main"})) {
+        return otherShadertoyTab;
     }
     if (fileName.ends_with(".metal") || hasRun(tokens, {"using", "namespace", "metal"})) {
         return metal;

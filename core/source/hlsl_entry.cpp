@@ -1,5 +1,6 @@
 #include "core/source/hlsl_entry.h"
 
+#include "core/source/hlsl_effects.h"
 #include "core/source/tokens.h"
 
 #include <algorithm>
@@ -68,6 +69,12 @@ std::string_view guessHlslStage(std::string_view text, std::string_view entryPoi
 }
 
 std::string guessHlslEntryPoint(std::string_view text, std::string_view stage) {
+    if (const std::string_view compiled = entryPointOfEffect(text, stage); !compiled.empty()) {
+        return std::string(compiled);
+    }
+    if (const auto kernel = findDirective(text, {"pragma", "kernel"}); kernel && !(*kernel)[2].empty()) {
+        return std::string((*kernel)[2]);
+    }
     const std::vector<std::string_view> functions = functionsIn(tokensOf(text));
     if (functions.empty() || std::ranges::count(functions, "main") > 0) {
         return "main";

@@ -1,6 +1,7 @@
 #include "core/source/sections.h"
 
 #include "core/base/diagnostic.h"
+#include "core/source/hlsl_entry.h"
 #include "core/source/stage.h"
 #include "core/source/tokens.h"
 
@@ -45,6 +46,70 @@ std::vector<Section> scriptsOf(std::string_view text) {
     return sections;
 }
 
+/// What stands between backticks: JavaScript's templates, and Markdown's fences less the line that opens them.
+std::vector<std::string_view> backtickedParts(std::string_view text) {
+    std::vector<std::string_view> parts;
+    if (text.find('`') == std::string_view::npos) {
+        return parts;
+    }
+    std::size_t done = 0;
+    for (const std::string_view token : tokensWithDirectives(text)) {
+        const auto at = static_cast<std::size_t>(token.data() - text.data());
+        if (token != "`" || at < done) {
+            continue;
+        }
+        const std::string_view mark = text.substr(at).starts_with("```") ? "```" : "`";
+        const std::size_t start = mark == "`" ? at + 1 : text.find('\n', at);
+        const std::size_t end = text.find(mark, start);
+        if (end == std::string_view::npos) {
+            break;
+        }
+        parts.push_back(text.substr(start, end - start));
+        done = end + mark.size();
+    }
+    return parts;
+}
+
+/// What stands in C++'s `R"mark(...)mark"`.
+std::vector<std::string_view> rawStrings(std::string_view text) {
+    constexpr std::size_t longestMark = 16;
+    std::vector<std::string_view> parts;
+    for (std::size_t at = text.find("R\""); at != std::string_view::npos; at = text.find("R\"", at + 1)) {
+        const std::string_view opening = text.substr(at + 2, longestMark + 1);
+        const std::size_t length = opening.find_first_of("( \"\n");
+        if (length == std::string_view::npos || opening[length] != '(') {
+            continue;
+        }
+        const std::size_t start = at + 2 + length + 1;
+        at = text.find(fmt::format("){}\"", opening.substr(0, length)), start);
+        if (at == std::string_view::npos) {
+            break;
+        }
+        parts.push_back(text.substr(start, at - start));
+    }
+    return parts;
+}
+
+/// The whole shaders that a program or a page of Markdown quotes.
+std::vector<Section> quotedShadersOf(std::string_view text) {
+    std::vector<std::string_view> parts = backtickedParts(text);
+    if (parts.empty()) {
+        parts = rawStrings(text);
+    } else if (parts.size() == 1 && tokensWithDirectives(text).front() == "`" &&
+               text.find("```") != std::string_view::npos) {
+        // A file that is one fence is read as a file without it, which may have sections of its own.
+        return {};
+    }
+    std::vector<Section> sections;
+    for (const std::string_view part : parts) {
+        if (hasAny(functionsIn(tokensOf(part)), {"main", "mainImage"})) {
+            const std::string_view stage = usesHlslTypes(part) ? guessHlslStage(part) : evidentStage(part, {});
+            sections.push_back({stage.empty() ? "fragment" : stage, part});
+        }
+    }
+    return sections;
+}
+
 /// Empty for any other directive.
 std::string_view nameInHeading(const Directive& directive) {
     const bool isGodots = directive[0] == "[" && directive[2] == "]";
@@ -53,6 +118,9 @@ std::string_view nameInHeading(const Directive& directive) {
 
 std::vector<Section> sectionsOf(std::string_view text) {
     std::vector<Section> sections = scriptsOf(text);
+    if (sections.empty()) {
+        sections = quotedShadersOf(text);
+    }
     const auto holds = [&](std::string_view start) { return text.find(start) != std::string_view::npos; };
     if (!sections.empty() || !(holds("#[") || holds("#shader") || holds("#type"))) {
         return sections;

@@ -4,7 +4,7 @@
 #include <string_view>
 
 // Files that hold a section of GLSL for each stage: under a line like Godot's `#[compute]` or a tutorial's
-// `#shader vertex`, or in a web page's `<script type="x-shader/x-vertex">`.
+// `#shader vertex`, in a web page's `<script type="x-shader/x-vertex">`, or in the strings of a program.
 
 namespace phiscope::source {
 

@@ -129,6 +129,8 @@ constexpr Supply supplyTable[] = {
     {ThreeJsChunk, "", "pow3", "#define @(x) ((x) * (x) * (x))"},
     {ThreeJsChunk, "", "pow4", "#define @(x) pow2(pow2(x))"},
     {ThreeJsChunk, "", "rand", "#define @(p) fract(43758.5453 * sin(mod(dot(p, vec2(12.9898, 78.233)), PI)))"},
+    {ThreeJsChunk, "", "unpackRGBAToDepth",
+     "#define @(c) dot(c, vec4(255.0, 255.0, 255.0, 256.0) / exp2(vec4(8.0, 16.0, 24.0, 32.0)))"},
     {ThreeJsChunk, "", "perspectiveDepthToViewZ", "#define @(d, n, f) ((n) * (f) / (((f) - (n)) * (d) - (f)))"},
     {ThreeJsChunk, "", "orthographicDepthToViewZ", "#define @(d, n, f) (-mix(n, f, d))"},
     {ThreeJsChunk, "", "viewZToOrthographicDepth", "#define @(z, n, f) (((z) + (n)) / ((n) - (f)))"},

@@ -68,6 +68,10 @@ private slots:
 
     void theManualHasEveryCommandAndOption() {
         const QString manual = contentOf(test::sourcePath("docs/command-line.md"));
+        QString withLinkedPages = manual;
+        for (const auto& link : QRegularExpression(R"(\]\(([a-z-]+\.md))").globalMatch(manual)) {
+            withLinkedPages += contentOf(test::sourcePath("docs/" + link.captured(1)));
+        }
         const Finished help = run({"--help"});
         QCOMPARE(help.status, 0);
         int commands = 0;
@@ -76,7 +80,7 @@ private slots:
             QVERIFY2(manual.contains("## " + command.captured(1) + "\n"), qPrintable(command.captured(1)));
             for (const auto& option :
                  QRegularExpression("--[a-z-]+").globalMatch(run({command.captured(1), "--help"}).output)) {
-                QVERIFY2(manual.contains(option.captured()), qPrintable(option.captured()));
+                QVERIFY2(withLinkedPages.contains(option.captured()), qPrintable(option.captured()));
             }
         }
         QVERIFY(commands >= 8);

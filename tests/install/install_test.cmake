@@ -79,9 +79,9 @@ expect("${output}" "\n[0-9]+: [^\n]*needs the phi" "Stopped at the first phi:\n.
 
 set(withPlugin --plugin plugin/libshifts.so ${examples}/plugin/tiles.comp)
 run(${prefix}/bin/phiscope-cli dump ${withPlugin} --view ssa)
-expect("${output}" " >> 3" " & 7" " << 4")
+expect("${output}" "row.1: uint = ushr index.1, 3" "column.1: uint = and index.1, 7")
 run(${prefix}/bin/phiscope-cli dump ${withPlugin} --view ssa --passes promote)
-expect("${output}" " / 8")
+expect("${output}" "udiv index.1, 8")
 run(${prefix}/bin/phiscope-cli dump ${withPlugin} --format json)
 expect("${output}" "is a power of two")
 run(${prefix}/bin/phiscope-cli verify ${withPlugin})

@@ -5,6 +5,7 @@
 #include "core/source/glslang/initializers.h"
 #include "core/source/glslang/log.h"
 #include "core/source/glslang/own_words.h"
+#include "core/source/hlsl_effects.h"
 #include "core/source/sections.h"
 #include "core/spirv/pasted_text.h"
 
@@ -126,11 +127,10 @@ Compiled compileLegalHlsl(const Job& job, std::string_view text) {
 
 Compiled compileInProcess(const Job& job) {
     try {
-        std::string text = spirv::withoutPageMarks(job.text);
-        if (!mainSectionStage(text).empty()) {
-            text = sectionFor(text, job.options.stage);
-        }
-        Compiled compiled = job.language == Language::Hlsl ? compileLegalHlsl(job, text) : compileAnyGlsl(job, text);
+        const std::string text = spirv::withoutPageMarks(
+            mainSectionStage(job.text).empty() ? job.text : sectionFor(job.text, job.options.stage));
+        Compiled compiled =
+            job.language == Language::Hlsl ? compileLegalHlsl(job, asPlainHlsl(text)) : compileAnyGlsl(job, text);
         if (!compiled.words.empty()) {
             compiled.words = withOwnWords(std::move(compiled.words), job);
         } else if (const auto pragma = findDirective(text, {"pragma", "glslify"})) {

@@ -120,6 +120,8 @@ private slots:
         foreign("Godot", "a.txt", "shader_type spatial;\nvoid fragment() { ALBEDO = vec3(1); }", "Godot's");
         foreign("Unity", "a.shader", "Shader \"Flat\" { SubShader { Pass { } } }", "written for Unity");
         foreign("ReShade", "a.fx", "#include \"ReShade.fxh\"\nfloat4 f() : SV_Target { return 0; }", "a ReShade");
+        foreign("ISF", "a.fs", "/*{ \"INPUTS\": [] }*/\nvoid main() { gl_FragColor = vec4(TIME); }", "an ISF");
+        foreign("Sound", "a.glsl", "vec2 mainSound(int at, float time) { return vec2(time); }", "a Sound or Cubemap");
         foreign("Metal", "a.txt", "using namespace metal;\nfragment float4 f() { return 0; }", "the Metal");
         foreign("OpenCL C", "a.txt", "__kernel void f(__global float4* p) {}", "OpenCL C");
         foreign("glslang -H", "a.txt", "a.frag\n// Module Version 10000\n// Id's are bound by 6\n", "the listing");

@@ -159,6 +159,63 @@ private slots:
                  "f:3: error: 'one' : undeclared identifier");
     }
 
+    void takesAShaderOutOfAString_data() {
+        QTest::addColumn<QString>("opening");
+        QTest::addColumn<QString>("closing");
+        QTest::newRow("JavaScript") << "export const a = /* glsl */ `" << "`;";
+        QTest::newRow("C++") << "const char* a = R\"glsl(" << ")glsl\";";
+        QTest::newRow("Markdown") << "```glsl" << "```";
+    }
+
+    void takesAShaderOutOfAString() {
+        QFETCH(QString, opening);
+        QFETCH(QString, closing);
+        const std::string text = QString("%1\nvoid main() { gl_Position = vec4(one); }\n%2\n"
+                                         "%1\nvoid main() { gl_FragColor = vec4(1); }\n%2\n")
+                                     .arg(opening, closing)
+                                     .toStdString();
+        QVERIFY(isValidForVulkan(test::glsl(text, "a.txt")));
+        QCOMPARE(test::firstMessage(test::glsl(text, "a.txt", {}, {.stage = "vertex"})),
+                 "f:2: error: 'one' : undeclared identifier");
+    }
+
+    void aFenceMayHoldSections() {
+        const std::string text =
+            "```glsl\n#[compute]\n#version 450\nlayout(local_size_x = 2) in;\nvoid main() {}\n```\n";
+        QVERIFY(isValidForVulkan(test::glsl(text, "a.txt")));
+    }
+
+    void aCommentMayQuoteAShader() {
+        const Compiled compiled =
+            test::glsl("// Not `void main() {}`.\nuniform vec4 tint; void main() { gl_FragColor = tint; }", "a.frag");
+        QVERIFY(test::idNamed(spirv::Module(compiled.words), "gl_FragColor") != 0);
+    }
+
+    void anEffectStartsWhereItsTechniqueSays_data() {
+        QTest::addColumn<QString>("effect");
+        QTest::newRow("Direct3D 9") << R"(texture image < string file = "a.png"; >;
+            float gain < string label = "Gain"; > = 1;
+            sampler2D map = sampler_state { Texture = <image>; MinFilter = Linear; };
+            float4 shade(float2 uv : TEXCOORD0) : COLOR { return gain * tex2D(map, uv); }
+            float4 unused() : COLOR { return 0; }
+            technique Draw { pass { PixelShader = compile ps_3_0 shade(); } })";
+        QTest::newRow("Direct3D 11") << R"(Texture2D<float4> image; cbuffer Counts { unsigned int count; };
+            SamplerState smooth { Filter = MIN_MAG_MIP_LINEAR; };
+            RasterizerState wire { FillMode = Wireframe; };
+            float4 shade(float2 uv : TEXCOORD0) : SV_Target { return count * image.Sample(smooth, uv); }
+            float4 unused() : SV_Target { return 0; }
+            technique11 Draw { pass { SetVertexShader(NULL); SetPixelShader(CompileShader(ps_5_0, shade())); } };)";
+    }
+
+    void anEffectStartsWhereItsTechniqueSays() {
+        QFETCH(QString, effect);
+        const Compiled compiled = test::hlsl(effect.toStdString(), "a.fx");
+        QVERIFY2(isValidForVulkan(compiled), qPrintable(test::firstMessage(compiled)));
+        QCOMPARE(spirv::Module(compiled.words).entryPoints().front().name, "shade");
+        const std::string broken = effect.toStdString() + "\nfloat4 last() { return missing; }";
+        QVERIFY(test::firstMessage(test::hlsl(broken, "a.fx")).startsWith("f:7: error: 'missing'"));
+    }
+
     void takesSamplersOutOfAStructWithNoName() {
         const std::string use = " material; void main() { gl_FragColor = texture2D(material.map, material.at); }";
         if (!isValidForVulkan(test::glsl("struct M { sampler2D map; vec2 at; }; uniform M" + use, "a.frag"))) {
