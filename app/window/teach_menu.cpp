@@ -106,9 +106,9 @@ void TeachMenu::setPresenting(bool presents) {
     }
     awaitingSize_.clear();
     statesBefore_ = window_->windowState();
-    sizeBefore_ = window_->size();
+    geometryBefore_ = window_->geometry();
     thinOut();
-    emit remarked(tr("Page Down goes on, and Shift+F5 ends it"));
+    emit remarked(tr("Shift+F5 ends it"));
     views::Workspace& workspace = document_.workspace();
     applyAppearance(workspace.scheme(), TypeSize::Large);
     workspace.setScheme(workspace.scheme());
@@ -122,16 +122,21 @@ void TeachMenu::endPresenting() {
     const QByteArray before = std::exchange(layout_, {});
     window_->restoreState(before);
     emit presentingChanged(false);
-    if (window_->size() != sizeBefore_) {
+    if (window_->size() != geometryBefore_.size()) {
         awaitingSize_ = before;
         // Later than this, a resize is the user's own.
         QTimer::singleShot(std::chrono::seconds(2), this, [this] { awaitingSize_.clear(); });
     }
+    // A window that needed more than the screen has left the full screen by itself, and forgotten its size.
+    const bool hasLeftFullScreen = !window_->isFullScreen();
     window_->setWindowState(statesBefore_);
+    if (hasLeftFullScreen && statesBefore_ == Qt::WindowNoState) {
+        window_->setGeometry(geometryBefore_);
+    }
 }
 
 bool TeachMenu::eventFilter(QObject* watched, QEvent* event) {
-    if (event->type() == QEvent::Resize && !awaitingSize_.isEmpty() && window_->size() == sizeBefore_) {
+    if (event->type() == QEvent::Resize && !awaitingSize_.isEmpty() && window_->size() == geometryBefore_.size()) {
         window_->restoreState(std::exchange(awaitingSize_, {}));
         emit presentingChanged(false);
     }

@@ -53,7 +53,7 @@ private:
     QAction* onwards_ = nullptr;
     QAction* backwards_ = nullptr;
     Qt::WindowStates statesBefore_;
-    QSize sizeBefore_;
+    QRect geometryBefore_;
     /// The arrangement to bring back once the window has its size again, which may be well after the end.
     QByteArray awaitingSize_;
     /// Empty unless it is presenting.

@@ -148,8 +148,8 @@ private:
         }
         line_.add(")");
         const std::string leaf = valueName(module_, result);
-        if (isMatrix(call) && leaf.ends_with(']')) {
-            line_.add(leaf.substr(leaf.rfind('[')));
+        if (const std::size_t index = leaf.rfind('['); isMatrix(call) && index != std::string::npos) {
+            line_.add(leaf.substr(index, leaf.find(']', index) + 1 - index));
         }
     }
 

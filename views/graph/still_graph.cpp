@@ -71,9 +71,12 @@ void StillGraph::paintPicture(QPainter& painter, const drawing::Moment& moment, 
             draw(drawer.frame(id));
         }
     }
-    for (std::size_t at = 0; at < diagram.edges.size(); ++at) {
-        if (isInArea(layout.routes[at].bounds)) {
-            draw(drawer.edge(at, toArea(area).inset(-stillMargin, -stillMargin)));
+    // Edges share their last stretch, where the lit one must lie on top.
+    for (const bool isLit : {false, true}) {
+        for (std::size_t at = 0; at < diagram.edges.size(); ++at) {
+            if (isInArea(layout.routes[at].bounds) && (lighting.of(diagram.edges[at]) != Light::None) == isLit) {
+                draw(drawer.edge(at, toArea(area).inset(-stillMargin, -stillMargin)));
+            }
         }
     }
     for (graph::BoxId id(0); id.index < diagram.boxes.size(); ++id.index) {

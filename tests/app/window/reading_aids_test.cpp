@@ -179,7 +179,7 @@ private slots:
             lines << QString::fromStdString(reason.text.text());
         }
         for (const char* told :
-             {", if squares: ", ", unless squares: ", "chosen[0]: vec2 = phi", "chosen[1]: vec2 = phi"}) {
+             {", if switch: ", ", unless switch: ", "chosen[0]: vec2 = phi", "chosen[1]: vec2 = phi"}) {
             QVERIFY2(lines.join(u'\n').contains(told), qPrintable(lines.join(u'\n')));
         }
     }

@@ -183,8 +183,9 @@ private slots:
     void presentsALessonWithThePanesThatItNames() {
         WindowFixture ui;
         ui.open(":/lessons/4-variables-to-phis.md");
-        ui.trigger("present");
+        ui.action("present").trigger();
         QVERIFY(ui.window().isFullScreen());
+        ui.settle();
         ui.press(Qt::Key_PageDown);
         ui.press(Qt::Key_Right);
         QCOMPARE(ui.part<app::LessonPane>().page(), 2U);

@@ -12,10 +12,12 @@
 #include <QAbstractButton>
 #include <QAction>
 #include <QApplication>
+#include <QDropEvent>
 #include <QFileDialog>
 #include <QLineEdit>
 #include <QMenu>
 #include <QMessageBox>
+#include <QMimeData>
 #include <QPointer>
 #include <QRegularExpression>
 #include <QStandardPaths>
@@ -85,8 +87,9 @@ void Wanderer::move() {
     std::seed_seq numbers{seed_, static_cast<std::uint32_t>(++moves_)};
     random_.seed(numbers);
     const std::pair<int, void (Wanderer::*)()> kinds[] = {
-        {6, &Wanderer::openFile}, {34, &Wanderer::giveCommand}, {10, &Wanderer::showPane},    {34, &Wanderer::click},
-        {8, &Wanderer::pressKey}, {4, &Wanderer::editSource},   {3, &Wanderer::changeOnDisk}, {1, &Wanderer::resize}};
+        {6, &Wanderer::openFile},   {2, &Wanderer::dropFiles},    {32, &Wanderer::giveCommand},
+        {10, &Wanderer::showPane},  {34, &Wanderer::click},       {8, &Wanderer::pressKey},
+        {4, &Wanderer::editSource}, {3, &Wanderer::changeOnDisk}, {1, &Wanderer::resize}};
     const bool isPatient = below(3) == 0;
     int lot = below(100);
     for (const auto& [share, make] : kinds) {
@@ -124,6 +127,23 @@ void Wanderer::openFile() {
     const QString path = oneOf(files_);
     say("open " + QFileInfo(path).fileName());
     ui_.document().open(path);
+}
+
+/// Several files make a chain. Half of the chains have a miscompile to find.
+void Wanderer::dropFiles() {
+    const QStringList paths = below(2) == 0 ? QStringList{ui_.pathOf("binary.spv"), ui_.pathOf("edited.frag")}
+                                            : QStringList{oneOf(files_), oneOf(files_), oneOf(files_)};
+    say("drop " + paths.join(", "));
+    QList<QUrl> urls;
+    for (const QString& path : paths) {
+        urls << QUrl::fromLocalFile(path);
+    }
+    QMimeData data;
+    data.setUrls(urls);
+    QDragEnterEvent enter({10, 10}, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QApplication::sendEvent(&ui_.window(), &enter);
+    QDropEvent drop({10, 10}, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QApplication::sendEvent(&ui_.window(), &drop);
 }
 
 QList<QAction*> Wanderer::commands() {

@@ -35,6 +35,7 @@ private:
     QWidget* anyControl();
 
     void openFile();
+    void dropFiles();
     QList<QAction*> commands();
     void give(QAction& command);
     void giveCommand();
