@@ -21,6 +21,25 @@ constexpr std::array anomalyWeights{1.0, 0.3, 0.1};
 constexpr std::size_t mostCharges = 24;
 constexpr int deepestWalk = 6;
 
+/// The indices, other than constants, that picked the place of the last load on a datum's way that had any.
+std::vector<DatumId> indicesBehind(const Trace& trace, DatumId datum) {
+    std::vector<DatumId> indices;
+    for (; indices.empty(); datum = trace.operandsOf(datum).front()) {
+        if (trace.instructionOf(datum).opcode() == spv::Op::OpLoad && trace.eventOf(datum).inputCount > 0) {
+            const DatumId pointer = trace.inputsOf(trace.eventOf(datum)).front().value.first;
+            for (DatumId id = pointer; id-- > 0 && trace[id].event == trace[pointer].event;) {
+                if (trace[id].origin == Datum::Origin::Index) {
+                    indices.push_back(trace.operandsOf(id).front());
+                }
+            }
+        }
+        if (trace[datum].origin != Datum::Origin::Moved) {
+            break;
+        }
+    }
+    return indices;
+}
+
 class Accuser {
 public:
     explicit Accuser(const PairedTraces& traces) : traces_(traces) {}
@@ -98,6 +117,9 @@ private:
         if (const DatumId sibling = guilty_[root].isTest() ? noDatum : pairing_.siblingOf(root); sibling != noDatum) {
             suspect(root, sibling, weight * provenWeight);
         }
+        if (guilty_[root].op == ir::Op::LogicalNot) {
+            suspectInvertedTest(root, weight * provenWeight);
+        }
         const DatumId miss = pairing_.nearestMissOf(root);
         const bool isWanted = miss != noDatum && pairing_.claimantOf(miss) == noDatum;
         const bool sharesOperand =
@@ -111,6 +133,32 @@ private:
                 suspect(guilty_[operand].source, noDatum, weight * remoteWeight);
             }
         }
+    }
+
+    /// A comparison that was turned round has the value of the right one's negation, so it has found a partner.
+    void suspectInvertedTest(DatumId truth, double weight) {
+        const DatumId test = withoutNegation(guilty_, truth);
+        if (pairing_[test].grade != Grade::Alike) {
+            return;
+        }
+        const DatumId theirs = withoutNegation(reference_, pairing_[test].partner);
+        if (reference_[theirs].bits != guilty_[test].bits) {
+            suspect(test, theirs, weight);
+        }
+    }
+
+    /// Returns whether the two were loaded with indices that differ.
+    bool explainIndices(DatumId expected, DatumId actual, double weight, int depth) {
+        const std::vector<DatumId> theirs = indicesBehind(reference_, expected);
+        const std::vector<DatumId> ours = indicesBehind(guilty_, actual);
+        bool differ = false;
+        for (std::size_t at = 0; at < ours.size() && ours.size() == theirs.size() && depth < deepestWalk; ++at) {
+            if (guilty_[ours[at]].bits != reference_[theirs[at]].bits) {
+                explainDifference(theirs[at], ours[at], weight, depth + 1);
+                differ = true;
+            }
+        }
+        return differ;
     }
 
     /// For two data that did the same to operands that differ. Returns whether any operand is the same.
@@ -146,6 +194,7 @@ private:
 
     /// `actual` stands where `expected` should.
     void explainDifference(DatumId expected, DatumId actual, double weight, int depth) {
+        weight *= explainIndices(expected, actual, weight, depth) ? possibleWeight : 1;
         const DatumId theirs = reference_[expected].source;
         const DatumId ours = guilty_[actual].source;
         const bool isLost =
@@ -191,6 +240,9 @@ private:
     }
 
     bool passesAChoice(DatumId datum) const {
+        if (!indicesBehind(guilty_, datum).empty()) {
+            return true;
+        }
         for (; guilty_[datum].origin == Datum::Origin::Moved; datum = guilty_.operandsOf(datum).front()) {
             if (priorOfMove(datum) > possibleWeight) {
                 return true;
@@ -345,6 +397,7 @@ private:
             if (grade == Grade::Alike || grade == Grade::Novel) {
                 suspect(guilty_[condition].source, noDatum, weight * likelyWeight);
             }
+            suspectInvertedTest(condition, weight * provenWeight);
             branch_ = outer;
             weight *= 0.9;
         }

@@ -3,7 +3,9 @@
 #include "core/gpu/plan/plan.h"
 #include "core/gpu/reflect/usage.h"
 
+#include <algorithm>
 #include <cmath>
+#include <set>
 
 namespace phiscope::blame {
 namespace {
@@ -40,10 +42,22 @@ std::vector<double> smallestFirst(std::set<double> constants) {
 } // namespace
 
 InputSets::InputSets(std::span<const gpu::Shader> shaders, std::optional<gpu::Inputs> users, gpu::Extent size)
-    : users_(std::move(users)), size_(size),
-      takesSphere_(shaders.front().stage() != gpu::Stage::Compute &&
-                   gpu::makePlan(shaders.front(), {.size = {1, 1, 1}}).mesh == gpu::scene::Mesh::Sphere),
-      specConstants_(shaders.front().interface().specConstants) {
+    : users_(std::move(users)), size_(size), specConstants_(shaders.front().interface().specConstants) {
+    const gpu::Plan plan = gpu::makePlan(shaders.front(), (*this)[0]);
+    takesSphere_ = plan.mesh == gpu::scene::Mesh::Sphere;
+    // The user's own vertex shader needs its camera, or nothing would be drawn.
+    const bool needsCamera = users_ && users_->vertexShader;
+    const bool zeroesRest = users_ && users_->zeroesRest;
+    for (const gpu::Guess& guess : plan.guesses) {
+        if (guess.edited || guess.isFromBuffer) {
+            continue;
+        }
+        if (guess.key.kind == gpu::InputKind::Texture) {
+            textures_.push_back(guess.key);
+        } else if (guess.value.size() > guess.rows && !needsCamera && !zeroesRest) {
+            matrices_.push_back(guess);
+        }
+    }
     gpu::BranchConstants compared;
     for (const gpu::Shader& shader : shaders) {
         gpu::BranchConstants more = gpu::findBranchConstants(shader.module(), shader.entry());
@@ -102,6 +116,32 @@ void InputSets::specialize(gpu::Inputs& inputs, std::uint32_t variant) const {
     }
 }
 
+/// A guessed matrix is near a camera's or the identity, so half of what it multiplies hardly counts.
+void InputSets::scrambleMatrices(gpu::Inputs& inputs, std::uint32_t index) const {
+    for (const gpu::Guess& matrix : matrices_) {
+        std::vector<double>& numbers = inputs.values[matrix.key];
+        for (std::size_t at = 0; at < matrix.value.size(); ++at) {
+            const double noise = gpu::scene::noise((matrix.key.seed() * 16 + at) * 7919 + index);
+            numbers.push_back(std::round(48 * noise - 16) / 20);
+        }
+    }
+}
+
+/// A guessed texture is square, opaque and flat in patches, which hides a wrong size, channel or coordinate.
+void InputSets::addNoisePictures(gpu::Inputs& inputs, std::uint32_t index) const {
+    // As large as the picture that is drawn, for a shader that fetches the texel at its pixel.
+    const std::uint32_t width = std::min(inputs.size.width, gpu::Inputs::maxTextureSide);
+    const std::uint32_t height = std::min(inputs.size.height, gpu::Inputs::maxTextureSide);
+    for (const gpu::InputKey& key : textures_) {
+        gpu::Picture picture{width, height, std::vector<gpu::Colour>(std::size_t{width} * height)};
+        std::uint64_t seed = (key.seed() * 7919 + index) << 24U;
+        for (gpu::Colour& pixel : picture.pixels) {
+            std::ranges::generate(pixel, [&] { return static_cast<std::uint8_t>(256 * gpu::scene::noise(++seed)); });
+        }
+        inputs.textures[key] = std::make_shared<gpu::Picture>(std::move(picture));
+    }
+}
+
 gpu::Inputs InputSets::operator[](std::uint32_t index) const {
     gpu::Inputs inputs = users_.value_or(gpu::Inputs());
     inputs.size = inputs.sizeIsChosen ? inputs.size : size_;
@@ -109,6 +149,16 @@ gpu::Inputs InputSets::operator[](std::uint32_t index) const {
         return inputs;
     }
     inputs.variation = variation(index);
+    // These periods share no factor with that of the flavours, so each meets them all.
+    if (index % 3 == 1 && !inputs.sizeIsChosen) {
+        inputs.size = {size_.width * 5 / 4, size_.height * 3 / 4, 1};
+    }
+    if (index % 3 == 1 && index > 1) {
+        addNoisePictures(inputs, index);
+    }
+    if (index % 5 == 0 || index % 5 == 3) {
+        scrambleMatrices(inputs, index);
+    }
     // A sphere has thousands of vertices, so few sets can afford it.
     if (takesSphere_ && !inputs.mesh && index % 16 != 2) {
         inputs.mesh = gpu::scene::Mesh::Quad;

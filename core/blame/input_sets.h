@@ -5,7 +5,8 @@
 namespace phiscope::blame {
 
 /// As many sets of inputs as are wanted, the same on every call: the defaults first, and then small, large and negative
-/// numbers, the constants that the shaders compare with, and other specialization constants.
+/// numbers, the constants that the shaders compare with, other specialization constants, matrices that are no
+/// camera's, and pictures of noise that are not square.
 class InputSets {
 public:
     /// What `users` sets stays so in every set. `size` is that of pictures, unless they set another.
@@ -16,10 +17,15 @@ public:
 private:
     [[nodiscard]] gpu::Variation variation(std::uint32_t index) const;
     void specialize(gpu::Inputs& inputs, std::uint32_t variant) const;
+    void scrambleMatrices(gpu::Inputs& inputs, std::uint32_t index) const;
+    void addNoisePictures(gpu::Inputs& inputs, std::uint32_t index) const;
 
     std::optional<gpu::Inputs> users_;
     gpu::Extent size_;
-    bool takesSphere_;
+    bool takesSphere_ = false;
+    /// The matrices and the textures that the user left open.
+    std::vector<gpu::Guess> matrices_;
+    std::vector<gpu::InputKey> textures_;
     std::vector<double> comparedIntegers_;
     std::vector<double> comparedReals_;
     /// Those that every shader has. A compiler that froze one was told to.

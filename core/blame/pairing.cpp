@@ -396,8 +396,9 @@ DatumId Pairing::nearestMissOf(DatumId datum) const {
         for (std::size_t at = 0; at < ours.size(); ++at) {
             const auto theirs = reference_.operandsOf(id);
             const Match& match = (*this)[ours[at]];
-            if (termInReference(theirs[at]) == match.term ||
-                (own.commutes && termInReference(theirs[1 - at]) == match.term)) {
+            // A test that is made once too often has the very operand of one that was right.
+            if (!own.isTest() && (termInReference(theirs[at]) == match.term ||
+                (own.commutes && termInReference(theirs[1 - at]) == match.term))) {
                 score += (match.grade == Grade::Given ? 3.0 : 5.0) / static_cast<double>(ours.size());
             }
         }

@@ -34,6 +34,14 @@ std::string equations(std::span<const Operand> operands) {
     return fmt::format("{}", fmt::join(parts, ", "));
 }
 
+/// What stands in an attribute or a texture.
+std::string patternText(const gpu::Guess& guess, const gpu::Inputs& inputs) {
+    if (const auto picture = inputs.textures.find(guess.key); picture != inputs.textures.end()) {
+        return fmt::format("a picture of {}x{}", picture->second->width, picture->second->height);
+    }
+    return fmt::format("<{}>", guess.meaning);
+}
+
 std::string linkTitle(const Chain& chain, std::size_t link) {
     return chain.size() > 2 ? fmt::format("{} (module {} of {})", chain[link].name, link + 1, chain.size())
                             : chain[link].name;
@@ -147,7 +155,7 @@ std::vector<Operand> inputsOf(const gpu::Plan& plan, const Finding& finding, std
         }
         const bool isPattern = guess.key.kind == gpu::InputKind::Attribute || guess.key.kind == gpu::InputKind::Texture;
         const std::string value = numbers.size() == 1 ? numbers.front() : fmt::format("({})", fmt::join(numbers, ", "));
-        rows.push_back({guess.name, isPattern ? guess.meaning : value});
+        rows.push_back({guess.name, isPattern ? patternText(guess, finding.inputs) : value});
     }
     if (plan.guesses.size() > most) {
         rows.push_back({fmt::format("and {} more", plan.guesses.size() - most)});

@@ -16,9 +16,11 @@ constexpr std::uint32_t setsAgainstDevice = 17;
 constexpr std::size_t fewestTelling = 3;
 constexpr std::size_t mostTelling = 6;
 constexpr std::size_t mostFailingSets = 5;
+constexpr std::size_t mostCrashesInARow = 2;
 
 constexpr gpu::Extent interpretedSize{16, 16, 1};
-constexpr gpu::Extent shownSize{64, 64, 1};
+constexpr std::uint32_t magnification = 4;
+constexpr gpu::Extent shownSize{interpretedSize.width * magnification, interpretedSize.height* magnification, 1};
 
 std::string counted(std::size_t count, std::string_view noun) {
     return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
@@ -73,10 +75,11 @@ std::shared_ptr<const Search::Trial> Search::prepare(std::uint32_t index, gpu::I
         isAgainstDevice() ? gpu::jobFor(trial->plan, shader) : Reach::markedJob(trial->plan, shader), how);
     cost_ += trial->reference.cost;
     if (const std::optional<Run::Stop>& stop = trial->reference.stop) {
-        hasHung_ = hasHung_ || (stop->hung && referenceMachine_.isDevice());
+        isDeviceLost_ = referenceMachine_.isDevice() && (stop->hung || ++crashesInARow_ == mostCrashesInARow);
         setAside("the first module's run fails: " + stop->message);
         return nullptr;
     }
+    crashesInARow_ = 0;
     usualSteps_ = usualSteps_ == 0 ? trial->reference.longest : usualSteps_;
     writesAnything_ = writesAnything_ || !trial->plan.outputs.empty();
     return trial;
@@ -121,7 +124,7 @@ const Changes& Search::changes() {
 
 std::optional<Search::Fault> Search::sweep(std::size_t link) {
     const std::uint32_t sets = isAgainstDevice() ? setsAgainstDevice : mostSets;
-    for (std::uint32_t index = 0; index < sets && !hasHung_; ++index) {
+    for (std::uint32_t index = 0; index < sets && !isDeviceLost_; ++index) {
         const bool isSpent = cost_ >= (index < fewestSets ? 4 * searchBudget : searchBudget);
         if (isSpent || (index == setsForEquals && !isAgainstDevice() && setsAgreed_ > 0 && changes().isNone)) {
             break;
@@ -186,7 +189,7 @@ Finding Search::explain(Fault fault) {
         !isAgainstDevice() && !(machine_.isDevice() && runLink(*fault.trial, fault.link, false).stop);
     for (std::uint32_t index = fault.trial->index + 1;
          canAskMore && index < mostSets && cost_ < budget && failing < mostFailingSets && !fault.suspects.isSettled() &&
-         !hasHung_;
+         !isDeviceLost_;
          ++index) {
         if (const std::shared_ptr<const Trial> trial = prepare(index, inputsAt(index))) {
             failing +=
@@ -206,13 +209,12 @@ Finding Search::explain(Fault fault) {
 void Search::enlarge(Finding& finding, const Trial& trial) {
     const bool hasPicture =
         trial.plan.captured.empty() && std::ranges::any_of(trial.plan.outputs, &gpu::Output::isImage);
-    if (!hasPicture || finding.inputs.sizeIsChosen || finding.inputs.size != interpretedSize ||
-        finding.suspects.empty() ||
-        trial.reference.cost * (shownSize.count() / interpretedSize.count()) > evidenceBudget) {
+    if (!hasPicture || finding.inputs.sizeIsChosen || referenceMachine_.isDevice() ||
+        finding.suspects.empty() || trial.reference.cost * magnification * magnification > evidenceBudget) {
         return;
     }
     gpu::Inputs inputs = finding.inputs;
-    inputs.size = shownSize;
+    inputs.size = {inputs.size.width * magnification, inputs.size.height * magnification, 1};
     const std::shared_ptr<const Trial> larger = prepare(trial.index, std::move(inputs));
     Suspects suspects;
     if (!larger ||

@@ -70,7 +70,9 @@ private:
     std::size_t setsAgreed_ = 0;
     std::size_t setsAside_ = 0;
     bool roundsOtherwise_ = false;
-    bool hasHung_ = false;
+    /// The device hung on the first link, or crashed on it again and again, which takes seconds each time.
+    bool isDeviceLost_ = false;
+    std::size_t crashesInARow_ = 0;
     bool writesAnything_ = false;
     std::string reasonAside_;
 };
