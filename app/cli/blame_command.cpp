@@ -12,6 +12,9 @@
 #include <algorithm>
 #include <atomic>
 #include <filesystem>
+#include <map>
+#include <set>
+#include <unistd.h>
 
 namespace phiscope::cli {
 namespace {
@@ -25,11 +28,46 @@ struct BlameTask {
     std::string lack;
 };
 
+/// A line on a terminal that says what is going on, and is gone in the end.
+class ProgressLine {
+public:
+    explicit ProgressLine(bool isWanted) : isShown_(isWanted && isatty(STDERR_FILENO) != 0) {}
+    ~ProgressLine() { show({}); }
+    ProgressLine(const ProgressLine&) = delete;
+    ProgressLine& operator=(const ProgressLine&) = delete;
+
+    void show(std::string_view activity) const {
+        if (isShown_) {
+            printMessages("\r\x1B[K");
+            printMessages(activity);
+        }
+    }
+
+private:
+    bool isShown_;
+};
+
+/// The dumps of each folder that has any, in the order of their numbers.
+std::vector<BlameTask> dumpsByFolder(const std::string& tree) {
+    std::map<std::string, std::vector<std::string>> byFolder;
+    for (const std::string& path : shadersUnder({tree})) {
+        byFolder[std::filesystem::path(path).parent_path().string()].push_back(path);
+    }
+    std::vector<BlameTask> tasks;
+    for (auto& [folder, dumps] : byFolder) {
+        std::ranges::sort(dumps, blame::isEarlierDump);
+        tasks.push_back({folder, std::move(dumps)});
+    }
+    return tasks;
+}
+
 class BlameCommand : public Command {
 public:
     std::vector<Option> options() override {
         return joined(
-            {{{"FILE", "", "Modules in their order, or a folder of them; two trees; or shaders for --opt and --through",
+            {{{"FILE", "",
+               "Modules in their order, or a folder of them; a tree of such folders; two trees; or shaders for --opt "
+               "and --through",
                &paths_, true},
               {"--each", "",
                "Hold the device against the interpreter for each shader given, and not one against another",
@@ -75,6 +113,11 @@ private:
         if (takesEach_ && shared_.hasSteps()) {
             throw UsageError("--each runs no compiler: leave it out to put each shader through --opt or --through");
         }
+        for (const std::string& path : paths_) {
+            if (isFolder(path) && shadersUnder({path}).front() == path) {
+                throw Error(fmt::format("there is no shader in {} or below it", path));
+            }
+        }
         std::vector<BlameTask> tasks;
         if (takesEach_ || shared_.hasSteps()) {
             isMany_ = folders > 0 || paths_.size() > 1;
@@ -92,12 +135,15 @@ private:
             if (std::ranges::none_of(tasks, [](const BlameTask& task) { return task.lack.empty(); })) {
                 throw Error(fmt::format("{} and {} have no shader of the same name", paths_[0], paths_[1]));
             }
+        } else if (paths_.size() == 1) {
+            tasks = dumpsByFolder(paths_.front());
+            isMany_ = tasks.size() > 1;
         } else {
             BlameTask& chain = tasks.emplace_back();
             for (const std::string& path : paths_) {
-                std::vector<std::string> dumps = shadersUnder({path});
-                std::ranges::sort(dumps, blame::isEarlierDump);
-                std::ranges::move(dumps, std::back_inserter(chain.paths));
+                for (const BlameTask& part : dumpsByFolder(path)) {
+                    std::ranges::copy(part.paths, std::back_inserter(chain.paths));
+                }
             }
         }
         return tasks;
@@ -110,19 +156,27 @@ private:
         bool hasFailed = false;
         try {
             if (task.lack.empty()) {
+                const ProgressLine progress(!isMany_);
                 const app::ShaderFile first =
                     app::loadShaderFile(QString::fromStdString(task.paths.front()), settings.compile);
-                const blame::Options options = shared_.searchOptions(first, settings, isMany_);
+                std::set<std::string> unknown;
+                blame::Options options = shared_.searchOptions(first, settings, isMany_ ? &unknown : nullptr);
+                options.onProgress = [&](const blame::Progress& now) { progress.show(now.activity); };
+                for (const std::string& name : unknown) {
+                    messages += first.describe({Severity::Warning, 0, "it has no input " + name}) + '\n';
+                }
                 chain.push_back(app::linkOf(first));
                 for (const std::string& path : std::span(task.paths).subspan(1)) {
                     chain.push_back(app::linkOf(app::loadShaderFile(QString::fromStdString(path), settings.compile)));
                 }
-                blame::extend(chain, steps_, shared_.stepOptions(settings));
+                blame::extend(chain, steps_, shared_.stepOptions(settings), [&](std::size_t step) {
+                    progress.show(fmt::format("compiling, step {} of {}", step + 1, steps_.size()));
+                });
                 result = blame::blame(chain, options);
                 save(task, chain, result, options);
             }
         } catch (const Error& error) {
-            messages = fmt::format("phiscope-cli: error: {}\n", error.what());
+            messages += fmt::format("phiscope-cli: error: {}\n", error.what());
             result.reason = result.links.empty() ? error.what() : result.reason;
             hasFailed = true;
         }

@@ -6,6 +6,8 @@
 #include "core/base/process.h"
 #include "core/spirv/specialize.h"
 
+#include <algorithm>
+
 namespace phiscope::cli {
 
 std::vector<Option> BlameOptions::options() {
@@ -13,13 +15,14 @@ std::vector<Option> BlameOptions::options() {
         {{{"--opt", "FLAGS", "Run these passes of spirv-opt one at a time: --opt=-O", &optimiserFlags_},
           {"--through", "COMMAND",
            "Run this compiler, with no shell: 'my-opt {in} -o {out}'. It may be given several times", &commands_},
-          {"--time-limit", "SECONDS", "For each command, and each run on a device (default: 60)", &seconds_},
+          {"--time-limit", "SECONDS", "For each command (default: 60), and each run on a device (default: 20)",
+           &seconds_},
           {"--on",
            "WHERE",
            "Where both sides run; auto takes the device for what the interpreter cannot do",
            &engine_,
            false,
-           {"auto", "interpreter", "device"}},
+           {"auto", "interpreter", "gpu"}},
           deviceOption(device_)},
          inputs_.options()});
 }
@@ -39,21 +42,28 @@ std::vector<blame::Step> BlameOptions::steps() const {
 }
 
 blame::StepOptions BlameOptions::stepOptions(const Settings& settings) const {
-    return {std::chrono::seconds(seconds_), app::outputReader(settings.compile)};
+    blame::StepOptions options{.read = app::outputReader(settings.compile)};
+    if (seconds_ != 0) {
+        options.timeLimit = std::chrono::seconds(seconds_);
+    }
+    return options;
 }
 
-gpu::Inputs BlameOptions::bindInputs(const app::ShaderFile& first, const Settings& settings, bool isOneOfMany) const {
+gpu::Inputs BlameOptions::bindInputs(const app::ShaderFile& first, const Settings& settings,
+                                     std::set<std::string>* unknown) const {
     const spirv::Module module = spirv::specialize(*first.module, settings.specConstants);
     gpu::Inputs all;
     try {
         const std::vector<gpu::EntryChoice> entries = gpu::previewableEntries(module, settings.entryPoint);
-        std::vector<std::string> unknown;
+        // Each entry point may have only some of the inputs.
+        std::vector<std::string> misses;
         for (const gpu::EntryChoice& entry : entries) {
             const auto makeShader = [&](const gpu::SpecValues& values) {
                 return gpu::specialized(module, entry, values);
             };
             // Inputs go by place, so those of several entry points make one set.
-            gpu::Inputs own = inputs_.bind({first}, makeShader, isOneOfMany || entries.size() > 1 ? &unknown : nullptr);
+            gpu::Inputs own =
+                inputs_.bind({first}, makeShader, unknown != nullptr || entries.size() > 1 ? &misses : nullptr);
             own.values.merge(all.values);
             own.buffers.merge(all.buffers);
             own.textures.merge(all.textures);
@@ -67,6 +77,15 @@ gpu::Inputs BlameOptions::bindInputs(const app::ShaderFile& first, const Setting
                 }
             }
         }
+        for (const std::string& name : misses) {
+            if (std::ranges::count(misses, name) < std::ssize(entries)) {
+                continue;
+            }
+            if (unknown == nullptr) {
+                throw Error("no entry point has an input named " + name);
+            }
+            unknown->insert(name);
+        }
     } catch (const gpu::CannotRun&) {
         // Blame says why it cannot run, and can still validate it.
         return all;
@@ -75,18 +94,19 @@ gpu::Inputs BlameOptions::bindInputs(const app::ShaderFile& first, const Setting
 }
 
 blame::Options BlameOptions::searchOptions(const app::ShaderFile& first, const Settings& settings,
-                                           bool isOneOfMany) const {
+                                           std::set<std::string>* unknown) const {
     blame::Options options{.entryPoint = settings.entryPoint, .environment = settings.environment};
     if (first.module) {
-        options.inputs = bindInputs(first, settings, isOneOfMany);
+        options.inputs = bindInputs(first, settings, unknown);
     }
     if (engine_ != "auto") {
-        options.engine = engine_ == "device" ? blame::Options::Engine::Device : blame::Options::Engine::Interpreter;
+        options.engine = engine_ == "gpu" ? blame::Options::Engine::Device : blame::Options::Engine::Interpreter;
     }
     options.device = [this](const gpu::Job& job) {
         // Each thread keeps its worker, and so its device, from file to file.
         thread_local worker::Process process;
-        return worker::Gpu(process, std::chrono::seconds(seconds_)).run(device_, job);
+        return worker::Gpu(process, seconds_ != 0 ? std::chrono::seconds(seconds_) : worker::Gpu::defaultLimit)
+            .run(device_, job);
     };
     return options;
 }

@@ -34,15 +34,16 @@ public:
                &output_, true},
               {"--test", "SCRIPT", "Shrink while this exits with 0, given the file as its last word or as {in}",
                &test_},
+              {"--driver", "", "Shrink while the device disagrees with the interpreter", &blamesDriver_},
               {"--stop-after", "SECONDS", "Stop then, with the best so far, as Ctrl+C does", &patience_},
               {"--json", "", "Print the outcome as a JSON object", &json_}},
              shared_.options()});
     }
 
     Status run(const Settings& settings) override {
-        if (shared_.hasSteps() == !test_.empty()) {
-            throw UsageError(
-                "say what goes wrong with either a compiler, by --through or --opt, or a script, by --test");
+        if (int{shared_.hasSteps()} + int{!test_.empty()} + int{blamesDriver_} != 1) {
+            throw UsageError("say in one way what goes wrong: a compiler, by --through or --opt; a script, by --test; "
+                             "or the device, by --driver");
         }
         const app::ShaderFile file = app::loadShaderFile(QString::fromStdString(path_), settings.compile);
         try {
@@ -54,8 +55,13 @@ public:
             const reduce::Options options = optionsFor(file, settings);
             std::signal(SIGINT, noteInterruption);
             std::signal(SIGTERM, noteInterruption);
-            finish(*file.module, test_.empty() ? reduce::reduceThrough(file.module, steps, options)
-                                               : reduce::reduceWhile(file.module, test_, options));
+            if (blamesDriver_) {
+                finish(*file.module, reduce::reduceOnDevice(file.module, options));
+            } else if (test_.empty()) {
+                finish(*file.module, reduce::reduceThrough(file.module, steps, options));
+            } else {
+                finish(*file.module, reduce::reduceWhile(file.module, test_, options));
+            }
             return Status::Done;
         } catch (const reduce::NothingToReduce& reason) {
             return giveUp(file.describe({.message = fmt::format("there is nothing to reduce: {}", reason.what())}));
@@ -70,7 +76,7 @@ public:
 
 private:
     reduce::Options optionsFor(const app::ShaderFile& file, const Settings& settings) {
-        reduce::Options options{shared_.searchOptions(file, settings, false), shared_.stepOptions(settings)};
+        reduce::Options options{shared_.searchOptions(file, settings), shared_.stepOptions(settings)};
         options.search.isCancelled = [this, start = std::chrono::steady_clock::now()] {
             return isInterrupted ||
                    (patience_ != 0 && std::chrono::steady_clock::now() - start > std::chrono::seconds(patience_));
@@ -125,7 +131,10 @@ private:
         }
         std::string text = fmt::format("{}: {} instructions, from {}, after {} tests{}\n", output_, after, before,
                                        reduction.tests, reduction.wasStopped ? "; stopped early" : "");
-        text += reduction.fault.empty() ? "" : fmt::format("  in what the compiler makes of it, {}\n", reduction.fault);
+        if (!reduction.fault.empty()) {
+            text +=
+                fmt::format("  {}: {}\n", blamesDriver_ ? "on the device" : "through the compiler", reduction.fault);
+        }
         text += inputsPath.empty() ? "" : fmt::format("  it needs its inputs: --inputs {}\n", inputsPath);
         say(text);
     }
@@ -155,6 +164,7 @@ private:
     std::string output_;
     std::string test_;
     std::uint32_t patience_ = 0;
+    bool blamesDriver_ = false;
     bool json_ = false;
     BlameOptions shared_;
     std::shared_ptr<const spirv::Module> written_;

@@ -155,6 +155,9 @@ public:
                                       count(Standing::Differs).load(), count(Standing::NotRun).load(),
                                       count(Standing::Inconclusive).load(), count(Standing::Same).load()));
         }
+        if (status == Status::Done && count(Standing::Same) + count(Standing::Inconclusive) == 0) {
+            printMessages("phiscope-cli: warning: nothing was run, so nothing is verified; --strict makes that fail\n");
+        }
         return status;
     }
 

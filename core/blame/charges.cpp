@@ -52,6 +52,9 @@ public:
                 explain(anomaly, anomalyWeights[seen.size() - 1] * trust);
             }
         }
+        if (!anomalies.empty()) {
+            suspectCoincidences(std::min(anomalies.front().time, traces_.endOfTime()), provenWeight * trust);
+        }
         std::ranges::stable_sort(suspicions_, std::greater(), &Suspicion::weight);
         std::vector<Charge> charges;
         std::set<Deed> charged;
@@ -135,6 +138,23 @@ private:
         }
     }
 
+    /// A wrong minimum, or a wrong small integer, often equals some other number of the reference, and passes for that.
+    /// It shows by the reference having made something else of the same operands.
+    void suspectCoincidences(DatumId end, double weight) {
+        branch_ = noDatum;
+        for (DatumId id = 0; id < end && weight > remoteWeight; ++id) {
+            if (guilty_[id].origin != Datum::Origin::Computed || pairing_[id].grade != Grade::Alike ||
+                guilty_[id].leaf.kind == Leaf::Kind::Bool || guilty_[id].operandCount < 2) {
+                continue;
+            }
+            const DatumId sibling = pairing_.siblingOf(id);
+            if (sibling != noDatum && !resultsAgree(reference_[sibling], guilty_[id])) {
+                suspect(id, sibling, weight);
+                weight *= possibleWeight;
+            }
+        }
+    }
+
     /// A comparison that was turned round has the value of the right one's negation, so it has found a partner.
     void suspectInvertedTest(DatumId truth, double weight) {
         const DatumId test = withoutNegation(guilty_, truth);
@@ -170,7 +190,7 @@ private:
             return pairing_[ours[own]].term == pairing_.termInReference(theirs[other]) ||
                    (pairing_[ours[own]].grade == Grade::Given && their.bits == guilty_[ours[own]].bits);
         };
-        if (guilty_[actual].commutes && (isSame(0, 1) || isSame(1, 0))) {
+        if (guilty_[actual].commutes && !isSame(0, 0) && !isSame(1, 1) && (isSame(0, 1) || isSame(1, 0))) {
             std::swap(theirs[0], theirs[1]);
         }
         std::vector<std::size_t> differing;

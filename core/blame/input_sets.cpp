@@ -1,10 +1,10 @@
 #include "core/blame/input_sets.h"
 
-#include "core/gpu/plan/plan.h"
 #include "core/gpu/reflect/usage.h"
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <set>
 
 namespace phiscope::blame {
@@ -39,6 +39,11 @@ std::vector<double> smallestFirst(std::set<double> constants) {
     return sorted;
 }
 
+bool liesInBlock(const gpu::Guess& guess) {
+    using enum gpu::InputKind;
+    return guess.key.kind == Field || guess.key.kind == PushConstant || guess.key.kind == Pointee;
+}
+
 } // namespace
 
 InputSets::InputSets(std::span<const gpu::Shader> shaders, std::optional<gpu::Inputs> users, gpu::Extent size)
@@ -52,10 +57,12 @@ InputSets::InputSets(std::span<const gpu::Shader> shaders, std::optional<gpu::In
         if (guess.edited || guess.isFromBuffer) {
             continue;
         }
+        const bool isMatrix = guess.value.size() > guess.rows && !needsCamera;
+        const bool isLong = guess.scalar.isInteger() && guess.scalar.bits == 64;
         if (guess.key.kind == gpu::InputKind::Texture) {
             textures_.push_back(guess.key);
-        } else if (guess.value.size() > guess.rows && !needsCamera && !zeroesRest) {
-            matrices_.push_back(guess);
+        } else if ((isMatrix || isLong) && liesInBlock(guess) && !zeroesRest) {
+            tameGuesses_.push_back(guess);
         }
     }
     gpu::BranchConstants compared;
@@ -116,13 +123,15 @@ void InputSets::specialize(gpu::Inputs& inputs, std::uint32_t variant) const {
     }
 }
 
-/// A guessed matrix is near a camera's or the identity, so half of what it multiplies hardly counts.
-void InputSets::scrambleMatrices(gpu::Inputs& inputs, std::uint32_t index) const {
-    for (const gpu::Guess& matrix : matrices_) {
-        std::vector<double>& numbers = inputs.values[matrix.key];
-        for (std::size_t at = 0; at < matrix.value.size(); ++at) {
-            const double noise = gpu::scene::noise((matrix.key.seed() * 16 + at) * 7919 + index);
-            numbers.push_back(std::round(48 * noise - 16) / 20);
+/// A variation leaves a matrix near a camera's or the identity, and the upper half of a 64-bit integer empty.
+void InputSets::scramble(gpu::Inputs& inputs, std::uint32_t index) const {
+    for (const gpu::Guess& guess : tameGuesses_) {
+        const double lowest = guess.scalar.numeric == gpu::Numeric::Int ? -0x1p63 : 0;
+        std::vector<double>& numbers = inputs.values[guess.key];
+        for (std::size_t at = 0; at < guess.value.size(); ++at) {
+            const double noise = gpu::scene::noise((guess.key.seed() * 16 + at) * 7919 + index);
+            numbers.push_back(guess.scalar.isInteger() ? lowest + std::floor(noise * 0x1p64)
+                                                       : std::round(48 * noise - 16) / 20);
         }
     }
 }
@@ -157,7 +166,7 @@ gpu::Inputs InputSets::operator[](std::uint32_t index) const {
         addNoisePictures(inputs, index);
     }
     if (index % 5 == 0 || index % 5 == 3) {
-        scrambleMatrices(inputs, index);
+        scramble(inputs, index);
     }
     // A sphere has thousands of vertices, so few sets can afford it.
     if (takesSphere_ && !inputs.mesh && index % 16 != 2) {
@@ -166,6 +175,43 @@ gpu::Inputs InputSets::operator[](std::uint32_t index) const {
     if (index % 3 == 0 || index > 2 * flavours.size()) {
         specialize(inputs, (index > 2 * flavours.size() ? index + index / 8 : index / 3 - 1) % mostSpecializations);
     }
+    return inputs;
+}
+
+std::optional<gpu::Inputs> withLongerArrays(const gpu::Shader& shader, const gpu::Plan& plan, gpu::Inputs inputs) {
+    constexpr std::size_t times = 16;
+    constexpr std::size_t mostGuessedBytes = std::size_t{1} << 20U;
+    const std::size_t given = inputs.buffers.size();
+    for (const gpu::Resource& resource : shader.interface().resources) {
+        const gpu::Series* array = gpu::openArrayOf(resource.layout);
+        if (array == nullptr || resource.count != 1 || inputs.buffers.contains(resource.key.slot)) {
+            continue;
+        }
+        const auto binding = std::ranges::find(plan.job.bindings, plan.boundAt.at(resource.key), &gpu::Binding::slot);
+        gpu::Bytes bytes = plan.job.buffers[binding->resources.front()].bytes;
+        const std::size_t period = std::size_t{array->count} * array->stride;
+        if (period == 0 || bytes.size() > mostGuessedBytes) {
+            continue;
+        }
+        bytes.resize(std::max(bytes.size(), array->offset + times * period));
+        for (std::size_t at = array->offset + period; at < bytes.size(); ++at) {
+            bytes[at] = bytes[at - period];
+        }
+        gpu::Words& words = inputs.buffers[resource.key.slot];
+        words.resize((bytes.size() + 3) / 4);
+        std::memcpy(words.data(), bytes.data(), bytes.size());
+    }
+    if (inputs.buffers.size() == given) {
+        return std::nullopt;
+    }
+    // A guessed count of elements would grow with the arrays.
+    for (const gpu::Guess& guess : plan.guesses) {
+        const bool isInGivenBuffer = guess.key.kind == gpu::InputKind::Field && inputs.buffers.contains(guess.key.slot);
+        if (liesInBlock(guess) && guess.scalar.isInteger() && !isInGivenBuffer) {
+            inputs.values.try_emplace(guess.key, guess.value);
+        }
+    }
+    inputs.oneWorkgroup = inputs.oneWorkgroup || !inputs.groups;
     return inputs;
 }
 

@@ -1,11 +1,12 @@
 #include "core/blame/interpreter.h"
 
-#include "core/blame/job_resources.h"
 #include "core/blame/raster.h"
 #include "core/eval/recording.h"
+#include "core/gpu/replay/interpreted.h"
 #include "core/translation.h"
 
-#include <numeric>
+#include <cstring>
+#include <set>
 
 namespace phiscope::blame {
 namespace {
@@ -34,6 +35,21 @@ bool hasSubgroupOps(const ir::Module& module) {
     return false;
 }
 
+/// By their indices among the job's images, as they are before anything is drawn.
+std::map<std::uint32_t, gpu::Bytes> clearedAttachments(const gpu::Job& job) {
+    std::map<std::uint32_t, gpu::Bytes> attachments;
+    for (std::uint32_t index = 0; index < job.images.size(); ++index) {
+        if (const gpu::Image& image = job.images[index]; image.readBack && image.texels.empty()) {
+            gpu::Bytes& texels = attachments[index];
+            texels.resize(image.extent.count() * image.layers * image.format.size());
+            for (std::size_t at = 0; at < texels.size(); at += sizeof(image.clearBits)) {
+                std::memcpy(&texels[at], &image.clearBits, sizeof(image.clearBits));
+            }
+        }
+    }
+    return attachments;
+}
+
 } // namespace
 
 /// A unit is what must run together: a workgroup, or a quad or a vertex, or a wave of those if it has subgroup
@@ -44,8 +60,8 @@ public:
     enum class Pace : std::uint8_t { AllAtOnce, UnitByUnit };
 
     Run(Interpreter& interpreter, const gpu::Job& job, const InterpretOptions& options, Pace pace)
-        : interpreter_(interpreter), job_(job), options_(options), pace_(pace), resources_(resourcesOfJob(job)),
-          outcome_(untouchedOutcome(job)) {}
+        : interpreter_(interpreter), job_(job), options_(options), pace_(pace), resources_(gpu::resourcesOf(job)),
+          attachments_(clearedAttachments(job)) {}
 
     gpu::Outcome run() && {
         if (job_.draw) {
@@ -83,8 +99,11 @@ private:
     }
 
     gpu::Outcome finish() {
-        collectWrites(job_, std::move(resources_), outcome_);
-        return std::move(outcome_);
+        gpu::Outcome outcome = gpu::outcomeOf(job_, resources_);
+        for (auto& [index, texels] : attachments_) {
+            outcome.images[index] = std::move(texels);
+        }
+        return outcome;
     }
 
     /// Calls `work` with the options for some units. `numbers` are their invocations, in the interpreter's order, or
@@ -137,7 +156,7 @@ private:
     void dispatch() {
         const ir::Module& module = moduleOf(gpu::Stage::Compute);
         const Place count{job_.groups.width, job_.groups.height, job_.groups.depth};
-        if (options_.only.empty() && pace_ == Pace::AllAtOnce) {
+        if (options_.only.empty() && pace_ == Pace::AllAtOnce && job_.groups.count() > 1) {
             runUnits(gpu::Stage::Compute, job_.groups.count(), {}, [&](eval::RunOptions& options) {
                 options.workgroupCount = count;
                 eval::runDispatch(module, resources_, options);
@@ -313,7 +332,7 @@ private:
                 }
                 if ((target.channels >> lane & 1U) != 0) {
                     const std::size_t offset = pixel * format.size() + lane * format.scalar.size();
-                    gpu::writeScalar(format.scalar, number, std::span(outcome_.images[target.image]).subspan(offset));
+                    gpu::writeScalar(format.scalar, number, std::span(attachments_.at(target.image)).subspan(offset));
                 }
             }
         }
@@ -321,7 +340,7 @@ private:
             const auto own = outputs.builtIns.find(spv::BuiltIn::FragDepth);
             const double depth = own != outputs.builtIns.end() ? std::clamp(own->second.asFloat(), 0.0, 1.0)
                                                                : inputs.builtIns.at(spv::BuiltIn::FragCoord).asFloat(2);
-            gpu::writeScalar({}, depth, std::span(outcome_.images[draw.depthImage]).subspan(pixel * sizeof(float)));
+            gpu::writeScalar({}, depth, std::span(attachments_.at(draw.depthImage)).subspan(pixel * sizeof(float)));
         }
     }
 
@@ -330,7 +349,7 @@ private:
     const InterpretOptions& options_;
     Pace pace_;
     eval::Resources resources_;
-    gpu::Outcome outcome_;
+    std::map<std::uint32_t, gpu::Bytes> attachments_;
     std::vector<std::shared_ptr<const ir::Module>> modules_;
     std::vector<eval::Varyings> shadedVertices_;
 };

@@ -3,6 +3,8 @@
 #include "core/blame/blame.h"
 #include "core/blame/interpreter.h"
 
+#include <algorithm>
+
 namespace phiscope::blame {
 
 /// What a job left behind, and why it did not end if it did not.
@@ -24,7 +26,7 @@ struct Run {
     std::uint64_t longest = 0;
 
     /// Enough steps for another build to do the same, unless it never ends.
-    [[nodiscard]] std::uint64_t generousLimit() const { return 20 * longest + 1'000'000; }
+    [[nodiscard]] std::uint64_t generousLimit() const { return std::min(20 * longest, 8 * cost) + 1'000'000; }
 };
 
 /// The interpreter or the device. The options must outlive it.

@@ -398,7 +398,7 @@ DatumId Pairing::nearestMissOf(DatumId datum) const {
             const Match& match = (*this)[ours[at]];
             // A test that is made once too often has the very operand of one that was right.
             if (!own.isTest() && (termInReference(theirs[at]) == match.term ||
-                (own.commutes && termInReference(theirs[1 - at]) == match.term))) {
+                                  (own.commutes && termInReference(theirs[1 - at]) == match.term))) {
                 score += (match.grade == Grade::Given ? 3.0 : 5.0) / static_cast<double>(ours.size());
             }
         }

@@ -22,7 +22,7 @@ std::string placeOfSite(const Site& site) {
 }
 
 std::string sourceOfSite(const Site& site) {
-    return fmt::format("{}:{}{}", site.sourceFile.empty() ? "line" : site.sourceFile, site.sourceLine,
+    return fmt::format("{}{}{}", site.sourceFile.empty() ? "line " : site.sourceFile + ':', site.sourceLine,
                        site.sourceText.empty() ? "" : ": " + site.sourceText);
 }
 
@@ -119,7 +119,8 @@ std::string outcomesText(const BothOutcomes& outcomes, const Finding& finding) {
     }
     text += "\nResults\n";
     for (const gpu::Difference& difference : gpu::compare(outcomes.plan, outcomes.expected, outcomes.actual)) {
-        text += fmt::format("  {} differ\n", gpu::describe(outcomes.plan, difference));
+        text += fmt::format("  {} {}\n", gpu::describe(outcomes.plan, difference),
+                            difference.count == 1 ? "differs" : "differ");
         text +=
             outcomes.plan.outputs[difference.output].isImage ? picturesText(outcomes, difference.output, finding) : "";
     }
@@ -195,6 +196,7 @@ std::vector<WrongNumber> wrongNumbers(const BothOutcomes& outcomes, std::size_t 
 
 std::string summaryText(const Chain& chain, const Result& result) {
     constexpr std::size_t mostInputs = 6;
+    constexpr std::size_t longestInput = 32;
     if (!result.finding) {
         return fmt::format("{}: {}\n", nameOf(result.verdict), result.reason);
     }
@@ -219,7 +221,14 @@ std::string summaryText(const Chain& chain, const Result& result) {
                                   finding.isFromDevice ? ", on the device" : ""));
     text += row("result", finding.symptom);
     try {
-        text += row("inputs", equations(inputsOf(planOf(chain, finding), finding, mostInputs)));
+        std::vector<Operand> inputs = inputsOf(planOf(chain, finding), finding, mostInputs);
+        for (Operand& input : inputs) {
+            // A matrix would fill the line.
+            if (const std::size_t cut = input.value.find(", ", longestInput); cut != std::string::npos) {
+                input.value.replace(cut, std::string::npos, ", ...)");
+            }
+        }
+        text += row("inputs", equations(inputs));
     } catch (const gpu::CannotRun& reason) {
         text += row("inputs", reason.what());
     }

@@ -75,6 +75,11 @@ std::shared_ptr<const Search::Trial> Search::prepare(std::uint32_t index, gpu::I
         isAgainstDevice() ? gpu::jobFor(trial->plan, shader) : Reach::markedJob(trial->plan, shader), how);
     cost_ += trial->reference.cost;
     if (const std::optional<Run::Stop>& stop = trial->reference.stop) {
+        if (!stop->hung && !referenceMachine_.isDevice()) {
+            if (std::optional<gpu::Inputs> longer = withLongerArrays(shader, trial->plan, trial->inputs)) {
+                return prepare(index, std::move(*longer));
+            }
+        }
         isDeviceLost_ = referenceMachine_.isDevice() && (stop->hung || ++crashesInARow_ == mostCrashesInARow);
         setAside("the first module's run fails: " + stop->message);
         return nullptr;
@@ -135,12 +140,12 @@ std::optional<Search::Fault> Search::sweep(std::size_t link) {
         if (!trial) {
             continue;
         }
-        const Run run = runLink(*trial, link, !isAgainstDevice());
-        if (Fault fault{link, trial}; accuse(*trial, 0, link, run, fault.suspects)) {
+        Fault fault{link, trial, runLink(*trial, link, !isAgainstDevice())};
+        if (accuse(*trial, 0, link, fault.run, fault.suspects)) {
             return fault;
         }
-        if (!isAgainstDevice() && !run.stop) {
-            const bool isNews = std::max(reach_[0].add(trial->reference.outcome), reach_[1].add(run.outcome));
+        if (!isAgainstDevice() && !fault.run.stop) {
+            const bool isNews = std::max(reach_[0].add(trial->reference.outcome), reach_[1].add(fault.run.outcome));
             if (telling_.size() < (isNews ? mostTelling : fewestTelling)) {
                 telling_.push_back(trial);
             }
@@ -163,7 +168,8 @@ std::optional<Search::Fault> Search::firstFaultBefore(std::size_t end, const std
         report(fmt::format("running module {} of {}", link + 1, chain_.size()),
                0.6 + 0.3 * static_cast<double>(link) / static_cast<double>(end));
         for (const std::shared_ptr<const Trial>& trial : trials) {
-            if (Fault fault{link, trial}; accuse(*trial, 0, link, runLink(*trial, link, false), fault.suspects)) {
+            Fault fault{link, trial, runLink(*trial, link, false)};
+            if (accuse(*trial, 0, link, fault.run, fault.suspects)) {
                 return fault;
             }
         }
@@ -178,15 +184,15 @@ Finding Search::explain(Fault fault) {
     std::size_t reference = 0;
     if (const auto place = std::ranges::find(links_, fault.link); place != links_.begin()) {
         Suspects nearer;
-        if (accuse(*fault.trial, *std::prev(place), fault.link, runLink(*fault.trial, fault.link, false), nearer)) {
+        if (accuse(*fault.trial, *std::prev(place), fault.link, fault.run, nearer)) {
             reference = *std::prev(place);
             fault.suspects = std::move(nearer);
         }
     }
-    const std::uint64_t budget = cost_ + evidenceBudget;
+    // Another set costs about as much as this one did, which is a lot if its run does not end.
+    const std::uint64_t budget = cost_ + evidenceBudget - std::min(evidenceBudget, fault.run.cost);
     std::size_t failing = 1;
-    const bool canAskMore =
-        !isAgainstDevice() && !(machine_.isDevice() && runLink(*fault.trial, fault.link, false).stop);
+    const bool canAskMore = !isAgainstDevice() && !(machine_.isDevice() && fault.run.stop);
     for (std::uint32_t index = fault.trial->index + 1;
          canAskMore && index < mostSets && cost_ < budget && failing < mostFailingSets && !fault.suspects.isSettled() &&
          !isDeviceLost_;
@@ -199,18 +205,19 @@ Finding Search::explain(Fault fault) {
     Finding finding = fault.suspects.conclude(*chain_[reference].module, *chain_[fault.link].module);
     finding.link = fault.link;
     finding.referenceLink = reference;
-    enlarge(finding, *fault.trial);
+    enlarge(finding, fault);
     finding.entry = lineup_.shader(0).choice();
     finding.inputs.sizeIsChosen = true;
     return finding;
 }
 
 /// The search keeps pictures small. If the same shows in one that is worth looking at, that one is reported.
-void Search::enlarge(Finding& finding, const Trial& trial) {
+void Search::enlarge(Finding& finding, const Fault& fault) {
+    const Trial& trial = *fault.trial;
     const bool hasPicture =
         trial.plan.captured.empty() && std::ranges::any_of(trial.plan.outputs, &gpu::Output::isImage);
-    if (!hasPicture || finding.inputs.sizeIsChosen || referenceMachine_.isDevice() ||
-        finding.suspects.empty() || trial.reference.cost * magnification * magnification > evidenceBudget) {
+    if (!hasPicture || finding.inputs.sizeIsChosen || referenceMachine_.isDevice() || finding.suspects.empty() ||
+        fault.run.stop || trial.reference.cost * magnification * magnification > evidenceBudget) {
         return;
     }
     gpu::Inputs inputs = finding.inputs;

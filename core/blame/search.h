@@ -31,6 +31,8 @@ private:
     struct Fault {
         std::size_t link = 0;
         std::shared_ptr<const Trial> trial;
+        /// The link's, on that trial.
+        Run run;
         Suspects suspects;
     };
 
@@ -48,7 +50,7 @@ private:
     std::optional<Fault> sweep(std::size_t link);
     std::optional<Fault> firstFaultBefore(std::size_t end, const std::shared_ptr<const Trial>& failing);
     Finding explain(Fault fault);
-    void enlarge(Finding& finding, const Trial& trial);
+    void enlarge(Finding& finding, const Fault& fault);
     [[nodiscard]] std::optional<std::string> untestedChange();
     const Changes& changes();
 

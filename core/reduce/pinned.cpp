@@ -24,7 +24,8 @@ std::vector<std::uint32_t> companionsOf(std::uint32_t invocation, std::size_t al
 
 Pinned::Pinned(gpu::Plan plan, gpu::EntryChoice entry, gpu::Inputs inputs, blame::Machine::Kind machine,
                const blame::Options& options)
-    : plan_(std::move(plan)), entry_(std::move(entry)), inputs_(std::move(inputs)), machine_(machine, options) {}
+    : plan_(std::move(plan)), entry_(std::move(entry)), inputs_(std::move(inputs)), options_(options),
+      machine_(machine, options) {}
 
 gpu::Shader Pinned::shaderOf(const spirv::Module& module) const {
     try {
@@ -73,13 +74,18 @@ void Pinned::trace(Observed& observed) {
     }
 }
 
+void Pinned::runBuildsOnDevice(const spirv::Module& original) {
+    blame::Machine& device = device_.emplace(blame::Machine::Kind::Device, options_);
+    machine_.setSubgroupSize(device.run(gpu::jobFor(plan_, shaderOf(original))).outcome.subgroupSize);
+}
+
 std::optional<blame::Finding> Pinned::compare(Observed& observed, const spirv::Module& build) {
     const gpu::Shader shader = shaderOf(build);
-    const blame::Run run =
-        machine_.run(gpu::jobFor(observed.plan, shader), {.stepLimit = observed.run.generousLimit()});
+    blame::Machine& machine = device_ ? *device_ : machine_;
+    const blame::Run run = machine.run(gpu::jobFor(observed.plan, shader), {.stepLimit = observed.run.generousLimit()});
     const std::optional<std::string> symptom = blame::symptomOf(observed.plan, observed.run, run);
     blame::Suspects suspects;
-    if (!symptom || blame::examine(observed.plan, {observed.shader, machine_, observed.run}, {shader, machine_, run},
+    if (!symptom || blame::examine(observed.plan, {observed.shader, machine_, observed.run}, {shader, machine, run},
                                    {.symptom = *symptom}, suspects)) {
         return std::nullopt;
     }

@@ -32,6 +32,9 @@ public:
     Observed observe(const spirv::Module& module, std::array<std::uint32_t, 3> invocation);
     void trace(Observed& observed);
 
+    /// From now on, builds run on the device and candidates where they did. Throws CannotRun.
+    void runBuildsOnDevice(const spirv::Module& original);
+
     /// What is wrong with a build of the candidate, if something is. Moves the candidate's invocation there.
     std::optional<blame::Finding> compare(Observed& observed, const spirv::Module& build);
 
@@ -41,7 +44,9 @@ private:
     gpu::Plan plan_;
     gpu::EntryChoice entry_;
     gpu::Inputs inputs_;
+    const blame::Options& options_;
     blame::Machine machine_;
+    std::optional<blame::Machine> device_;
     std::optional<std::uint64_t> stepLimit_;
 };
 

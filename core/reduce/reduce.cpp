@@ -320,6 +320,29 @@ Reduction reduceThrough(std::shared_ptr<const spirv::Module> module, std::span<c
     return Reducer(module, &pinned, differs, options).run(finding.entry, finding.invocation, blame::headline(finding));
 }
 
+Reduction reduceOnDevice(const std::shared_ptr<const spirv::Module>& module, const Options& options) {
+    requireValid(*module, options.search);
+    const blame::Chain chain{{"the shader", module}};
+    const blame::Result result = blame::blame(chain, options.search);
+    if (!result.finding) {
+        throw NothingToReduce(result.verdict == blame::Verdict::Same
+                                  ? "the device agrees with the interpreter: " + result.reason
+                                  : result.reason,
+                              result.verdict);
+    }
+    const blame::Finding& finding = *result.finding;
+    Pinned pinned(blame::planOf(chain, finding), finding.entry, finding.inputs, blame::Machine::Kind::Interpreter,
+                  options.search);
+    pinned.runBuildsOnDevice(*module);
+    const Test differs = [&](const spirv::Module& candidate, Observed* observed) {
+        const std::optional<blame::Finding> found = pinned.compare(*observed, candidate);
+        // A fault that could be located must stay so, or the reduction would drift to mere differences in drawing.
+        const bool stays = found && found->suspects.empty() == finding.suspects.empty();
+        return stays ? std::optional(blame::headline(*found)) : std::nullopt;
+    };
+    return Reducer(module, &pinned, differs, options).run(finding.entry, finding.invocation, blame::headline(finding));
+}
+
 Reduction reduceWhile(std::shared_ptr<const spirv::Module> module, const std::string& command, const Options& options) {
     requireValid(*module, options.search);
     const blame::Step script{

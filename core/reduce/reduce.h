@@ -50,6 +50,9 @@ private:
 Reduction reduceThrough(std::shared_ptr<const spirv::Module> module, std::span<const blame::Step> steps,
                         const Options& options);
 
+/// While the device of the options gives another result than the interpreter, or fails. Throws as `reduceThrough` does.
+Reduction reduceOnDevice(const std::shared_ptr<const spirv::Module>& module, const Options& options);
+
 /// While a command exits with 0. It gets the file in place of `{in}`, or else as its last word. Throws Error.
 Reduction reduceWhile(std::shared_ptr<const spirv::Module> module, const std::string& command, const Options& options);
 

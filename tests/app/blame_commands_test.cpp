@@ -37,11 +37,6 @@ class BlameCommandsTest : public QObject {
         return file.fileName();
     }
 
-    static QByteArray contentOf(const QString& path) {
-        QFile file(path);
-        return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
-    }
-
     static spirv::Module moduleAt(const QString& path) {
         const QByteArray bytes = contentOf(path);
         return spirv::readBinary(std::as_bytes(std::span(bytes.data(), bytes.size())));
@@ -114,8 +109,21 @@ private slots:
         QVERIFY(outputOf(guilty) != outputOf(folder_.filePath("dumps/8.spv")));
     }
 
+    void takesEachFolderOfATreeAsAChain() {
+        for (const char* name : {"tree/blur/1.spv", "tree/blur/2.spv", "tree/sort/1.spv"}) {
+            write(name, *shader_);
+        }
+        write("tree/sort/2.spv", *faulty().module);
+        const Finished done = run({"blame", folder_.filePath("tree"), "--set", "gain=2"});
+        QVERIFY2(done.output.startsWith(folder_.filePath("tree/sort") + ": differs"), qPrintable(done.output));
+        QVERIFY2(done.messages.contains("warning: it has no input gain") &&
+                     done.messages.endsWith("1 differ, 0 inconclusive, 1 same\n"),
+                 qPrintable(done.messages));
+        QCOMPARE(done.status, 1);
+    }
+
     void ranksTwoTrees() {
-        for (const QString& name : {"old/a.spv", "old/z.spv", "old/lone.spv", "new/a.spv"}) {
+        for (const char* name : {"old/a.spv", "old/z.spv", "old/lone.spv", "new/a.spv"}) {
             write(name, *shader_);
         }
         const QStringList command{"blame", folder_.filePath("old"), folder_.filePath("new"), "-j", "2"};

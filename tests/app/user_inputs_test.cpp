@@ -271,6 +271,7 @@ private slots:
         QVERIFY(strict.output.contains("not run: Vulkan is not available"));
         QCOMPARE(strict.status, 3);
         QCOMPARE(lenient.status, 0);
+        QVERIFY(lenient.messages.contains("nothing is verified"));
     }
 
     void verifiesEachEntryPointOnItsOwnPart() {

@@ -1,11 +1,13 @@
 #include "core/blame/report.h"
 #include "core/blame/side_by_side.h"
 #include "core/gpu/verdict/results.h"
+#include "core/reduce/reduce.h"
 #include "tests/core/gpu/fixtures.h"
 #include "tests/support/planted.h"
 #include "tests/support/suite.h"
 
 #include <QTest>
+#include <spirv/unified1/GLSL.std.450.h>
 
 namespace phiscope::blame {
 namespace {
@@ -62,6 +64,17 @@ QString found(const ModulePointer& first, const ModulePointer& second, const Opt
 
 QString at(const char* kind, const Planted& planted) {
     return QString("%1 at %2").arg(kind).arg(planted.instruction.index);
+}
+
+/// The real driver, behind a compiler that takes each maximum for a minimum.
+gpu::Outcome runWithFaultyDriver(gpu::Job job) {
+    const spirv::Module given(job.programs.back().words);
+    for (const spirv::Instruction& instruction : given.instructions()) {
+        if (instruction.opcode() == spv::Op::OpExtInst && instruction.operand(1) == GLSLstd450FMax) {
+            job.programs.back().words[&instruction.operands()[1] - given.words().data()] = GLSLstd450FMin;
+        }
+    }
+    return gpu::test::runner()(job);
 }
 
 } // namespace
@@ -164,6 +177,37 @@ private slots:
         QCOMPARE(found(module, bad.module), at("wrong-value", bad));
     }
 
+    void namesAnInvertedTestBehindANegation() {
+        const ModulePointer module =
+            computing("uint y = x * 3u; if ((x & 1u) == 0u || y + 1u > x * x) { y = y * 5u + x; } words[at] = y;");
+        const Planted bad = test::withOpcode(*optimised(module), spv::Op::OpIEqual, spv::Op::OpINotEqual);
+        QCOMPARE(found(module, bad.module), at("wrong-branch", bad));
+    }
+
+    void namesTheIndexOfAWrongLoad() {
+        const ModulePointer module = computing("uint table[2] = {10u, 20u}; words[at] = table[(x >> 1u) & 1u] + x;");
+        const Planted bad = test::withOpcode(*module, spv::Op::OpShiftRightLogical, spv::Op::OpShiftLeftLogical);
+        QCOMPARE(found(module, bad.module), at("wrong-value", bad));
+    }
+
+    void triesInputsThatNoGuessHas_data() {
+        QTest::addColumn<QString>("declarations");
+        QTest::addColumn<QString>("condition");
+        QTest::newRow("oblong texture") << "layout(binding = 1) uniform sampler2D map;"
+                                        << "textureSize(map, 0).x != textureSize(map, 0).y";
+        QTest::newRow("skewed matrix") << "layout(binding = 1) uniform U { mat4 model; };" << "model[0][1] > 0.5";
+        QTest::newRow("long array") << "" << "words[1500] < 8u";
+    }
+
+    void triesInputsThatNoGuessHas() {
+        QFETCH(QString, declarations);
+        QFETCH(QString, condition);
+        const ModulePointer module =
+            computing("if (" + condition.toStdString() + ") { words[at] = x - 5u; }", declarations.toStdString());
+        const Planted bad = test::withOpcode(*module, spv::Op::OpISub, spv::Op::OpIAdd);
+        QCOMPARE(found(module, bad.module), at("wrong-value", bad));
+    }
+
     void findsTheOneWrongWorkgroupOfMany() {
         const ModulePointer module = computing("if (at == 3001u) { words[0] = at - 1u; }");
         const Planted bad = test::withOpcode(*module, spv::Op::OpISub, spv::Op::OpIAdd);
@@ -238,19 +282,28 @@ private slots:
     void findsADriversFaultAndNoneWhereItHasNone() {
         const Chain chain{{"shader", shading()}};
         QCOMPARE(nameOf(blame(chain, {.device = gpu::test::runner()}).verdict), "same");
-        // The real driver, behind a compiler that takes the first maximum for a minimum.
-        const gpu::Runner faulty = [](gpu::Job job) {
-            const spirv::Module given(job.programs.back().words);
-            for (const spirv::Instruction& instruction : given.instructions()) {
-                if (instruction.opcode() == spv::Op::OpExtInst && instruction.operand(1) == 40) {
-                    job.programs.back().words[&instruction.operands()[1] - given.words().data()] = 37;
-                }
-            }
-            return gpu::test::runner()(job);
-        };
-        const Finding finding = blame(chain, {.device = faulty}).finding.value();
+        const Finding finding = blame(chain, {.device = runWithFaultyDriver}).finding.value();
         QVERIFY2(finding.suspects.at(0).text.find("FMax") != std::string::npos, finding.suspects[0].text.c_str());
         QVERIFY(std::stod(finding.expected) > std::stod(finding.actual));
+    }
+
+    void reducesADriversFault() {
+        const reduce::Reduction reduction = reduce::reduceOnDevice(shading(), {{.device = runWithFaultyDriver}});
+        QVERIFY(reduction.module->instructions().size() <= 35);
+        const Result again = blame({{"small", reduction.module}}, {.device = runWithFaultyDriver});
+        QVERIFY(again.finding.value().suspects.at(0).text.find("FMax") != std::string::npos);
+    }
+
+    void givesUpOnADeviceThatAlwaysFails() {
+        int runs = 0;
+        const gpu::Runner crashing = [&](const gpu::Job&) -> gpu::Outcome {
+            ++runs;
+            throw gpu::RunFault("it crashed", false);
+        };
+        const Chain chain = pairOf(mixing(), test::withOpcode(*mixing(), spv::Op::OpISub, spv::Op::OpIAdd).module);
+        const Result result = blame(chain, {.engine = Options::Engine::Device, .device = crashing});
+        QCOMPARE(nameOf(result.verdict), "inconclusive");
+        QCOMPARE(runs, 2);
     }
 
     void bothRunsStopAtTheFaultAndStepTogether() {
