@@ -68,6 +68,10 @@ private slots:
 
     void theManualHasEveryCommandAndOption() {
         const QString manual = contentOf(test::sourcePath("docs/command-line.md"));
+        QString withLinkedPages = manual;
+        for (const auto& link : QRegularExpression(R"(\]\(([a-z-]+\.md))").globalMatch(manual)) {
+            withLinkedPages += contentOf(test::sourcePath("docs/" + link.captured(1)));
+        }
         const Finished help = run({"--help"});
         QCOMPARE(help.status, 0);
         int commands = 0;
@@ -76,10 +80,18 @@ private slots:
             QVERIFY2(manual.contains("## " + command.captured(1) + "\n"), qPrintable(command.captured(1)));
             for (const auto& option :
                  QRegularExpression("--[a-z-]+").globalMatch(run({command.captured(1), "--help"}).output)) {
-                QVERIFY2(manual.contains(option.captured()), qPrintable(option.captured()));
+                QVERIFY2(withLinkedPages.contains(option.captured()), qPrintable(option.captured()));
             }
         }
         QVERIFY(commands >= 8);
+    }
+
+    void aFileThatIsNoPluginIsNamed() {
+        for (const QString& path : {folder_->filePath("missing.so"), write("text.so", "no library")}) {
+            const Finished finished = run({"stats", swapCase(), "--plugin", path});
+            QCOMPARE(finished.status, 2);
+            QVERIFY2(finished.messages.contains("cannot use the plug-in " + path), qPrintable(finished.messages));
+        }
     }
 
     void pipesFromStandardInputToStandardOutput() {
