@@ -1,5 +1,6 @@
 #include "core/llvm/build.h"
 
+#include "core/base/process.h"
 #include "core/llvm/amdgpu/amdgpu.h"
 #include "core/llvm/ir_sites.h"
 #include "core/llvm/machine/links.h"
@@ -44,7 +45,7 @@ Occupancy occupancyOf(Hardware hardware, const Resources& resources) {
 }
 
 std::vector<std::string> commonArguments(const Tools& tools, Hardware hardware) {
-    std::vector<std::string> arguments = {"-O2", fmt::format("-mcpu={}", hardware.chip->name)};
+    std::vector<std::string> arguments = {fmt::format("-mcpu={}", hardware.chip->name)};
     // Older versions give an instruction that stands for several no line at all.
     if (tools.major() >= 21) {
         arguments.emplace_back("--pick-merged-source-locations");
@@ -59,11 +60,15 @@ std::vector<std::string> optArguments(const Tools& tools, Hardware hardware) {
     // As drivers do, unroll only short loops, and only in full.
     arguments.insert(arguments.end(),
                      {"--unroll-allow-partial=false", "--unroll-runtime=false", "--unroll-full-max-count=32", "-S"});
+    // The analysis that follows the passes prints each loop's count of trips.
+    arguments.insert(arguments.end(), {"--passes=default<O2>,function(print<scalar-evolution>)",
+                                       "--scalar-evolution-classify-expressions=false"});
     return arguments;
 }
 
 std::vector<std::string> llcArguments(const Tools& tools, Hardware hardware) {
     std::vector<std::string> arguments = commonArguments(tools, hardware);
+    arguments.emplace_back("-O2");
     // Without it, an instruction that has no line would seem to have that of the one before.
     arguments.emplace_back("--use-unknown-locations=Enable");
     // `opt` has verified it. Lowering pointers into buffers copies the debug unit, which the verifier would then
@@ -83,8 +88,8 @@ Build compile(const Tools& tools, Hardware hardware, const ir::Module& module, c
                 .entryPoint = entry.name,
                 .stage = stageName(entry.model),
                 .lowered = lowerFor(hardware, module, entry)};
-    build.optimised =
-        restoreSites(build.lowered.text, tools.run("opt", optArguments(tools, hardware), build.lowered.text, patience));
+    const ProcessResult optimising = tools.complete("opt", optArguments(tools, hardware), build.lowered.text, patience);
+    build.optimised = restoreSites(build.lowered.text, optimising.output);
     build.assembly = tools.run("llc", llcArguments(tools, hardware), build.optimised, patience);
     build.code = parseAssembly(build.assembly, hardware);
     if (build.code.instructions.empty()) {
@@ -94,6 +99,7 @@ Build compile(const Tools& tools, Hardware hardware, const ir::Module& module, c
         instruction.site = instruction.site < build.lowered.sites.size() ? instruction.site : 0;
     }
     completeLinks(build.code);
+    readTripCounts(build.code, optimising.errors);
     build.costs = costsOf(build.code, build.lowered.sites, module);
     build.occupancy = occupancyOf(hardware, build.code.resources);
     return build;

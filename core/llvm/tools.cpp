@@ -86,6 +86,11 @@ ProcessResult Tools::attempt(std::string_view program, std::vector<std::string> 
 
 std::string Tools::run(std::string_view program, std::vector<std::string> arguments, std::string_view input,
                        const Patience& patience) const {
+    return complete(program, std::move(arguments), input, patience).output;
+}
+
+ProcessResult Tools::complete(std::string_view program, std::vector<std::string> arguments, std::string_view input,
+                              const Patience& patience) const {
     ProcessResult result = attempt(program, std::move(arguments), input, patience);
     if (result.ending == ProcessResult::Ending::NotStarted) {
         throwMissing(fmt::format("there is no {} that runs in {}", program, folder_.string()));
@@ -93,7 +98,7 @@ std::string Tools::run(std::string_view program, std::vector<std::string> argume
     if (!result.succeeded()) {
         throw Error(complaint(program, result, patience));
     }
-    return std::move(result.output);
+    return result;
 }
 
 std::string Tools::complaint(std::string_view program, const ProcessResult& result, const Patience& patience) {

@@ -45,6 +45,9 @@ public:
     /// Gives what the program printed. Throws Error, with its complaint, if it fails.
     std::string run(std::string_view program, std::vector<std::string> arguments, std::string_view input,
                     const Patience& patience = {}) const;
+    /// The same, with what it printed on standard error.
+    ProcessResult complete(std::string_view program, std::vector<std::string> arguments, std::string_view input,
+                           const Patience& patience) const;
     /// Leaves it to the caller to judge how it ended.
     ProcessResult attempt(std::string_view program, std::vector<std::string> arguments, std::string_view input,
                           const Patience& patience) const;

@@ -92,7 +92,8 @@ Line CodeModel::labelLine(std::uint32_t block) const {
     Line line{.text = styled(code.blocks[block].label, text::Style::Block).add(":")};
     if (loop != llvm::noIndex && code.loops[loop].header == block) {
         const llvm::LoopCost& cost = built_->build.costs.loops[loop];
-        line.text.add(fmt::format("  ; loop of {}, {} cycles a trip", cost.source.place(), cost.cost.cycles),
+        line.text.add(fmt::format("  ; loop of {}, {}, {} cycles each", cost.source.place(),
+                                  llvm::tripsText(code.loops[loop]), cost.cost.cycles),
                       text::Style::Comment);
         line.tip = toQString(cost.cost.unitsText());
     } else if (loop != llvm::noIndex) {

@@ -170,11 +170,18 @@ void CostsModel::addRows(const MachineBuild& built) {
         const llvm::MachineLoop& machine = built.build.code.loops[number];
         Line line = costLine(styledSource(loop.source), loop.cost, costs.total);
         line.depth = static_cast<int>(machine.depth) - 1;
-        line.note = styled(fmt::format("{} a trip", loop.cost.cycles), Style::Comment);
-        line.tip = tr("One trip: %1.\nAt most %2 vector registers are live in it.").arg(line.tip).arg(loop.peakVgprs);
+        line.note = {};
+        line.tip = tr("One trip takes %1 cycles.\nAt most %2 vector registers are live in it.")
+                       .arg(loop.cost.cycles)
+                       .arg(loop.peakVgprs);
         const auto last = static_cast<std::uint32_t>(built.build.code.instructions.size() - 1);
         add(std::move(line),
             [this, first = std::min(built.build.code.blocks[machine.header].first, last)] { builds().goTo(first); });
+        add({.text =
+                 styled(fmt::format("{}, each of {}", llvm::tripsText(machine), loop.cost.unitsText()), Style::Comment),
+             .depth = static_cast<int>(machine.depth) - 1,
+             .isProse = true,
+             .wraps = true});
     }
     addHeading(tr("Lines, by estimated cycles"));
     std::vector<std::uint32_t> dearestFirst(costs.lines.size());

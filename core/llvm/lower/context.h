@@ -37,6 +37,8 @@ struct ArrayUse {
     bool isIndexed = false;
     /// Something else is stored, or a pointer to it goes out of sight.
     bool varies = false;
+    /// The most scalars that one store puts there, leaving out constants.
+    std::size_t widestCopy = 0;
 };
 
 /// The state of one lowering.

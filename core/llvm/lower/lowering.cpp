@@ -261,6 +261,18 @@ void lowerEntryPoint(Context& context, const ir::EntryPoint& entry) {
     context.frame = nullptr;
 }
 
+void refuseHugeCopies(const Context& context) {
+    for (const auto& [variable, use] : context.arrayUses) {
+        if (use.isIndexed && use.widestCopy > maxCopiedScalars) {
+            const std::string message =
+                fmt::format("{} scalars are copied at once into {}, which is indexed; the limit is {}", use.widestCopy,
+                            ir::valueName(context.module, variable), maxCopiedScalars);
+            const spirv::InstructionId origin = context.module[variable].origin;
+            throw origin ? context.module.source().errorAt(origin, message) : Error(message);
+        }
+    }
+}
+
 } // namespace
 
 bool hasBody(const ir::Module& module, const ir::EntryPoint& entry) {
@@ -292,6 +304,7 @@ Lowered lower(const ir::Module& module, const ir::EntryPoint& entry,
         const std::unique_ptr<Target> target = makeTarget();
         Context context(module, *target, specValues, tables);
         lowerEntryPoint(context, entry);
+        refuseHugeCopies(context);
         std::erase_if(context.arrayUses, [](const auto& each) {
             return each.second.varies || !each.second.isIndexed || each.second.bytes.empty();
         });

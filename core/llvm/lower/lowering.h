@@ -21,6 +21,8 @@ class Target;
 constexpr std::size_t maxLines = 500'000;
 /// The most scalars in one value. Memory can hold more.
 constexpr std::uint64_t maxScalars = 65'536;
+/// The most computed scalars that one store may put in a local array that is indexed. LLVM takes minutes over more.
+constexpr std::size_t maxCopiedScalars = 4096;
 /// How deep calls, types and constants may nest.
 constexpr std::uint32_t maxDepth = 255;
 

@@ -152,6 +152,11 @@ void storeCells(Context& context, const Address& start, const PointerFacts& fact
     if (cells.size() != context.cellCount(type)) {
         throw NoLowering("what is stored does not fit the pointer");
     }
+    if (start.space == Space::Private && facts.variable) {
+        std::size_t& widest = context.arrayUses[facts.variable].widestCopy;
+        widest =
+            std::max<std::size_t>(widest, std::ranges::count_if(cells, [](const Value& cell) { return !cell.bits; }));
+    }
     std::span<const Value> rest = cells;
     auto visit = [&](const Address& address, Type run, const ir::Type& leaf) {
         if (!isOffsetOfAddress(run, leaf)) {

@@ -59,10 +59,10 @@ private:
         if (line.starts_with(".loc")) {
             site_ = leadingNumber(textAfter(trimmed(line.substr(4)), " "));
         } else if (line.starts_with(".LBB")) {
-            startBlock(std::string(line.substr(0, line.find(':'))), leadingNumber(textAfter(line, "_")));
+            startBlock(std::string(line.substr(0, line.find(':'))), leadingNumber(textAfter(line, "_")), line);
         } else if (line.starts_with("; %bb.")) {
             const std::uint32_t number = leadingNumber(textAfter(line, "bb."));
-            startBlock(fmt::format("bb.{}", number), number);
+            startBlock(fmt::format("bb.{}", number), number, line);
         } else if (line.starts_with(".Lpost_getpc")) {
             labels_.emplace_back(line.substr(0, line.find(':')));
         }
@@ -78,10 +78,13 @@ private:
         }
     }
 
-    void startBlock(std::string label, std::uint32_t number) {
+    void startBlock(std::string label, std::uint32_t number, std::string_view line) {
         const auto at = static_cast<std::uint32_t>(code_.instructions.size());
         blockNumbered_[number] = static_cast<std::uint32_t>(code_.blocks.size());
-        code_.blocks.push_back({std::move(label), at, at});
+        code_.blocks.push_back({.label = std::move(label),
+                                .first = at,
+                                .end = at,
+                                .irName = std::string(textAfter(textAfter(line, ":"), "; %"))});
         loopComments_.emplace_back();
         number_ = number;
     }
@@ -183,6 +186,29 @@ MachineCode parseAssembly(std::string_view assembly, Hardware hardware) {
     MachineCode code = AssemblyReader(hardware).read(assembly);
     findLiveRegisters(code);
     return code;
+}
+
+void readTripCounts(MachineCode& code, std::string_view evolution) {
+    // A higher bound on a loop that may end sooner is most likely just the range of its counter's type.
+    constexpr std::uint32_t highestBound = 4096;
+    constexpr std::uint32_t highestCount = 1U << 24U;
+    std::map<std::string_view, std::uint32_t> tripsByHeader;
+    for (const std::string_view line : splitLines(evolution)) {
+        const std::string_view header = textAfter(line.substr(0, line.find(':')), "Loop %");
+        const std::string_view typed = textAfter(line, "backedge-taken count is i");
+        const std::string_view count = textAfter(typed, " ");
+        const std::uint32_t repeats = leadingNumber(count);
+        const bool isBound = line.find(" max ") != std::string_view::npos;
+        const bool isConditional = line.find("Predicated") != std::string_view::npos;
+        if (count == std::to_string(repeats) && !isConditional && repeats < (isBound ? highestBound : highestCount)) {
+            tripsByHeader.try_emplace(header, repeats + 1);
+        }
+    }
+    for (MachineLoop& loop : code.loops) {
+        if (const auto found = tripsByHeader.find(code.blocks[loop.header].irName); found != tripsByHeader.end()) {
+            loop.mostTrips = found->second;
+        }
+    }
 }
 
 } // namespace phiscope::llvm

@@ -16,8 +16,8 @@
 namespace phiscope::llvm {
 namespace {
 
-/// Deeper loops count as this deep, so that sums cannot overflow.
-constexpr std::uint32_t deepestCounted = 10;
+/// An instruction counts no more often than this, so that sums cannot overflow.
+constexpr std::uint64_t mostTripsCounted = std::uint64_t{1} << 32U;
 
 class LineFinder {
 public:
@@ -169,8 +169,8 @@ void nameLoops(Costs& costs, const MachineCode& code, const Sites& sites, const 
 
 void Cost::add(const MachineCode& code, const MachineInstruction& instruction) {
     std::uint64_t trips = 1;
-    for (std::uint32_t depth = std::min(code.depthOf(instruction), deepestCounted); depth > 0; --depth) {
-        trips *= assumedTrips;
+    for (std::uint32_t loop = code.blocks[instruction.block].loop; loop != noIndex; loop = code.loops[loop].parent) {
+        trips = std::min(trips * code.loops[loop].trips(), mostTripsCounted);
     }
     ++byUnit[static_cast<std::size_t>(instruction.unit)];
     cycles += instruction.cycles;
@@ -203,6 +203,10 @@ std::string SourceLine::place() const {
     }
     return fileName.empty() ? fmt::format("line {}", line)
                             : fmt::format("{}:{}", std::filesystem::path(fileName).filename().string(), line);
+}
+
+std::string tripsText(const MachineLoop& loop) {
+    return fmt::format("{} trips{}", loop.trips(), loop.mostTrips ? "" : " assumed");
 }
 
 Costs costsOf(const MachineCode& code, const Sites& sites, const ir::Module& module) {

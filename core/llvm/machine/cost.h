@@ -11,19 +11,16 @@ class Module;
 
 namespace phiscope::llvm {
 
-/// How many trips the estimate takes each loop to make.
-constexpr std::uint64_t assumedTrips = 8;
-
 /// What the estimate rests on, to be shown with it.
 constexpr std::string_view estimateBasis =
-    "The estimate is the cycles that one wave takes to issue its instructions, with both arms of every branch and 8 "
-    "trips of every loop. It leaves out waiting for memory.";
+    "The estimate is the cycles that one wave takes to issue its instructions, with both arms of every branch. A "
+    "loop makes the most trips that its constants allow, or else 8. It leaves out waiting for memory.";
 
 struct Cost {
     std::array<std::uint32_t, unitCount> byUnit{};
     /// To issue each instruction once.
     std::uint64_t cycles = 0;
-    /// The same with `assumedTrips` of each loop.
+    /// The same with all the trips of each loop.
     std::uint64_t estimate = 0;
 
     void add(const MachineCode& code, const MachineInstruction& instruction);
@@ -75,6 +72,9 @@ struct Costs {
     /// As `MachineCode::loops`.
     std::vector<LoopCost> loops;
 };
+
+/// `256 trips`, or `8 trips assumed`
+std::string tripsText(const MachineLoop& loop);
 
 Costs costsOf(const MachineCode& code, const Sites& sites, const ir::Module& module);
 

@@ -4,6 +4,7 @@
 
 #include <bitset>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -89,13 +90,22 @@ struct MachineBlock {
     std::uint32_t end = 0;
     /// The innermost that it is in.
     std::uint32_t loop = noIndex;
+    /// The block of LLVM IR that it starts. Empty for one that `llc` made.
+    std::string irName;
 };
+
+/// How many trips the estimate takes a loop to make if its constants do not say.
+constexpr std::uint32_t assumedTrips = 8;
 
 struct MachineLoop {
     std::uint32_t header = 0;
     std::uint32_t parent = noIndex;
     /// One for an outermost loop.
     std::uint32_t depth = 1;
+    /// The most that its constants allow.
+    std::optional<std::uint32_t> mostTrips;
+
+    std::uint32_t trips() const { return mostTrips.value_or(assumedTrips); }
 };
 
 /// What LLVM says that a shader takes.
@@ -121,15 +131,12 @@ struct MachineCode {
     Resources resources;
     /// The first instruction after which the most vector registers are live.
     std::uint32_t peak = 0;
-
-    /// How many loops an instruction is in.
-    std::uint32_t depthOf(const MachineInstruction& instruction) const {
-        const std::uint32_t loop = blocks[instruction.block].loop;
-        return loop == noIndex ? 0 : loops[loop].depth;
-    }
 };
 
 /// Reads what `llc` prints for one function, and finds its live registers.
 MachineCode parseAssembly(std::string_view assembly, Hardware hardware);
+
+/// Gives the loops their `mostTrips`, from what LLVM's analysis of scalar evolution printed.
+void readTripCounts(MachineCode& code, std::string_view evolution);
 
 } // namespace phiscope::llvm

@@ -116,9 +116,9 @@ private:
         comment("{:>9} {:>7}  Loop", "estimate", "a trip");
         for (std::size_t loop = 0; loop < build_.costs.loops.size(); ++loop) {
             const LoopCost& cost = build_.costs.loops[loop];
-            comment("{:>9} {:>7}  {} at {}: {}", cost.cost.estimate, cost.cost.cycles,
+            comment("{:>9} {:>7}  {} at {}, {}: {}", cost.cost.estimate, cost.cost.cycles,
                     build_.code.blocks[build_.code.loops[loop].header].label, oneLine(cost.source.place()),
-                    cost.cost.unitsText());
+                    tripsText(build_.code.loops[loop]), cost.cost.unitsText());
         }
     }
 

@@ -131,6 +131,8 @@ std::string buildJson(const Build& build, const ir::Module& module) {
         Json& row = json["loops"].emplace_back(sourceJson(build.costs.loops[loop].source));
         row["header"] = build.code.blocks[build.code.loops[loop].header].label;
         row["depth"] = build.code.loops[loop].depth;
+        row["trips"] = build.code.loops[loop].trips();
+        row["tripsAssumed"] = !build.code.loops[loop].mostTrips;
         addCost(row, build.costs.loops[loop].cost);
     }
     json["lines"] = Json::array();

@@ -2,6 +2,7 @@
 #include "tests/app/window/window_fixture.h"
 #include "tests/support/suite.h"
 #include "views/common/machine_builds.h"
+#include "views/machine/two_builds_pane.h"
 #include "views/source/source_editor.h"
 #include "views/source/source_pane.h"
 #include "views/why/why_view.h"
@@ -9,6 +10,7 @@
 #include <QComboBox>
 #include <QLabel>
 #include <QTest>
+#include <QTreeWidget>
 
 namespace phiscope::test {
 namespace {
@@ -93,9 +95,55 @@ private slots:
         ui.screenshot("machine");
 
         // The first of the values that are live there is the array of samples.
-        ui.lines("registers").goTo(2);
+        ui.lines("registers").goTo(1);
         QVERIFY(source.editor().marks().contains(13));
         QCOMPARE(litInstructions(ui).count("image_sample"), 12);
+    }
+
+    void lightsEveryFormFromAnInstruction() {
+        WindowFixture ui;
+        ui.window().resize(1280, 720);
+        openInMachineLayout(ui, blurSource);
+        ui.click("machine", "v_sqrt_f32");
+        QVERIFY(ui.part<views::SourcePane>().editor().marks().contains(20));
+        QVERIFY(ui.textAtCursor("ssa").contains("sqrt"));
+        QVERIFY(ui.textOf("registers").at(0).startsWith("Live after v_sqrt_f32"));
+        ui.screenshot("machine-1280");
+        QVERIFY(ui.textAtCursor("listing").contains("Sqrt"));
+
+        // The margin counts the array of twelve samples, as the chip does.
+        const int sum = ui.lineWith("ssa", "fadd mean");
+        QVERIFY(ui.lines("ssa").lines().lineAt(sum).gutter.toInt() >= 48);
+
+        ui.click("registers", "Go to the peak");
+        QVERIFY(ui.textOf("registers").at(0).startsWith("Live at the peak"));
+    }
+
+    void findsThePeakOfAFileThatIsStillCompiling() {
+        WindowFixture ui;
+        ui.open(ui.write("blur.frag", blurSource));
+        ui.trigger("registerPeak");
+        const views::LineView& code = ui.lines("machine");
+        QVERIFY(code.cursorLine() != views::LineModel::none && code.isInSight(code.cursorLine()));
+        QVERIFY(code.lines().lineAt(code.cursorLine()).note.text().starts_with("peak"));
+
+        ui.open(":/examples/ribbons.frag");
+        QCOMPARE(ui.lineWith("machine", "image_sample"), views::LineModel::none);
+        ui.screenshot("machine-ribbons");
+    }
+
+    void showsADriversCodeForTheOriginalFirst() {
+        WindowFixture ui;
+        ui.open(ui.write("blur.frag", blurSource));
+        const auto* build = ui.show("driver").findChild<QComboBox*>("build");
+        ui.settle();
+        ui.screenshot("driver");
+        if (!build->isEnabled()) {
+            QSKIP("no driver here reports machine code");
+        }
+        QCOMPARE(build->currentText(), "Original");
+        QVERIFY(ui.lineWith("driver", "sqrt") != views::LineModel::none);
+        QVERIFY(ui.view<QTreeWidget>("driver").topLevelItemCount() > 0);
     }
 
     void followsBranchesLoopsAndWhy() {
@@ -109,15 +157,13 @@ private slots:
                 why.ask(ref);
             }
         }
-        ui.lines("why").goTo(ui.lineWith("why", "Follow it to the machine code"));
-        ui.settle();
-        ui.lines("why").goTo(ui.lineWith("why", "v_sqrt_f32"));
-        ui.settle();
+        ui.click("why", "Follow it to the machine code");
+        ui.click("why", "v_sqrt_f32");
         QVERIFY(ui.pane("machine").isVisible() && ui.textAtCursor("machine").startsWith("v_sqrt_f32"));
 
         views::LineView& code = ui.lines("machine");
         const int branch = ui.lineWith("machine", "s_cbranch");
-        code.lines().activate(branch);
+        QTest::mouseDClick(code.viewport(), Qt::LeftButton, {}, code.bringIntoSight(branch, "s_cbranch"));
         QVERIFY(ui.textAtCursor("machine").startsWith(code.lineText(branch).section(' ', 1) + ':'));
         QVERIFY(ui.lineWith("costs", "i < rounds") != views::LineModel::none);
         QVERIFY(ui.lineWith("machine", "loop of blur.frag:21") != views::LineModel::none);
@@ -133,6 +179,10 @@ private slots:
         QVERIFY(ui.textOf("builds").contains("The earlier build is cheaper"));
         ui.lines("builds").goTo(ui.lineWith("builds", "tan(sqrt(spread.x))"));
         ui.screenshot("two-builds");
+        ui.view<views::TwoBuildsPane>("builds").compareWith(
+            ui.write("dearer.frag", QByteArray(blurSource).replace("i < rounds", "i < 500")));
+        QTRY_VERIFY_WITH_TIMEOUT(ui.part<views::TwoBuildsPane>().isSettled(), 60'000);
+        QVERIFY(ui.textOf("builds").contains("The current build is cheaper"));
 
         ui.pane("machine").findChild<QComboBox*>("chip")->setCurrentText("gfx1201: RDNA 4, Radeon RX 9070");
         ui.settle();
@@ -153,6 +203,14 @@ private slots:
         QVERIFY(!sentences.filter("loaded from the table of set 0 at binding 0").isEmpty());
         QVERIFY(!sentences.filter("replaced by the body of ripple").isEmpty());
         QVERIFY(!sentences.filter("@llvm.sqrt.f32").isEmpty());
+        while (!QString::fromStdString(report::sentence(ui.workspace().translation(), ui.workspace().listing(),
+                                                        history[ui.workspace().step()])
+                                           .text())
+                    .contains("@llvm.sqrt")) {
+            ui.workspace().seek(trace::StepId(ui.workspace().step().index + 1));
+        }
+        QVERIFY(ui.lines("llvm").isInSight(ui.lineWith("llvm", "@llvm.sqrt.f32")));
+        QVERIFY(ui.lines("machine").isInSight(ui.lineWith("machine", "v_sqrt_f32")));
         ui.screenshot("lowering-steps");
     }
 

@@ -1,4 +1,5 @@
 #include "core/llvm/machine/instruction_set.h"
+#include "core/llvm/machine/links.h"
 #include "core/llvm/machine/live_registers.h"
 #include "core/llvm/report/listing.h"
 #include "core/llvm/report/report.h"
@@ -175,6 +176,53 @@ private slots:
         QCOMPARE(call->source.text, "sum.x = wave(sum.x);");
     }
 
+    void takesTripsFromALoopsConstants_data() {
+        QTest::addColumn<QString>("loop");
+        QTest::addColumn<QString>("trips");
+        QTest::newRow("counted") << "for (int i = 0; i < 200; i += 2) {" << "100 trips";
+        QTest::newRow("may end sooner") << "for (int i = 0; i < 64; ++i) { if (x > 9.0) { break; }" << "64 trips";
+        QTest::newRow("by a uniform") << "for (int i = 0; i < count; ++i) {" << "8 trips assumed";
+    }
+    void takesTripsFromALoopsConstants() {
+        QFETCH(QString, loop);
+        const Compiled made("frag",
+                            R"(layout(binding = 0) uniform U { int count; }; layout(location = 0) in float start;
+            layout(location = 0) out float o; void main() { float x = start; )" +
+                                loop.toStdString() + " x += sin(x); } o = x; }");
+        QCOMPARE(made.build.code.loops.size(), 1U);
+        QTEST(QString::fromStdString(tripsText(made.build.code.loops[0])), "trips");
+        const Cost& cost = made.build.costs.loops[0].cost;
+        QCOMPARE(cost.estimate, cost.cycles * made.build.code.loops[0].trips());
+    }
+
+    void compilesPlainAccessesToBuffers() {
+        const Compiled made("comp", R"(layout(local_size_x = 64) in; layout(binding = 0) buffer B { vec4 cells[]; };
+            void main() { vec4 cell = cells[gl_GlobalInvocationID.x];
+                cells[gl_GlobalInvocationID.x] = cell.wzyx + cells[gl_GlobalInvocationID.x]; })");
+        QCOMPARE(made.linesOf("buffer_load_dwordx4").size(), 1U);
+        QCOMPARE(made.linesOf("buffer_store_dwordx4"), std::vector<std::uint32_t>({4}));
+    }
+
+    void lendsSitesOnlyToWhatServesOthers() {
+        MachineCode code = parseAssembly(R"(; %bb.0:
+            v_mov_b32_e32 v1, 0
+            v_mul_f32_e32 v2, v0, v0
+            s_waitcnt vmcnt(0)
+            .loc 1 5 0
+            s_and_saveexec_b32 s0, s1
+            .loc 1 7 0
+            v_add_f32_e32 v1, v1, v2
+            .loc 1 0 0
+            s_or_b32 exec_lo, exec_lo, s0
+            s_endpgm)",
+                                         {});
+        completeLinks(code);
+        std::vector<std::uint32_t> sites;
+        std::ranges::transform(code.instructions, std::back_inserter(sites), &MachineInstruction::site);
+        QCOMPARE(sites, std::vector<std::uint32_t>({7, 0, 5, 5, 7, 5, 0}));
+        QVERIFY(code.instructions[0].isSiteBorrowed && !code.instructions[4].isSiteBorrowed);
+    }
+
     void namesWhatIsLiveAtThePeakAndWhatGainsAWave() {
         for (const Hardware hardware : {Hardware{&findChip("navi21"), 32}, Hardware{&findChip("gfx1100"), 64}}) {
             const Compiled made("frag", holdingSamples(24), hardware);
@@ -218,6 +266,11 @@ private slots:
         QCOMPARE(comparison.places.at(0).source.text, "o.y = sin(exp2(x));");
         QVERIFY(std::ranges::none_of(comparison.places,
                                      [](const PlaceChange& place) { return place.source.text == "o.x = sqrt(x);"; }));
+        // The edited line is one place, with what it cost before.
+        const Compiled edited("frag", head + "void main() {\no.x = sqrt(x);\no.y = exp2(x);\n}");
+        const PlaceChange edit = compare(edited.build, rich.build).places.at(0);
+        QCOMPARE(edit.before.of(Unit::Transcendental), 1U);
+        QCOMPARE(edit.after.of(Unit::Transcendental), 2U);
         QCOMPARE(compare(rich.build, lean.build).verdict, Comparison::Verdict::Cheaper);
         QCOMPARE(compare(lean.build, rich.build, 10).verdict, Comparison::Verdict::Same);
     }
@@ -229,6 +282,18 @@ private slots:
         }
         const ir::Module module = eval::test::fromGlsl("comp", source + "void main() { f40(); }");
         QVERIFY(errorOf([&] { lowerFor({}, module, findEntryPoint(module, {})); }).contains("larger than the limit"));
+    }
+
+    void refusesAHugeCopyOnlyIfItIsIndexed() {
+        const auto refusalOf = [](const std::string& index) {
+            const ir::Module module = eval::test::fromGlsl(
+                "comp", "layout(binding = 0) buffer B { int i; vec4 all[1100]; }; void main() { vec4 own[1100] = all; "
+                        "all[0] = own[" +
+                            index + "]; }");
+            return errorOf([&] { lowerFor({}, module, findEntryPoint(module, {})); });
+        };
+        QCOMPARE(refusalOf("3"), QString());
+        QVERIFY(refusalOf("i").contains("4400 scalars are copied at once"));
     }
 
     void saysWhatToInstall() {
