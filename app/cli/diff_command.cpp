@@ -245,7 +245,16 @@ private:
         const Input second = reading.get();
         PairOutcome outcome;
         if (isTranslated(first) && isTranslated(second)) {
-            outcome.comparison = std::make_unique<compare::Comparison>(first.translation->ir, second.translation->ir);
+            try {
+                outcome.comparison =
+                    std::make_unique<compare::Comparison>(first.translation->ir, second.translation->ir);
+            } catch (const Error& error) {
+                // One pair must not end the work on two trees.
+                if (!isOfTrees_) {
+                    throw;
+                }
+                outcome.reason = error.what();
+            }
         } else {
             outcome.reason = (isTranslated(first) ? pair.second : pair.first) + " has errors";
         }

@@ -113,6 +113,7 @@ ChainCommands::ChainCommands(Document& document, Panes& panes, Layouts& layouts,
     connect(&form, &views::ChainForm::otherFileWanted, this, &ChainCommands::chooseOtherFile);
     connect(&form, &views::ChainForm::filesWanted, this, &ChainCommands::chooseFiles);
     connect(&form, &views::ChainForm::folderWanted, this, &ChainCommands::chooseFolder);
+    connect(&form, &views::ChainForm::exampleWanted, this, [this] { open({":/chains/lost_copy"}); });
     connect(&panes.view<views::ReductionPane>(), &views::ReductionPane::saveWanted, this, &ChainCommands::saveReduced);
     connect(&document, &Document::opened, this, &ChainCommands::onOpened);
     connect(&document, &Document::refused, this, [this] { awaited_.clear(); });

@@ -51,6 +51,14 @@ void widen(ir::Builder& builder, ValueId load) {
                     builder.infer(Op::Extract, {builder.infer(Op::Load, {place})}, {static_cast<spirv::Word>(lane)}));
 }
 
+/// Takes an image and the image with its sampler for one thing. The builder would refuse, and rightly so for IR that is
+/// to be run or emitted; this is only compared.
+void identify(ir::Module& module, ValueId value, ValueId with) {
+    const ir::Instruction replaced = module[value];
+    module.apply({ir::EditKind::SetReplacement, value.index, 0, ValueId::noIndex, with.index});
+    module.apply({ir::EditKind::RemoveValue, value.index, replaced.block.index, 0, replaced.previous.index});
+}
+
 using Binding = std::pair<std::uint32_t, std::uint32_t>;
 
 /// The variable that an image or a sampler is loaded from, if it is.
@@ -74,7 +82,7 @@ ir::Module inNormalForm(ir::Module module) {
                 widen(builder, value);
             } else if (module[value].op == Op::Image && !module[value].flags.nonUniform) {
                 const ValueId sampled = module.operands(value)[0];
-                builder.replace(value, module[sampled].op == Op::SampledImage ? module.operands(sampled)[0] : sampled);
+                identify(module, value, module[sampled].op == Op::SampledImage ? module.operands(sampled)[0] : sampled);
             }
         }
     }
@@ -100,16 +108,17 @@ bool combineSamplersLike(ir::Module& module, const ir::Module& other) {
             }
         }
     }
-    ir::Builder builder(module);
+    bool hasCombined = false;
     const auto samplerOf = [&](ValueId use) { return variableBehind(module, module.operands(use)[1]); };
     for (const auto& [image, its] : uses) {
         const ValueId sampler = samplerOf(its.front());
         const bool isOneSampler = sampler && !module.types[module.typeOf(sampler).element].isArray();
         if (isOneSampler && std::cmp_equal(std::ranges::count(its, sampler, samplerOf), its.size())) {
-            std::ranges::for_each(its, [&](ValueId use) { builder.replace(use, module.operands(use)[0]); });
+            std::ranges::for_each(its, [&](ValueId use) { identify(module, use, module.operands(use)[0]); });
+            hasCombined = true;
         }
     }
-    return builder.changeCount() > 0;
+    return hasCombined;
 }
 
 std::vector<spirv::Word> tellingLiterals(const ir::Module& module, ValueId value) {

@@ -10,6 +10,7 @@
 #include "views/lines/line_view.h"
 
 #include <QBoxLayout>
+#include <QScrollBar>
 #include <QSlider>
 #include <QSplitter>
 #include <QToolButton>
@@ -221,12 +222,37 @@ void BothRunsPane::stand(std::array<std::size_t, 2> stops) {
         standings_[side]->setText(value.isEmpty() ? text : text.section(" = ", 0, 0) + " ▸ " + value);
         standings_[side]->setToolTip(plainToolTip(text + '\n' + value));
     }
+    keepLevel();
     const QSignalBlocker quiet(slider_);
     slider_->setValue(static_cast<int>(stops[compare::Second]));
     place_->setText(tr("%1, step %L2 of %L3")
                         .arg(toQString(blame::describeInvocation(finding_.value())))
                         .arg(stops[compare::Second] + 1)
                         .arg(slider_->maximum() + 1));
+}
+
+/// The leader scrolls only if it must, and the other side puts its own line at the same height.
+void BothRunsPane::keepLevel() {
+    const compare::Side other = compare::otherThan(leader_);
+    const int led = models_[leader_]->lineOfStop();
+    const int follows = models_[other]->lineOfStop();
+    if (led != LineModel::none) {
+        Q_EMIT models_[leader_]->lineWanted(led);
+    }
+    if (led != LineModel::none && follows != LineModel::none) {
+        listings_[other]->verticalScrollBar()->setValue(follows - led +
+                                                        listings_[leader_]->verticalScrollBar()->value());
+    }
+    if (follows != LineModel::none) {
+        Q_EMIT models_[other]->lineWanted(follows);
+    }
+}
+
+void BothRunsPane::resizeEvent(QResizeEvent* event) {
+    QStackedWidget::resizeEvent(event);
+    if (runs_) {
+        keepLevel();
+    }
 }
 
 void BothRunsPane::lead(compare::Side side, std::size_t stop) {
@@ -250,6 +276,10 @@ void BothRunsPane::goToFault() {
     leader_ = compare::Second;
     stand({models_[compare::First]->listing().stopAt((*runs_)[blame::Side::Reference].stop),
            models_[compare::Second]->listing().stopAt((*runs_)[blame::Side::Guilty].stop)});
+    if (const int line = models_[leader_]->lineOfStop(); line != LineModel::none) {
+        listings_[leader_]->scrollTo(models_[leader_]->index(line), QAbstractItemView::PositionAtCenter);
+        keepLevel();
+    }
 }
 
 void BothRunsPane::choose(compare::Side side, spirv::InstructionId instruction) {

@@ -37,6 +37,7 @@ signals:
 
 protected:
     void showEvent(QShowEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
 
 private:
     struct Recorded;
@@ -48,6 +49,7 @@ private:
     void showMessage(const QString& message);
     void showRecorded(const Recorded& recorded);
     void stand(std::array<std::size_t, 2> stops);
+    void keepLevel();
     void lead(compare::Side side, std::size_t stop);
     void step(bool forwards);
     void goToFault();

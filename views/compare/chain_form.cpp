@@ -21,6 +21,7 @@ QString settingOf(const QLineEdit& field) {
 
 void addButtons(QGridLayout& grid, const QString& label, std::initializer_list<QPushButton*> buttons) {
     auto* row = new QHBoxLayout;
+    row->setSpacing(8);
     for (QPushButton* button : buttons) {
         row->addWidget(button);
     }
@@ -67,6 +68,9 @@ ChainForm::ChainForm(const Workspace& workspace, QWidget* parent)
     addHint(*grid, tr("These passes run on the open shader, one at a time."));
     QPushButton* driver = makeButton("checkDriver", tr("Hold the device against the interpreter"), true);
     addButtons(*grid, tr("The driver"), {driver});
+    addHint(*grid, tr("The open shader runs on both."));
+    QPushButton* example = makeButton("exampleChain", tr("Five stages, one with a planted fault"), false);
+    addButtons(*grid, tr("An example"), {example});
     fault_->setObjectName("chainFault");
     fault_->setProperty("faulty", true);
     grid->addWidget(fault_, grid->rowCount(), 1, 1, 2);
@@ -79,6 +83,7 @@ ChainForm::ChainForm(const Workspace& workspace, QWidget* parent)
     connect(command_, &QLineEdit::returnPressed, this, &ChainForm::runCommand);
     connect(flags_, &QLineEdit::returnPressed, this, &ChainForm::runOptimiser);
     connect(driver, &QPushButton::clicked, this, [this] { Q_EMIT chosen({}); });
+    connect(example, &QPushButton::clicked, this, &ChainForm::exampleWanted);
     connect(return_, &QPushButton::clicked, this, &ChainForm::returnWanted);
 
     auto* row = new QHBoxLayout;

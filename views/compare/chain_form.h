@@ -27,6 +27,7 @@ signals:
     void otherFileWanted();
     void filesWanted();
     void folderWanted();
+    void exampleWanted();
     void returnWanted();
 
 private:

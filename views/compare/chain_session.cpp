@@ -213,6 +213,12 @@ bool ChainSession::isInWorkspace(std::size_t link) const {
     return link < linkCount() && workspace_.module() && this->link(link).module == workspace_.module();
 }
 
+bool ChainSession::isUnchanged(std::size_t link) const {
+    const auto& module = this->link(link).module;
+    return link > 0 && module && this->link(link - 1).module &&
+           std::ranges::equal(module->words(), this->link(link - 1).module->words());
+}
+
 const blame::Finding* ChainSession::finding() const {
     return result_ && result_->finding ? &*result_->finding : nullptr;
 }
@@ -230,7 +236,12 @@ void ChainSession::goTo(std::size_t link) {
 void ChainSession::setChain(blame::Chain chain) {
     const bool keepsPlace = chain.size() == linkCount();
     chain_ = std::make_shared<blame::Chain>(std::move(chain));
-    current_ = keepsPlace ? current_ : std::max<std::size_t>(linkCount(), 1) - 1;
+    if (!keepsPlace) {
+        current_ = std::max<std::size_t>(linkCount(), 1) - 1;
+        while (current_ > 1 && isUnchanged(current_)) {
+            --current_;
+        }
+    }
     result_.reset();
     failure_.clear();
     changes_.assign(linkCount(), nullptr);

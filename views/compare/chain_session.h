@@ -67,6 +67,8 @@ public:
     [[nodiscard]] const std::shared_ptr<const blame::Chain>& chain() const { return chain_; }
     [[nodiscard]] std::size_t linkCount() const { return chain_->size(); }
     [[nodiscard]] const blame::Link& link(std::size_t index) const { return chain_->at(index); }
+    /// Whether it has the same words as the link before it.
+    [[nodiscard]] bool isUnchanged(std::size_t link) const;
     /// Those that made the links after the first, if they ran in this window.
     [[nodiscard]] std::span<const blame::Step> steps() const { return steps_; }
     /// One command that does what made the chain. Empty for files.

@@ -23,10 +23,14 @@ constexpr qreal linkTop = 4;
 constexpr qreal unchangedWidth = 9;
 constexpr qreal widestLink = 260;
 
-/// Every pass of spirv-opt starts alike.
+/// Every pass of spirv-opt starts alike, and every dump ends alike.
 QString shortNameOf(const blame::Link& link) {
     QString name = toQString(link.name);
-    return name.remove(0, name.startsWith("spirv-opt --") ? 12 : 0).remove(0, name.startsWith("--") ? 2 : 0);
+    for (const QLatin1String ending : {QLatin1String(".spv"), QLatin1String(".spvasm")}) {
+        name.chop(name.endsWith(ending) ? ending.size() : 0);
+    }
+    const QLatin1String optimiser("spirv-opt --");
+    return name.startsWith(optimiser) ? name.mid(optimiser.size()) : name;
 }
 
 } // namespace
@@ -40,7 +44,7 @@ ChainTimeline::ChainTimeline(const Workspace& workspace, ChainSession& session, 
     connect(&session, &ChainSession::chainChanged, this, [this] {
         isUnchanged_.clear();
         for (std::size_t link = 0; link < session_.linkCount(); ++link) {
-            isUnchanged_.push_back(isUnchanged(session_, link));
+            isUnchanged_.push_back(session_.isUnchanged(link));
         }
         layOut();
     });
@@ -62,7 +66,7 @@ void ChainTimeline::layOut() {
     tracks_.clear();
     followed_ = followedText();
     update();
-    if (isUnchanged_.empty()) {
+    if (isUnchanged_.empty() || isUnchanged_.size() != session_.linkCount()) {
         return;
     }
     const std::size_t guilty = session_.finding() != nullptr ? session_.finding()->link : SIZE_MAX;

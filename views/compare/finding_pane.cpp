@@ -21,16 +21,13 @@ QString headlineOf(const ChainSession& session) {
     }
     const bool isAlone = session.linkCount() == 1;
     if (const blame::Finding* finding = session.finding()) {
-        const QString what = toQString(blame::headline(*finding));
+        const QString what = asSentence(toQString(blame::headline(*finding)));
+        const QString name = toQString(session.link(finding->link).name);
         if (finding->kind == blame::Finding::Kind::Invalid) {
-            return FindingPane::tr("✗ Module %1, %2, is invalid: %3")
-                .arg(QString::number(finding->link + 1), toQString(session.link(finding->link).name),
-                     toQString(finding->symptom));
+            return FindingPane::tr("✗ The first invalid module is %1.\n%2").arg(name, toQString(finding->symptom));
         }
-        return isAlone
-                   ? FindingPane::tr("≠ On the device, %1.").arg(what)
-                   : FindingPane::tr("≠ Module %1, %2, is the first that is wrong: %3.")
-                         .arg(QString::number(finding->link + 1), toQString(session.link(finding->link).name), what);
+        return isAlone ? FindingPane::tr("≠ The device disagrees with the interpreter.\n%1").arg(what)
+                       : FindingPane::tr("≠ The first wrong module is %1.\n%2").arg(name, what);
     }
     if (session.result()->verdict == blame::Verdict::Inconclusive) {
         return FindingPane::tr("Inconclusive.");

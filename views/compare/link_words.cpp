@@ -4,7 +4,7 @@
 #include "views/common/styled_painter.h"
 #include "views/compare/chain_session.h"
 
-#include <algorithm>
+#include <cstdlib>
 
 namespace phiscope::views {
 
@@ -41,13 +41,9 @@ LinkStanding standingOf(const ChainSession& session, std::size_t link) {
                     : ChainSession::tr("valid, and behaves like the first")};
 }
 
-bool isUnchanged(const ChainSession& session, std::size_t link) {
-    return link > 0 && session.link(link).module && session.link(link - 1).module &&
-           std::ranges::equal(session.link(link).module->words(), session.link(link - 1).module->words());
-}
-
 QString titleOf(const ChainSession& session, std::size_t link) {
-    return QString::number(link + 1) + ". " + toQString(session.link(link).name);
+    const QString name = toQString(session.link(link).name);
+    return !name.isEmpty() && name.front().isDigit() ? name : QString::number(link + 1) + ". " + name;
 }
 
 QString changeWordsOf(const ChainSession& session, std::size_t link) {

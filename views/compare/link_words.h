@@ -22,10 +22,7 @@ struct LinkStanding {
 
 LinkStanding standingOf(const ChainSession& session, std::size_t link);
 
-/// Whether it has the same words as the link before it.
-bool isUnchanged(const ChainSession& session, std::size_t link);
-
-/// `8. --ccp`.
+/// `8. spirv-opt --ccp`. A dump that has a number in front keeps just that.
 QString titleOf(const ChainSession& session, std::size_t link);
 
 /// `212 instructions (−14). Differs: in the code, 2 lines changed…`

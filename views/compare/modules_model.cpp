@@ -26,7 +26,7 @@ int ModulesModel::rebuild() {
     rows_.clear();
     for (std::size_t link = 0; link < session_.linkCount(); ++link) {
         rows_.push_back({link, true});
-        if (!isUnchanged(session_, link)) {
+        if (!session_.isUnchanged(link)) {
             rows_.push_back({link, false});
         }
     }

@@ -29,7 +29,7 @@ public:
     }
 
     Line lineAt(int index) const override {
-        const text::StyledText linked = listing_.value().line(spirv::InstructionId(index), spirv::IdSpelling::Numbers);
+        const text::StyledText linked = listing_.value().line(spirv::InstructionId(index));
         Line line;
         for (const text::Span& span : linked.spans()) {
             line.text.add(linked.textOf(span), span.style);
@@ -121,10 +121,10 @@ void ReductionPane::askAndReduce() {
     // A stored command is only ever run after the user has seen it here.
     const std::shared_ptr<const blame::Chain> chain = session_.chain();
     const std::size_t from = session_.command().empty() ? session_.finding()->referenceLink : 0;
-    const QString question = tr("Reducing runs your compiler many times. Which command does to module %1 what made "
-                                "module %2?\nIt gets SPIR-V in {in} and writes to {out}: my-opt {in} -o {out}")
-                                 .arg(from + 1)
-                                 .arg(link + 1);
+    const QString question = tr("Reducing runs your compiler many times. Which command makes module %1 of the chain "
+                                "from module %2?\nIt gets SPIR-V in {in} and writes to {out}: my-opt {in} -o {out}")
+                                 .arg(link + 1)
+                                 .arg(from + 1);
     bool isAccepted = false;
     const QString command = QInputDialog::getText(this, tr("Reduce"), question, QLineEdit::Normal,
                                                   toQString(session_.command()), &isAccepted);

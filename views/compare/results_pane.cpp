@@ -79,7 +79,8 @@ ResultsPane::ResultsPane(Workspace& workspace, ChainSession& session, std::uniqu
     bar->setSpacing(4);
     bar->addWidget(results_->outputChooser());
     bar->addStretch();
-    bar->addWidget(makeToolButton(showsFailing_));
+    failingButton_ = makeToolButton(showsFailing_);
+    bar->addWidget(failingButton_);
     bar->addWidget(makeToolButton(trySets_));
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins({});
@@ -122,6 +123,7 @@ void ResultsPane::followSession() {
     const blame::Finding* finding = session_.finding();
     showsFailing_->setEnabled(finding != nullptr && finding->kind != blame::Finding::Kind::Invalid);
     trySets_->setEnabled(session_.linkCount() > 1);
+    failingButton_->setVisible(showsFailing_->isEnabled());
     refresh();
 }
 
@@ -175,7 +177,7 @@ void ResultsPane::showRun(const std::shared_ptr<const DeviceRun>& run, const Req
     if (request.shows == DeviceAndInterpreter) {
         results_->showRun(run, tr("Interpreter"), tr("Device"));
     } else {
-        results_->showRun(run, tr("Expected"), tr("Module %1").arg(request.link + 1));
+        results_->showRun(run, tr("Expected"), tr("Actual"));
     }
     const QString inputs = request.isFailing ? tr("the failing inputs") : tr("these inputs");
     if (!run->differences.empty()) {

@@ -46,6 +46,7 @@ private:
     ChainSession& session_;
     ResultView* results_;
     QAction* showsFailing_ = nullptr;
+    QToolButton* failingButton_ = nullptr;
     QAction* trySets_ = nullptr;
     std::string output_;
     /// Of the newest task. The queue can end a device's work, but not the interpreter's.

@@ -11,11 +11,9 @@ void RunModel::show(std::shared_ptr<const RunListing> listing, spirv::Instructio
     refresh();
 }
 
-void RunModel::standAt(std::size_t stop) {
-    stop_ = stop;
-    if (const auto row = listing_->rowOf(now().instruction)) {
-        Q_EMIT lineWanted(static_cast<int>(*row));
-    }
+int RunModel::lineOfStop() const {
+    const std::optional<std::size_t> row = listing_->rowOf(now().instruction);
+    return row ? static_cast<int>(*row) : none;
 }
 
 Line RunModel::lineAt(int index) const {

@@ -15,7 +15,8 @@ public:
     /// Null empties it. `suspect` may be none.
     void show(std::shared_ptr<const RunListing> listing, spirv::InstructionId suspect);
     /// These need a listing.
-    void standAt(std::size_t stop);
+    void standAt(std::size_t stop) { stop_ = stop; }
+    [[nodiscard]] int lineOfStop() const;
     [[nodiscard]] const RunListing& listing() const { return *listing_; }
     [[nodiscard]] std::size_t stop() const { return stop_; }
     [[nodiscard]] RunListing::Stop now() const { return listing_->stops()[stop_]; }

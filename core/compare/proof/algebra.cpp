@@ -155,8 +155,8 @@ std::optional<Expression> Algebra::evaluate(Op op, eval::Shape shape, const Scal
         return result && result->defined ? std::optional(constant(shape, result->value.bits[0])) : std::nullopt;
     }
     const ExpressionNode& choice = expressions_[*open];
-    if (shape != booleanShape || choice.kind != ExpressionNode::Kind::Choice ||
-        !std::ranges::all_of(choice.operands, isConstant) || !std::all_of(open + 1, operands.end(), isConstant)) {
+    if (choice.kind != ExpressionNode::Kind::Choice || !std::ranges::all_of(choice.operands, isConstant) ||
+        !std::all_of(open + 1, operands.end(), isConstant)) {
         return std::nullopt;
     }
     std::vector<Case> cases;

@@ -71,10 +71,16 @@ private slots:
         QVERIFY2(markedLines(pane, 0).last().startsWith("20 ≠ fsub "), qPrintable(markedLines(pane, 0).join('\n')));
         QVERIFY(markedLines(pane, 1).last().startsWith("20 ≠ fadd "));
 
-        ui.trigger("escape");
+        const auto selectedOpcode = [&] {
+            return (*ui.workspace().module())[std::get<spirv::InstructionId>(ui.workspace().selection())].opcode();
+        };
+        sideOf(pane, 0).goTo(0);
         ui.trigger("previousDifference");
-        const auto selected = std::get<spirv::InstructionId>(ui.workspace().selection());
-        QCOMPARE((*ui.workspace().module())[selected].opcode(), spv::Op::OpFSub);
+        QCOMPARE(selectedOpcode(), spv::Op::OpFSub);
+        ui.trigger("nextDifference");
+        QVERIFY(selectedOpcode() != spv::Op::OpFSub);
+        ui.trigger("nextDifference");
+        QCOMPARE(selectedOpcode(), spv::Op::OpFSub);
         ui.screenshot("compare");
         const int near = pane.findChild<LineView*>()->lines().lineCount();
         ui.trigger("everyLine");

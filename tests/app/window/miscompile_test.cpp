@@ -130,8 +130,8 @@ private slots:
         QCOMPARE(session.current(), faultyStage);
         QCOMPARE(session.finding()->suspects.at(0).instruction, planted);
         const QString id = QString("%%1").arg((*session.link(faultyStage).module)[planted].result());
-        QVERIFY2(headlineIn(ui).startsWith(
-                     "≠ Module 8, 8-eliminate-dead-code-aggressive.spv, is the first that is wrong: " + id + " is "),
+        QVERIFY2(headlineIn(ui).startsWith("≠ The first wrong module is 8-eliminate-dead-code-aggressive.spv.\n" + id +
+                                           " is "),
                  qPrintable(headlineIn(ui)));
         QVERIFY(ui.textOf("finding").join('\n').contains("z.x * z.x - z.y * z.y"));
         const std::vector<views::Tile>& tiles = ui.view<views::PictureBoard>("results").tiles();
@@ -179,9 +179,29 @@ private slots:
         QVERIFY(text.contains("; <<<< " + id.toUtf8() + " is ") && text.contains("where they differ"));
 
         ui.trigger("bothToFault");
-        ui.trigger("nextModule");
         ui.window().resize(1280, 720);
+        ui.settle();
+        for (const views::LineView* side : runs.findChildren<views::LineView*>()) {
+            QVERIFY(side->isInSight(side->cursorLine()));
+        }
         ui.screenshot("miscompile-small");
+    }
+
+    void theExampleFindsItsFaultAndStepsThroughAnyPixel() {
+        WindowFixture ui;
+        ui.trigger("findMiscompile");
+        clickButton(ui, "exampleChain");
+        ui.settle();
+        QVERIFY2(headlineIn(ui).startsWith("≠ The first wrong module is 4-drop-copies.frag."),
+                 qPrintable(headlineIn(ui)));
+        QCOMPARE(ui.part<ChainSession>().finding()->suspects.at(0).sourceText, "y = 2.0 * x * y + 0.186;");
+        ui.screenshot("miscompile-example");
+        const QString before = ui.part<BothRunsPane>().standingOf(compare::Second);
+        auto& board = ui.view<views::PictureBoard>("results");
+        QTest::mouseClick(&board, Qt::LeftButton, {}, board.pictureRect(0).center());
+        ui.settle();
+        const QString after = ui.part<BothRunsPane>().standingOf(compare::Second);
+        QVERIFY2(after != before && after.section(' ', 0, 0) == before.section(' ', 0, 0), qPrintable(after));
     }
 
     void runsThePassesOfSpirvOptOneAtATime() {
@@ -308,7 +328,7 @@ private slots:
         ui.open(sumsShader(ui));
         typeIntoForm(ui, "chainCommand", compilerThat(ui, R"(spirv-dis --raw-id "$1" | sed s/OpIAdd/OpFAdd/ >"$2")"));
         ui.settle();
-        QVERIFY2(headlineIn(ui).contains(", is invalid: "), qPrintable(headlineIn(ui)));
+        QVERIFY2(headlineIn(ui).startsWith("✗ The first invalid module is "), qPrintable(headlineIn(ui)));
         QVERIFY(ui.textOf("finding").at(0).contains("OpFAdd"));
         ui.screenshot("miscompile-invalid");
 

@@ -178,6 +178,9 @@ private slots:
         exact("signs", "depth = -v.x * -v.y - -v.z;", "depth = v.x * v.y + v.z;");
         exact("integer algebra", n + "a = (n + 3) * 4 - n;", n + "a = (n << 1) + n + 12;");
         exact("unsigned division", n + "a = m / 8 + m % 4;", n + "a = (m >> 3) + (m & 3);");
+        exact("a constant into a select", n + "a = (v.x > 0 ? 1 : 0) * 2 + n;", n + "a = (v.x > 0 ? 2 : 0) + n;");
+        exact("a fetch", "layout(binding = 0) uniform sampler2D t; | colour = texelFetch(t, ivec2(v.xy / 8), 0);",
+              "layout(binding = 0) uniform sampler2D t; | colour = texelFetch(t, ivec2(v.xy * 0.125), 0);");
         exact("hoisted", "if (v.y > 0) { a = cos(v.x); }", "float t = cos(v.x); if (v.y > 0) { a = t; }");
         exact("if to select", "float t = v.z; if (v.x > 0) { t = v.y; } depth = t;", "depth = mix(v.z, v.y, v.x > 0);");
         exact("arms swapped", n + "if (n < 3) { a = 1; } else { b = 2; }",
@@ -196,6 +199,7 @@ private slots:
         differs("a near reciprocal", "depth = v.x / 3;", "depth = v.x * 0.3333;");
         differs("precise", "precise float t = (v.x + v.y) + v.z; depth = t;",
                 "precise float t = v.x + (v.y + v.z); depth = t;");
+        differs("a constant into one arm", n + "a = (v.x > 0 ? 1 : 3) * 2 + n;", n + "a = (v.x > 0 ? 2 : 3) + n;");
         differs("signed division", n + "a = n / 8;", n + "a = n >> 3;");
         differs("NaN", "depth = v.x < v.y ? 1 : 2;", "depth = v.x >= v.y ? 2 : 1;");
         differs("one trip more", n + sum, n + QString(sum).replace("i < n", "i <= n"));
@@ -310,7 +314,8 @@ private slots:
 
     void filesOfOneNameGetLabelsOfTheirOwn() {
         using Names = std::vector<std::string>;
-        QCOMPARE(labelsFor(Names{"/x/old/a.spv", "/x/new/a.spv", "/x/b.spv"}), (Names{"old/a.spv", "new/a.spv", "b.spv"}));
+        QCOMPARE(labelsFor(Names{"/x/old/a.spv", "/x/new/a.spv", "/x/b.spv"}),
+                 (Names{"old/a.spv", "new/a.spv", "b.spv"}));
         QCOMPARE(labelsFor(Names{"/x/1/s/a.spv", "/x/2/s/a.spv", "/x/3/s/a.spv"}),
                  (Names{"1/s/a.spv", "2/s/a.spv", "3/s/a.spv"}));
         QCOMPARE(labelsFor(Names{"a.spv", "./a.spv"}), (Names{"a.spv (1)", "a.spv (2)"}));

@@ -1,0 +1,18 @@
+// A product with 2 has become a sum. The fault of the stage before is still there.
+#version 450
+
+layout(location = 0) in vec2 uv;
+layout(location = 0) out vec4 pixel;
+
+void main() {
+    float x = 2.6 * (uv.x - 0.5);
+    float y = 2.6 * (uv.y - 0.5);
+    float steps = 0.0;
+    while (steps < 64.0 && x * x + y * y < 16.0) {
+        x = x * x - y * y - 0.745;
+        y = (x + x) * y + 0.186;
+        steps += 1.0;
+    }
+    float depth = sqrt(steps * 0.015625);
+    pixel = vec4(1.6 * depth * (0.55 + 0.45 * cos(6.0 * depth + vec3(2.6, 3.4, 4.6))), 1.0);
+}
