@@ -24,14 +24,6 @@ text::StyledText withoutLinks(const text::StyledText& linked) {
     return plain;
 }
 
-Line costLine(text::StyledText text, const llvm::Cost& cost, const llvm::Cost& total) {
-    return {.text = std::move(text),
-            .gutter = QString::number(cost.estimate),
-            .meter = static_cast<float>(cost.estimate) / static_cast<float>(std::max<std::uint64_t>(total.estimate, 1)),
-            .note = styled(cost.unitsText(), Style::Comment),
-            .tip = toQString(cost.unitsText())};
-}
-
 } // namespace
 
 text::StyledText styledSource(const llvm::SourceLine& source) {
@@ -62,7 +54,11 @@ void ReportModel::add(Line line, std::function<void()> choose) {
         line.tone = line.tone == Tone::Normal ? Tone::Faded : line.tone;
         choose = {};
     }
-    gutterWidth_ = std::max(gutterWidth_, static_cast<int>(line.gutter.size()));
+    // A narrower gutter leaves its bar no room.
+    constexpr int narrowest = 3;
+    if (!line.gutter.isEmpty()) {
+        gutterWidth_ = std::max({gutterWidth_, narrowest, static_cast<int>(line.gutter.size())});
+    }
     rows_.push_back({std::move(line), std::move(choose)});
 }
 
@@ -160,28 +156,33 @@ CostsModel::CostsModel(MachineBuilds& builds) : ReportModel(builds) {
     refresh();
 }
 
+void CostsModel::addCost(const llvm::SourceLine& source, const llvm::Cost& cost, const std::string& detail, int depth,
+                         const std::function<void()>& choose) {
+    const std::uint64_t total = std::max<std::uint64_t>(builds().shown()->build.costs.total.estimate, 1);
+    add({.text = styledSource(source),
+         .depth = depth,
+         .gutter = QString::number(cost.estimate),
+         .meter = static_cast<float>(cost.estimate) / static_cast<float>(total),
+         .tip = toQString(source.place())},
+        choose);
+    add({.text = styled(detail, Style::Comment), .depth = depth + 1, .isProse = true, .wraps = true}, choose);
+}
+
 void CostsModel::addRows(const MachineBuild& built) {
     const llvm::Costs& costs = built.build.costs;
+    const llvm::MachineCode& code = built.build.code;
     if (!costs.loops.empty()) {
         addHeading(tr("Loops, by estimated cycles"));
     }
     for (std::size_t number = 0; number < costs.loops.size(); ++number) {
         const llvm::LoopCost& loop = costs.loops[number];
-        const llvm::MachineLoop& machine = built.build.code.loops[number];
-        Line line = costLine(styledSource(loop.source), loop.cost, costs.total);
-        line.depth = static_cast<int>(machine.depth) - 1;
-        line.note = {};
-        line.tip = tr("One trip takes %1 cycles.\nAt most %2 vector registers are live in it.")
-                       .arg(loop.cost.cycles)
-                       .arg(loop.peakVgprs);
-        const auto last = static_cast<std::uint32_t>(built.build.code.instructions.size() - 1);
-        add(std::move(line),
-            [this, first = std::min(built.build.code.blocks[machine.header].first, last)] { builds().goTo(first); });
-        add({.text =
-                 styled(fmt::format("{}, each of {}", llvm::tripsText(machine), loop.cost.unitsText()), Style::Comment),
-             .depth = static_cast<int>(machine.depth) - 1,
-             .isProse = true,
-             .wraps = true});
+        const llvm::MachineLoop& machine = code.loops[number];
+        const auto last = static_cast<std::uint32_t>(code.instructions.size() - 1);
+        addCost(loop.source, loop.cost,
+                fmt::format("{}, each of {}; at most {} vector registers live", llvm::tripsText(machine),
+                            loop.cost.unitsText(), loop.peakVgprs),
+                static_cast<int>(machine.depth) - 1,
+                [this, first = std::min(code.blocks[machine.header].first, last)] { builds().goTo(first); });
     }
     addHeading(tr("Lines, by estimated cycles"));
     std::vector<std::uint32_t> dearestFirst(costs.lines.size());
@@ -189,11 +190,8 @@ void CostsModel::addRows(const MachineBuild& built) {
     std::ranges::stable_sort(dearestFirst, std::greater(),
                              [&](std::uint32_t line) { return costs.lines[line].cost.estimate; });
     for (const std::uint32_t number : dearestFirst) {
-        const llvm::LineCost& cost = costs.lines[number];
-        if (!cost.instructions.empty()) {
-            Line line = costLine(styledSource(cost.source), cost.cost, costs.total);
-            line.tip = toQString(fmt::format("{}: {}", cost.source.place(), cost.cost.unitsText()));
-            add(std::move(line), [this, number] { selectLine(number); });
+        if (const llvm::LineCost& line = costs.lines[number]; !line.instructions.empty()) {
+            addCost(line.source, line.cost, line.cost.unitsText(), 0, [this, number] { selectLine(number); });
         }
     }
     addRemark(llvm::estimateBasis);

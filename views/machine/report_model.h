@@ -78,6 +78,9 @@ public:
     explicit CostsModel(MachineBuilds& builds);
 
 private:
+    /// A row for the source, and one for its instructions.
+    void addCost(const llvm::SourceLine& source, const llvm::Cost& cost, const std::string& detail, int depth,
+                 const std::function<void()>& choose);
     void addRows(const MachineBuild& built) override;
 };
 

@@ -5,7 +5,8 @@ namespace phiscope::llvm {
 std::string_view hostRuntime() {
     return R"(; Some bytes, their count, and how many regions follow in its list, itself included.
 %region = type { ptr, i32, i32 }
-%thread = type { [8 x i64], i1 }
+; A semaphore, and whether it runs. The padding makes it 72 bytes both for opt, which knows no target, and for lli.
+%thread = type { [8 x i64], i1, [7 x i8] }
 
 declare i32 @dprintf(i32, ptr, ...)
 declare void @_exit(i32) noreturn

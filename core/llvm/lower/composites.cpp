@@ -106,7 +106,8 @@ Values fillCells(Context& context, ir::ValueId value) {
     for (const Type type : context.cellTypes(context.module[value].type)) {
         const auto lane = static_cast<std::uint32_t>(cells.size());
         const std::uint64_t bits = op == Op::Constant ? context.module.constantBits(value, lane) : 0;
-        cells.push_back(op == Op::Undef ? context.target.anything(type) : context.writer.constant(type, bits));
+        // Zero for what is undefined, as LLVM would drop all that is computed from its own `undef`.
+        cells.push_back(context.writer.constant(type, bits));
     }
     return cells;
 }

@@ -106,14 +106,24 @@ private:
         context_.spend(held.cells.size());
     }
 
+    bool startsLoop(NodeId block) const {
+        const ir::Node around = module_[module_[block].parent];
+        return around.kind == ir::NodeKind::Loop && around.firstIn(ir::Arm::Body) == block;
+    }
+
     void fillPhis() {
         for (const auto& [phi, made] : phis_) {
             for (std::uint32_t source = 0; source < module_.operands(phi).size(); ++source) {
                 const NodeId from = module_.phiPredecessor(phi, source);
-                const Held& held = context_[context_.operandId(phi, source)];
+                const ValueId operand = context_.operandId(phi, source);
+                const Held& held = context_[operand];
                 context_.escape(held);
+                // A path that brings nothing needs no register. A loop, though, may add to what it starts with.
+                const bool isEmpty = module_[operand].op == Op::Undef && !startsLoop(module_[phi].block);
                 for (std::size_t cell = 0; cell < made.size(); ++cell) {
-                    writer_.addSource(made[cell], held.cells.at(cell), stateOf(from).last);
+                    const Value& given = held.cells.at(cell);
+                    writer_.addSource(made[cell], isEmpty ? context_.target.anything(given.type) : given,
+                                      stateOf(from).last);
                 }
             }
         }

@@ -20,6 +20,8 @@ using Object = ir::MemoryLayout::Object;
 constexpr std::uint32_t widestAccess = 16;
 /// A smaller table is cheaper as selects between constants.
 constexpr std::uint64_t smallestTable = 20;
+/// A larger variable may stay in memory, where clearing it would cost what no driver spends.
+constexpr std::uint64_t largestZeroed = 64;
 constexpr std::uint64_t largestTable = std::uint64_t{1} << 20U;
 
 std::uint32_t alignedAfter(std::uint32_t alignment, std::uint64_t step) {
@@ -64,7 +66,6 @@ ir::TypeId pointeeOf(const Context& context, ir::ValueId pointer) {
 }
 
 std::string whereItIs(const Context& context, const Variable& variable) {
-
     switch (variable.space) {
     case Space::Workgroup: return fmt::format("takes {} bytes of the workgroup's shared memory.", variable.bytes);
     case Space::PushConstant: return "is loaded through a pointer that the wave starts with in a scalar register.";
@@ -190,6 +191,16 @@ Values loadCells(Context& context, const Address& start, const PointerFacts& fac
     return cells;
 }
 
+/// Shaders do add to variables that they never set. Drivers keep such code, where LLVM would drop all that follows.
+void startAsZero(Context& context, const Value& base, ir::TypeId type) {
+    auto visit = [&](const Address& address, Type run, const ir::Type& leaf) {
+        if (leaf.kind != TypeKind::Pointer && run.kind != Type::Kind::Pointer) {
+            context.target.store(address, context.writer.constant(run == i1 ? i8 : run, 0));
+        }
+    };
+    forEachRun(context, {Space::Private, base, context.writer.word(0), widestAccess}, {type}, visit);
+}
+
 Held declareVariable(Context& context, ir::ValueId value) {
     const ir::Module& module = context.module;
     const ir::TypeId type = pointeeOf(context, value);
@@ -229,6 +240,9 @@ Held declareVariable(Context& context, ir::ValueId value) {
     }
     context.note(value, whereItIs(context, variable), variable.space == Space::Table);
     context.writer.inPrologue([&] { held.cells[0] = context.target.declare(variable); });
+    if (variable.space == Space::Private && !module.types[type].isArray() && variable.bytes <= largestZeroed) {
+        context.writer.inPrologue([&] { startAsZero(context, held.cells[0], type); });
+    }
     if (!module.operands(value).empty() && variable.space == Space::Private) {
         const Address start{variable.space, held.cells[0], held.cells[1], widestAccess};
         storeCells(context, start, held.pointer, type, context.operand(value, 0));

@@ -203,6 +203,13 @@ private slots:
         QCOMPARE(made.linesOf("buffer_store_dwordx4"), std::vector<std::uint32_t>({4}));
     }
 
+    void keepsWhatIsAddedToAVariableThatWasNeverSet() {
+        const Compiled made("frag", R"(layout(location = 0) in vec2 x; layout(location = 0) out vec2 o;
+            void main() { float local; local += sqrt(x.x); o.x += local; o.y += sin(x.y); })");
+        QCOMPARE(made.linesOf("v_sqrt").size(), 1U);
+        QCOMPARE(made.linesOf("v_sin").size(), 1U);
+    }
+
     void lendsSitesOnlyToWhatServesOthers() {
         MachineCode code = parseAssembly(R"(; %bb.0:
             v_mov_b32_e32 v1, 0
