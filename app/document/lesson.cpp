@@ -24,6 +24,15 @@ report::Question::Kind questionNamed(const QString& name) {
     return static_cast<report::Question::Kind>(kind);
 }
 
+gpu::Pick pickNamed(const QString& text) {
+    static const QRegularExpression form(R"(^(\d+)(?:, ?(\d+))?(?:, ?(\d+))?$)");
+    const QRegularExpressionMatch axes = form.match(text);
+    if (!axes.hasMatch()) {
+        throw errorOf(QString("debug takes a pixel or an invocation, such as 12, 40, and not '%1'").arg(text));
+    }
+    return {axes.captured(1).toUInt(), axes.captured(2).toUInt(), axes.captured(3).toUInt()};
+}
+
 void direct(Scene& scene, const QString& key, const Direction& value, const QDir& folder) {
     if (key == "shader") {
         scene = {.shader = {QDir::cleanPath(folder.absoluteFilePath(value.text)), value.line}};
@@ -37,6 +46,8 @@ void direct(Scene& scene, const QString& key, const Direction& value, const QDir
         for (const QString& name : value.text == "none" ? QStringList() : value.text.split(u',')) {
             scene.graph.overlays.turnOn(name.trimmed().toStdString());
         }
+    } else if (key == "debug") {
+        scene.debug = pickNamed(value.text);
     } else if (key == "predict") {
         scene.predict = questionNamed(value.text);
     } else if (const std::map<QString, Direction*> plain{{"function", &scene.function},
@@ -47,7 +58,7 @@ void direct(Scene& scene, const QString& key, const Direction& value, const QDir
         *plain.at(key) = value;
     } else {
         throw errorOf(QString("there is no direction '%1'; there are shader, passes, function, graph, follow, overlay, "
-                              "step, show, select and predict")
+                              "step, show, select, debug and predict")
                           .arg(key));
     }
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/gpu/replay/quad.h"
 #include "core/graph/picture.h"
 #include "core/quiz/question.h"
 
@@ -29,6 +30,8 @@ struct Scene {
     Direction step;
     Direction panes;
     Direction select;
+    /// The invocation to debug, at what is selected.
+    std::optional<gpu::Pick> debug;
     std::optional<report::Question::Kind> predict;
 };
 

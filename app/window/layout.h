@@ -41,7 +41,7 @@ inline constexpr std::array<LayoutSpec, 6> layoutSpecs{{
      "debug",
      QT_TRANSLATE_NOOP("Layout", "Debug"),
      QT_TRANSLATE_NOOP("Layout", "Why is this pixel or number wrong?"),
-     {{{28, 60}, {46, 65}, {26, 46}}}},
+     {{{28, 56}, {49, 54}, {23, 46}}}},
     {Layout::Compare,
      "compare",
      QT_TRANSLATE_NOOP("Layout", "Compare"),

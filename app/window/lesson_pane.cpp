@@ -3,6 +3,7 @@
 #include "app/document/document.h"
 #include "app/window/panes.h"
 #include "views/common/theme.h"
+#include "views/execution/execution_pane.h"
 #include "views/graph/graph_pane.h"
 #include "views/predict/predict_pane.h"
 
@@ -222,6 +223,11 @@ void LessonPane::follow(const Scene& scene) {
     emit attentionWanted();
     if (!scene.select.text.isEmpty()) {
         workspace.select(selectionOf(scene.select, workspace));
+    }
+    if (scene.debug) {
+        const auto* instruction = std::get_if<spirv::InstructionId>(&workspace.selection());
+        panes_.view<views::ExecutionPane>().debug(scene.debug,
+                                                  instruction != nullptr ? *instruction : spirv::InstructionId());
     }
     if (scene.predict) {
         panes_.of<views::PredictPane>().bringForward();

@@ -71,6 +71,7 @@ MainWindow::MainWindow() : player_(document_.workspace()) {
     addAllPanes(*panes_, document_);
     layouts_ = new Layouts(*panes_, this);
     status_ = new StatusBar(document_, this);
+    addLint(*panes_, document_, *status_);
     banner_ = new Banner;
     exportMenu_ = new ExportMenu(document_, *panes_, this);
     fileMenu_ = new FileMenu(document_, exportMenu_, this);

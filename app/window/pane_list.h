@@ -1,5 +1,7 @@
 #pragma once
 
+class QStatusBar;
+
 namespace phiscope::views {
 class Runs;
 class Workspace;
@@ -17,6 +19,8 @@ void addAllPanes(Panes& panes, Document& document);
 void addComparePanes(Panes& panes, views::Workspace& workspace, views::Runs& runs);
 void addPreviewPanes(Panes& panes, views::Workspace& workspace, views::Runs& runs);
 void addDebugPanes(Panes& panes, views::Workspace& workspace, views::Runs& runs);
+/// After all panes. Lint tells of its findings in the source, in Messages and in the status bar.
+void addLint(Panes& panes, Document& document, QStatusBar& status);
 /// After the source, the steps and why, which it adds to.
 void addMachinePanes(Panes& panes, Document& document);
 

@@ -3,6 +3,8 @@
 #include "core/graph/rows.h"
 #include "core/ir/printer.h"
 
+#include <set>
+
 namespace phiscope::drawing {
 
 using graph::BoxId;
@@ -90,6 +92,16 @@ void Lighting::lightRun(std::span<const RunEdge> run) {
         const Ends ends{diagram_->placeOf(edge.from).box, diagram_->placeOf(edge.to).box};
         if (ends.first && ends.second) {
             lightEdge(ends, edge.isCurrent ? Light::Step : Light::Walked);
+        }
+        if (edge.splits && ends.first) {
+            badges_[ends.first] = {text::StyledText().add("the wave splits")};
+        }
+    }
+    std::set<BoxId> joined;
+    for (const RunEdge& edge : run) {
+        if (const BoxId box = diagram_->placeOf(edge.to).box; edge.joins && box && joined.insert(box).second) {
+            badges_[box] = {
+                text::StyledText().add(badges_.contains(box) ? "meets, and splits again" : "the wave meets")};
         }
     }
 }

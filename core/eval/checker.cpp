@@ -108,10 +108,11 @@ void Checker::declare(std::uint32_t object, bool isInitialised) {
     }
     Shadow& shadow = shadowOf(object);
     if (shadow.storage == StorageClass::Workgroup) {
-        if (std::ranges::count(declaredShared_, object) != 0) {
+        if (std::ranges::count(declaredShared_, object) == 0) {
+            declaredShared_.push_back(object);
+        } else if (!isInitialised) {
             return;
         }
-        declaredShared_.push_back(object);
     }
     std::ranges::fill(shadow.origins, isInitialised ? 0 : neverWritten);
 }

@@ -4,6 +4,7 @@
 
 #include "core/eval/scalars.h"
 #include "core/eval/wave.h"
+#include "core/ir/effects.h"
 
 #include <cstring>
 
@@ -28,6 +29,22 @@ AccessKind accessKindOf(const Step& step) {
 /// Whether it matters which of two invocations does it first.
 bool dependsOnOrder(const Step& step) {
     return step.isUsed || !combinerOfAtomic(step.op) || step.op == ir::Op::AtomicFAdd;
+}
+
+/// As `colour.rgb = c` is often compiled: the whole is loaded, a part replaced, and the rest stored back as it was.
+bool putsBack(const ir::Module& module, ir::ValueId store) {
+    const ir::ValueId stored = module.operands(store)[1];
+    const ir::Op op = module[stored].op;
+    if (op != ir::Op::Shuffle && op != ir::Op::Insert) {
+        return false;
+    }
+    for (const ir::ValueId operand : module.operands(stored)) {
+        if (module[operand].op == ir::Op::Load &&
+            ir::rootOf(module, module.operands(operand)[0]) == ir::rootOf(module, module.operands(store)[0])) {
+            return true;
+        }
+    }
+    return false;
 }
 
 } // namespace
@@ -55,7 +72,7 @@ bool WaveChecks::admit(const Step& step, const Lane& lane, std::uint32_t index, 
         }
     };
     const auto write = [&](Origin origin, Pointer place, std::uint64_t size) {
-        if (origin != 0 && leavesShader && !lane.isHelper()) {
+        if (origin != 0 && leavesShader && !lane.isHelper() && !putsBack(program_.module, at.instruction)) {
             checker_.reportUse(origin, at);
         }
         if (!shadow.origins.empty()) {

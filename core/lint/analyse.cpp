@@ -16,6 +16,8 @@ namespace {
 struct Descriptor {
     ir::ValueId array;
     ir::ValueId index;
+    /// It was loaded as NonUniform, and then joined with a sampler.
+    bool isLoadMarked = false;
 };
 
 /// As the source has it, without the mark of a pointer.
@@ -34,10 +36,11 @@ bool onlyLeadsToResource(const ir::Module& module, ir::ValueId value) {
 /// Those that a pointer or an image is made from. A sampled image may have two.
 std::vector<Descriptor> descriptorsOf(const ir::Module& module, ir::ValueId resource) {
     std::vector<Descriptor> found;
-    std::vector<ir::ValueId> wanted{resource};
+    std::vector<std::pair<ir::ValueId, bool>> wanted{{resource, false}};
     while (!wanted.empty()) {
-        const ir::ValueId value = wanted.back();
+        const auto [value, wasMarked] = wanted.back();
         wanted.pop_back();
+        const bool isMarked = wasMarked || (module[value].op == ir::Op::Load && module[value].flags.nonUniform);
         if (!onlyLeadsToResource(module, value)) {
             continue;
         }
@@ -45,11 +48,11 @@ std::vector<Descriptor> descriptorsOf(const ir::Module& module, ir::ValueId reso
         const ir::TypeId held = module.typeOf(operands[0]).element;
         if (module[value].op == ir::Op::Access && operands.size() > 1 && module.decorations(operands[0]).binding &&
             held && module.types[held].isArray()) {
-            found.push_back({operands[0], operands[1]});
+            found.push_back({operands[0], operands[1], isMarked});
         }
-        wanted.push_back(operands[0]);
+        wanted.emplace_back(operands[0], isMarked);
         if (module[value].op == ir::Op::SampledImage) {
-            wanted.push_back(operands[1]);
+            wanted.emplace_back(operands[1], isMarked);
         }
     }
     return found;
@@ -172,7 +175,12 @@ private:
             module_[operands[0]].flags.nonUniform) {
             return;
         }
-        for (const auto [array, index] : descriptorsOf(module_, operands[0])) {
+        // An acceleration structure is marked where it is loaded.
+        if (op == ir::Op::Load && module_[value].flags.nonUniform &&
+            module_.typeOf(operands[0]).storage == spv::StorageClass::UniformConstant) {
+            return;
+        }
+        for (const auto [array, index, isLoadMarked] : descriptorsOf(module_, operands[0])) {
             if (module_[index].flags.global) {
                 continue;
             }
@@ -182,13 +190,14 @@ private:
             }
             const char* resource = module_.typeOf(operands[0]).holdsImages ? "image" : "pointer";
             const std::string remedy =
-                module_[index].flags.nonUniform
+                module_[index].flags.nonUniform || isLoadMarked
                     ? fmt::format("the index is marked NonUniform, but Vulkan wants that on the {} that is used here",
                                   resource)
                     : "mark it with nonuniformEXT() or NonUniformResourceIndex()";
             add(Kind::MissingNonUniform, value, index,
                 fmt::format("the index into {} depends on {}, which differs between invocations; {}",
-                            variableName(module_, array), sourceOf(spread, index), remedy));
+                            variableName(module_, array), sourceOf(spread, index), remedy))
+                .isNote = isLoadMarked;
             return;
         }
     }

@@ -1,5 +1,6 @@
 #include "views/execution/execution.h"
 
+#include "core/gpu/verdict/builds.h"
 #include "views/common/gpu_pane.h"
 #include "views/common/styled_painter.h"
 #include "views/common/workspace.h"
@@ -9,33 +10,72 @@ namespace phiscope::views {
 namespace {
 
 /// Throws gpu::CannotRun.
-std::shared_ptr<const Executed> execute(const std::shared_ptr<const DeviceRun>& run, const LatestJob::Ticket& ticket) {
+std::shared_ptr<const Executed> execute(const std::shared_ptr<const DeviceRun>& run, std::uint32_t waveSize,
+                                        const LatestJob::Ticket& ticket) {
     const GpuSubject& subject = run->subject;
     if (subject.phase == nullptr) {
         throw gpu::CannotRun(subject.whyUntranslated());
     }
-    auto ir = std::make_unique<const ir::Module>(subject.translated->irAt(subject.phase->last));
-    gpu::Replay replay = gpu::replay({*ir, run->shader.value(), run->inputs, run->plan, run->original,
-                                      run->pick.value(), run->quad, [&] { return ticket.isCancelled(); }});
-    if (replay.recording.moments().empty()) {
-        throw gpu::CannotRun(replay.stop.value().message);
-    }
-    std::vector<ir::Row> rows;
-    for (const ir::NodeId function : ir->children(ir::Module::root())) {
-        if (replay.recording.lastVisit((*ir)[function].firstIn(ir::Arm::Body), UINT32_MAX) != nullptr) {
-            std::ranges::copy(ir::outline(*ir, function), std::back_inserter(rows));
+    const auto replayAt = [&](const trace::Phase& phase) {
+        auto ir = std::make_shared<const ir::Module>(subject.translated->irAt(phase.last));
+        auto replay = std::make_shared<const gpu::Replay>(
+            gpu::replay({*ir, run->shader.value(), run->inputs, run->plan, run->original, run->pick.value(), run->quad,
+                         [&] { return ticket.isCancelled(); }, waveSize}));
+        if (replay->recording.moments().empty() || replay->wave.moments().empty()) {
+            throw gpu::CannotRun(replay->stop.value().message);
+        }
+        return std::pair(ir, replay);
+    };
+    auto executed = std::make_shared<Executed>(Executed{run});
+    std::tie(executed->ir, executed->replay) = replayAt(*subject.phase);
+    const trace::Phase* first = gpu::runnablePhases(subject.translated->translation.history).front();
+    std::tie(executed->writtenIr, executed->written) =
+        first == subject.phase ? std::pair(executed->ir, executed->replay) : replayAt(*first);
+
+    const ir::Module& ir = *executed->ir;
+    const eval::Recording& recording = executed->replay->recording;
+    for (const ir::NodeId function : ir.children(ir::Module::root())) {
+        if (recording.lastVisit(ir[function].firstIn(ir::Arm::Body), UINT32_MAX) != nullptr) {
+            std::ranges::copy(ir::outline(ir, function), std::back_inserter(executed->rows));
         }
     }
-    return std::make_shared<Executed>(Executed{run, std::move(ir), std::move(replay), std::move(rows)});
+    executed->source = std::make_unique<const eval::SourceRun>(executed->written->recording, executed->written->wave);
+    executed->writtenTimes = eval::alignRuns(recording, executed->written->recording);
+    return executed;
+}
+
+/// In the run as written.
+std::optional<Execution::Time> timeOfInstruction(const Executed& executed, spirv::InstructionId instruction) {
+    const gpu::Replay& written = *executed.written;
+    const ir::Module& ir = *executed.writtenIr;
+    for (const eval::Hazard& hazard : written.hazards.found) {
+        if (ir[hazard.at.instruction].origin == instruction &&
+            written.invocations[hazard.at.invocation] == executed.run->pick &&
+            hazard.at.moment < written.wave.moments().size()) {
+            return written.wave.laneTimeAt(hazard.at.moment);
+        }
+    }
+    const auto moments = written.recording.moments();
+    const auto first = std::ranges::find_if(
+        moments, [&](const eval::Moment& moment) { return moment.value && ir[moment.value].origin == instruction; });
+    return first != moments.end() ? std::optional(static_cast<Execution::Time>(first - moments.begin())) : std::nullopt;
 }
 
 } // namespace
 
+const eval::Hazard* Executed::gravestHazard() const {
+    const std::vector<eval::Hazard>& found = written->hazards.found;
+    const auto gravest = std::ranges::find(found, false, &eval::Hazard::writesSameValue);
+    return gravest != found.end() ? &*gravest : nullptr;
+}
+
 Execution::Execution(Workspace& workspace, QObject* parent) : QObject(parent), workspace_(workspace) {
+    connect(&workspace, &Workspace::moduleChanged, this, [this] { wish_.reset(); });
     connect(&workspace, &Workspace::translationChanged, this, [this] { follow(nullptr); });
 }
 
 void Execution::follow(const std::shared_ptr<const DeviceRun>& run) {
+    run_ = run;
     if (!run || !run->pick || run->subject.translated != workspace_.translated()) {
         job_.cancel();
         if (executed_ || !whyNone_.isEmpty()) {
@@ -45,14 +85,45 @@ void Execution::follow(const std::shared_ptr<const DeviceRun>& run) {
     }
     using Result = std::pair<std::shared_ptr<const Executed>, QString>;
     job_.start(
-        [run](const LatestJob::Ticket& ticket) {
+        [run, size = waveSize_](const LatestJob::Ticket& ticket) {
             try {
-                return Result(execute(run, ticket), {});
+                return Result(execute(run, size, ticket), {});
             } catch (const std::exception& error) {
                 return Result(nullptr, asSentence(toQString(error.what())));
             }
         },
         [this](const Result& result) { show(result.first, result.second); });
+}
+
+void Execution::setWaveSize(std::uint32_t size) {
+    if (size != std::exchange(waveSize_, size)) {
+        follow(std::shared_ptr(run_));
+    }
+}
+
+void Execution::wish(const Wish& wish) {
+    wish_ = wish;
+    if (wish.pick) {
+        emit pickWanted(wish.pick);
+    }
+    if (!isBusy()) {
+        grantWish();
+    }
+}
+
+void Execution::grantWish() {
+    if (!wish_ || !executed_ || (wish_->pick && wish_->pick != executed_->run->pick)) {
+        return;
+    }
+    const Wish wish = std::exchange(wish_, std::nullopt).value();
+    const eval::WaveRecording& written = executed_->written->wave;
+    if (wish.waveTime) {
+        goToWaveTime(*wish.waveTime);
+    } else if (wish.writtenWaveTime && *wish.writtenWaveTime < written.moments().size()) {
+        goToSourceTime(written.laneTimeAt(*wish.writtenWaveTime));
+    } else if (const auto time = timeOfInstruction(*executed_, wish.instruction); time && wish.instruction) {
+        goToSourceTime(*time);
+    }
 }
 
 void Execution::show(std::shared_ptr<const Executed> executed, const QString& whyNone) {
@@ -61,9 +132,12 @@ void Execution::show(std::shared_ptr<const Executed> executed, const QString& wh
     // The models still point into it until they have heard.
     const auto previous = std::exchange(executed_, std::move(executed));
     whyNone_ = whyNone;
-    time_ = !executed_ ? 0 : staysPut ? std::min(time_, lastTime()) : lastTime();
+    if (executed_) {
+        standAt(staysPut ? time_ : lastTime());
+    }
     emit replaced();
     publishPath();
+    grantWish();
 }
 
 std::vector<Execution::Time> Execution::timesOf(const text::Ref& ref) const {
@@ -93,17 +167,53 @@ text::Ref Execution::selectionThatRan() const {
     return found != relatives.end() ? *found : text::Ref();
 }
 
-void Execution::seek(Time time) {
+void Execution::standAt(Time time) {
     time_ = std::min(time, lastTime());
+    waveTime_ = wave().timeOfLaneTime(time_);
+    sourceTime_ = executed_->writtenTimes[time_];
+}
+
+void Execution::selectMoment(const eval::Moment& moment) {
+    workspace_.select(moment.value       ? text::Ref(moment.value)
+                      : moment.construct ? text::Ref(moment.construct)
+                                         : text::Ref());
+}
+
+void Execution::announceMove() {
     emit moved();
     publishPath();
 }
 
+void Execution::seek(Time time) {
+    standAt(time);
+    announceMove();
+}
+
 void Execution::goTo(Time time) {
-    time_ = std::min(time, lastTime());
-    const eval::Moment now = moment();
-    workspace_.select(now.value ? text::Ref(now.value) : now.construct ? text::Ref(now.construct) : text::Ref());
-    seek(time_);
+    standAt(time);
+    selectMoment(moment());
+    announceMove();
+}
+
+void Execution::goToWaveTime(eval::WaveRecording::Time time) {
+    time = std::min(time, static_cast<Time>(wave().moments().size() - 1));
+    standAt(wave().laneTimeAt(time));
+    waveTime_ = time;
+    selectMoment(wave().moments()[time]);
+    announceMove();
+}
+
+void Execution::goToSourceTime(Time time) {
+    const std::vector<Time>& times = executed_->writtenTimes;
+    standAt(static_cast<Time>(std::ranges::lower_bound(times, time) - times.begin()));
+    sourceTime_ = time;
+    const spirv::InstructionId instruction = source().stops()[source().stopAt(time)].instruction;
+    workspace_.select(instruction ? text::Ref(instruction) : text::Ref());
+    announceMove();
+}
+
+void Execution::goTo(const eval::Occurrence& written) {
+    wish({.pick = executed_->written->invocations.at(written.invocation), .writtenWaveTime = written.moment});
 }
 
 void Execution::step(Stride stride, trace::Direction direction) {
@@ -139,13 +249,22 @@ void Execution::goToNext(std::span<const Time> times, trace::Direction direction
 void Execution::publishPath() {
     std::vector<RunEdge> path;
     if (executed_) {
-        for (const auto& [edge, firstTaken] : recording().edges()) {
+        const auto hasHappened = [&](const eval::WaveRecording::Firsts& firsts, ir::NodeId block) {
+            const auto first = firsts.find(block);
+            return first != firsts.end() && first->second <= waveTime_;
+        };
+        for (const auto& [edge, firstTaken] : wave().edges()) {
             const auto [from, to] = edge;
-            if (firstTaken <= time_) {
-                path.push_back({from, to,
-                                recording().lastVisit(to, time_)->from == from &&
-                                    recording().reachOf(to, time_) == eval::Recording::Reach::Current});
+            if (firstTaken > waveTime_) {
+                continue;
             }
+            const eval::Recording::Visit* own = recording().lastVisit(to, time_);
+            path.push_back({.from = from,
+                            .to = to,
+                            .isCurrent = own != nullptr && own->from == from &&
+                                         recording().reachOf(to, time_) == eval::Recording::Reach::Current,
+                            .splits = hasHappened(wave().splits(), from),
+                            .joins = hasHappened(wave().joins(), to)});
         }
     }
     workspace_.setRunPath(std::move(path));

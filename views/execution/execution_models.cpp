@@ -132,6 +132,10 @@ Line RunCodeModel::lineAt(int index) const {
     } else {
         addOutcome(line.text, row);
     }
+    if (row.kind == ir::RowKind::Open && module[row.node].kind != ir::NodeKind::If) {
+        const double share = execution_.executed()->replay->activity.of(module, row.node).fraction();
+        line.note = styled(share < 1 ? fmt::format("{:.0f}% of lanes at work", 100 * share) : "", Style::Comment);
+    }
     return line;
 }
 
@@ -179,7 +183,7 @@ int RunHistoryModel::rebuild() {
     }
     subject_ = execution_.selectionThatRan();
     times_ = execution_.timesOf(subject_);
-    return static_cast<int>(times_.empty() ? linesPerCheck * execution_.executed()->replay.checks.size()
+    return static_cast<int>(times_.empty() ? linesPerCheck * execution_.executed()->replay->checks.size()
                                            : times_.size());
 }
 
@@ -235,7 +239,7 @@ Line RunHistoryModel::timeLine(int index) const {
 }
 
 Line RunHistoryModel::checkLine(int index) const {
-    const gpu::Check& check = execution_.executed()->replay.checks[index / linesPerCheck];
+    const gpu::Check& check = execution_.executed()->replay->checks[index / linesPerCheck];
     const bool differs = check.agreement == gpu::Agreement::Differs;
     Line line{.depth = index % linesPerCheck == 0 ? 0 : 1, .tone = differs ? Tone::Removed : Tone::Normal};
     switch (index % linesPerCheck) {

@@ -1,5 +1,6 @@
 #include "views/execution/execution_pane.h"
 
+#include "views/common/gpu_pane.h"
 #include "views/common/styled_painter.h"
 #include "views/common/workspace.h"
 #include "views/execution/execution_models.h"
@@ -66,13 +67,17 @@ ExecutionPane::ExecutionPane(Workspace& workspace, QWidget* parent)
     createLayout(code, history);
 
     connect(execution_, &Execution::replaced, this, &ExecutionPane::showExecution);
+    connect(execution_, &Execution::pickWanted, this, &ExecutionPane::pickWanted);
     connect(execution_, &Execution::moved, this, &ExecutionPane::showMoment);
     connect(slider_, &QSlider::valueChanged, this,
             [this](int time) { execution_->goTo(static_cast<Execution::Time>(time)); });
     connect(history_, &RunHistoryModel::modelReset, this, [this] { historyTitle_->setText(history_->title()); });
     connect(&workspace, &Workspace::selectionChanged, this, &ExecutionPane::enableActions);
     connect(&workspace, &Workspace::paletteChanged, this, &ExecutionPane::showExecution);
-    connect(&workspace, &Workspace::moduleChanged, this, [this] { action("runPick")->setEnabled(false); });
+    connect(&workspace, &Workspace::moduleChanged, this, [this] {
+        needsAnyPick_ = false;
+        action("runPick")->setEnabled(false);
+    });
     action("runPick")->setEnabled(false);
     showExecution();
 }
@@ -121,6 +126,9 @@ void ExecutionPane::createActions() {
         execution_->goToNext(execution_->recording().nonFiniteOrigins(), Direction::Forward);
         execution_->goTo(execution_->time());
     });
+    add("runToHazard", tr("Run to the undefined behaviour"), "Ctrl+Shift+U", [this] {
+        execution_->goTo(execution_->executed()->gravestHazard()->at);
+    })->setIconText(tr("Go there"));
 }
 
 QBoxLayout* ExecutionPane::createControls() {
@@ -168,6 +176,8 @@ QBoxLayout* ExecutionPane::createVerdictRow() {
     verdict_->setTextInteractionFlags(Qt::TextSelectableByMouse);
     row->addWidget(swatch_);
     row->addWidget(verdict_, 1);
+    hazardButton_ = makeToolButton(action("runToHazard"));
+    row->addWidget(hazardButton_);
     return row;
 }
 
@@ -209,6 +219,21 @@ void ExecutionPane::setRun(const std::shared_ptr<const DeviceRun>& run) {
         showPick(*run);
     }
     execution_->follow(run);
+    if (run && run->shader && !run->pick && std::exchange(needsAnyPick_, false)) {
+        pickTyped();
+    }
+}
+
+void ExecutionPane::debug(const std::optional<gpu::Pick>& pick, spirv::InstructionId instruction) {
+    if (instruction) {
+        execution_->workspace().select(instruction);
+    }
+    execution_->wish({pick, instruction});
+    needsAnyPick_ = !pick && execution_->hasWish() && !isBusy();
+    if (needsAnyPick_ && action("runPick")->isEnabled()) {
+        needsAnyPick_ = false;
+        pickTyped();
+    }
 }
 
 void ExecutionPane::showPick(const DeviceRun& run) {
@@ -249,16 +274,18 @@ void ExecutionPane::showExecution() {
         widget->setVisible(executed != nullptr);
     }
     const bool hasColours =
-        executed != nullptr && !executed->replay.checks.empty() && executed->replay.checks.front().colours;
+        executed != nullptr && !executed->replay->checks.empty() && executed->replay->checks.front().colours;
     swatch_->setVisible(hasColours);
+    hazardButton_->setVisible(executed != nullptr && executed->gravestHazard() != nullptr);
     if (hasColours) {
-        swatch_->setPixmap(swatchOf(executed->replay.checks.front().colours.value(), palette, devicePixelRatioF()));
+        swatch_->setPixmap(swatchOf(executed->replay->checks.front().colours.value(), palette, devicePixelRatioF()));
     }
     const bool isFinite = executed != nullptr && execution_->recording().nonFiniteOrigins().empty();
     action("runToNan")->setIconText(isFinite ? tr("No NaN") : tr("First NaN"));
     slider_->setEnabled(executed != nullptr);
     if (executed != nullptr) {
-        const bool isBad = executed->replay.stop || executed->replay.counts.back() > 0;
+        const bool isBad =
+            executed->replay->stop || executed->gravestHazard() != nullptr || executed->replay->counts.back() > 0;
         verdict_->setText(narration::verdict(*executed));
         verdict_->setStyleSheet(isBad ? "color: " + toColor(palette.error).name() : QString());
         verdict_->setToolTip(plainToolTip(tr("The interpreter ran the IR after %1 for %2, and %3 ran the original.")
@@ -295,6 +322,7 @@ void ExecutionPane::enableActions() {
     const bool has = execution_->executed() != nullptr;
     enable({"runInto", "runOver", "runToEnd"}, has && execution_->time() < execution_->lastTime());
     enable({"runBack", "runBackOver", "runToStart"}, has && execution_->time() > 0);
+    enable({"runToHazard"}, has && execution_->executed()->gravestHazard() != nullptr);
     enable({"runOut"}, has && execution_->moment().depth > 0);
     enable({"runToSelection", "runBackToSelection"}, has && execution_->selectionThatRan() != text::Ref());
     enable({"runToNan", "runToNextNan"}, has && !execution_->recording().nonFiniteOrigins().empty());

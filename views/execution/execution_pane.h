@@ -23,7 +23,10 @@ public:
     /// The preview's latest run, with or without a pick.
     void setRun(const std::shared_ptr<const DeviceRun>& run);
 
-    const Execution& execution() const { return *execution_; }
+    /// Stands at an instruction of the input, in this invocation or else in any, as soon as there is a run.
+    void debug(const std::optional<gpu::Pick>& pick, spirv::InstructionId instruction);
+
+    Execution& execution() const { return *execution_; }
     bool isBusy() const { return execution_->isBusy(); }
 
 signals:
@@ -52,10 +55,12 @@ private:
     QLabel* position_;
     QLabel* swatch_;
     QLabel* verdict_;
+    QWidget* hazardButton_ = nullptr;
     QLabel* sentence_;
     QLabel* historyTitle_;
     /// Shown only with an execution.
     std::vector<QWidget*> details_;
+    bool needsAnyPick_ = false;
 };
 
 } // namespace phiscope::views

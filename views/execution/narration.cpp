@@ -103,7 +103,7 @@ std::string testSentence(const Recording& recording, const Moment& moment) {
 
 QString sentence(const Execution& execution) {
     const Recording& recording = execution.recording();
-    const gpu::Replay& replay = execution.executed()->replay;
+    const gpu::Replay& replay = *execution.executed()->replay;
     const Moment& moment = execution.moment();
     if (moment.kind == Moment::Kind::End) {
         return Execution::tr(replay.discarded
@@ -119,18 +119,36 @@ QString sentence(const Execution& execution) {
 }
 
 QString invocationName(const DeviceRun& run) {
-    const auto [x, y, z] = run.pick.value();
-    switch (run.shader.value().stage()) {
-    case gpu::Stage::Fragment: return Execution::tr("pixel (%1, %2)").arg(x).arg(y);
-    case gpu::Stage::Vertex: return Execution::tr("vertex %1").arg(x);
-    default: return Execution::tr("invocation (%1, %2, %3)").arg(x).arg(y).arg(z);
-    }
+    return toQString(gpu::nameOf(run.pick.value(), run.shader.value().stage()));
+}
+
+QString describe(const Executed& executed, const eval::Hazard& hazard) {
+    const gpu::Stage stage = executed.run->shader.value().stage();
+    const eval::InvocationName name = [&](const eval::Occurrence& occurrence) {
+        return gpu::nameOf(executed.written->invocations.at(occurrence.invocation), stage);
+    };
+    return toQString(
+        eval::describe(*executed.writtenIr, hazard, stage == gpu::Stage::Compute ? eval::InvocationName() : name));
 }
 
 QString verdict(const Executed& executed) {
-    const gpu::Replay& replay = executed.replay;
+    const gpu::Replay& replay = *executed.replay;
     if (replay.stop) {
         return Execution::tr("■ Stopped, so nothing is checked: %1.").arg(toQString(replay.stop->message));
+    }
+    if (const eval::Hazard* hazard = executed.gravestHazard()) {
+        return (hazard->kind == eval::Hazard::Kind::Race ? Execution::tr("⚠ A race, so no one result is right: %1.")
+                                                         : Execution::tr("⚠ Undefined, so no one result is right: %1."))
+            .arg(describe(executed, *hazard));
+    }
+    if (replay.hasOtherWaves) {
+        return Execution::tr("Not checked: the shader can tell that the device's waves have %1 lanes, and these %2.")
+            .arg(executed.run->original.subgroupSize)
+            .arg(replay.wave.size());
+    }
+    if (replay.counts.back() > 0 && replay.hazards.orderDependentAtomic) {
+        return Execution::tr("≈ The device's result differs, as it may: it depends on the order of the atomic%1.")
+            .arg(toQString(eval::atLine(*executed.ir, replay.hazards.orderDependentAtomic)));
     }
     if (replay.checks.empty()) {
         return Execution::tr("It writes nothing that could be checked against the device.");

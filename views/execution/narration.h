@@ -12,6 +12,9 @@ QString sentence(const Execution& execution);
 /// `pixel (12, 40)`, `vertex 3`
 QString invocationName(const DeviceRun& run);
 
+/// With no capital and no full stop.
+QString describe(const Executed& executed, const eval::Hazard& hazard);
+
 /// Whether the device agrees with the interpreter, after a mark that says the same.
 QString verdict(const Executed& executed);
 

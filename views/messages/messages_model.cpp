@@ -11,6 +11,12 @@ namespace phiscope::views {
 
 MessagesModel::MessagesModel(Workspace& workspace) : LineModel(workspace) {
     connect(&workspace, &Workspace::diagnosticsChanged, this, &MessagesModel::refresh);
+    connect(&workspace, &Workspace::moduleChanged, this, [this] { setFindings({}); });
+    refresh();
+}
+
+void MessagesModel::setFindings(std::vector<std::vector<Line>> findings) {
+    findings_ = std::move(findings);
     refresh();
 }
 
@@ -48,6 +54,11 @@ int MessagesModel::rebuild() {
             addRepair(*fault, number);
         }
     }
+    for (std::size_t number = 0; number < findings_.size(); ++number) {
+        for (const Line& line : findings_[number]) {
+            entries_.push_back({line, number, true});
+        }
+    }
     return static_cast<int>(entries_.size());
 }
 
@@ -68,13 +79,15 @@ void MessagesModel::showMessage(std::size_t number) {
 
 int MessagesModel::find(const text::Ref& ref) const {
     const auto entry = std::ranges::find_if(entries_, [&](const Entry& each) {
-        return ref == text::Ref(workspace().diagnostics()[each.message].instruction);
+        return !each.isFinding && ref == text::Ref(workspace().diagnostics()[each.message].instruction);
     });
     return entry == entries_.end() ? none : static_cast<int>(entry - entries_.begin());
 }
 
 void MessagesModel::select(int index) {
-    if (entries_[index].line.ref != text::Ref()) {
+    if (entries_[index].isFinding) {
+        emit findingChosen(entries_[index].message);
+    } else if (entries_[index].line.ref != text::Ref()) {
         LineModel::select(index);
     } else {
         emit messageChosen(entries_[index].message);
@@ -82,6 +95,10 @@ void MessagesModel::select(int index) {
 }
 
 void MessagesModel::activate(int index) {
+    if (entries_[index].isFinding) {
+        select(index);
+        return;
+    }
     if (entries_[index].line.tone != Tone::Command) {
         LineModel::activate(index);
         return;
@@ -92,7 +109,7 @@ void MessagesModel::activate(int index) {
 }
 
 QString MessagesModel::placeholder() const {
-    return tr("No messages. What the compiler, the validator or the translation finds wrong is listed here.");
+    return tr("No messages. What the compiler, the validator, the translation or lint finds wrong is listed here.");
 }
 
 } // namespace phiscope::views

@@ -18,6 +18,9 @@ public:
     /// Brings a message into sight, by its index among the workspace's diagnostics.
     void showMessage(std::size_t number);
 
+    /// Lists these behind the messages. They lapse with the module.
+    void setFindings(std::vector<std::vector<Line>> findings);
+
     Line lineAt(int index) const override { return entries_[index].line; }
     int find(const text::Ref& ref) const override;
     QString placeholder() const override;
@@ -29,6 +32,8 @@ public:
 signals:
     /// By its index among the workspace's diagnostics.
     void messageChosen(std::size_t number);
+    /// By its index among those of `setFindings`.
+    void findingChosen(std::size_t number);
     /// The whole module with one repair made.
     void repairChosen(const QByteArray& assembly);
 
@@ -39,12 +44,14 @@ private:
     struct Entry {
         Line line;
         std::size_t message = 0;
+        bool isFinding = false;
     };
 
     const cf::Fault* faultOf(std::size_t message) const;
     void addRepair(const cf::Fault& fault, std::size_t message);
 
     std::vector<Entry> entries_;
+    std::vector<std::vector<Line>> findings_;
 };
 
 } // namespace phiscope::views

@@ -303,6 +303,7 @@ bool SourceEditor::eventFilter(QObject* watched, QEvent* event) {
     } else if (watched == gutter_ && event->type() == QEvent::MouseButtonPress) {
         setTextCursor(QTextCursor(cursorForPosition({0, static_cast<QMouseEvent*>(event)->pos().y()}).block()));
         emit lineChosen(cursorLine());
+        emit gutterClicked(cursorLine());
     }
     return QPlainTextEdit::eventFilter(watched, event);
 }

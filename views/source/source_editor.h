@@ -54,6 +54,7 @@ signals:
     void edited();
     /// The user put the cursor on a line.
     void lineChosen(int line);
+    void gutterClicked(int line);
 
 protected:
     void showEvent(QShowEvent* event) override;

@@ -51,6 +51,7 @@ SourcePane::SourcePane(Workspace& workspace, QWidget* parent)
     // Until `link` says what the new module came from, no line leads anywhere.
     connect(&workspace, &Workspace::moduleChanged, this, [this] {
         lines_.assign(texts_.size(), {});
+        findings_.clear();
         setCosts({});
     });
     connect(&workspace, &Workspace::translationChanged, this, &SourcePane::showMarks);
@@ -205,6 +206,11 @@ void SourcePane::setErrors(std::vector<Diagnostic> errors) {
     showMessages();
 }
 
+void SourcePane::setFindings(std::vector<Diagnostic> findings) {
+    findings_ = std::move(findings);
+    showMessages();
+}
+
 void SourcePane::setFileState(const QString& name, bool hasUnsavedEdits) {
     if (hasFile_) {
         picker_->setItemText(0, name);
@@ -331,6 +337,12 @@ void SourcePane::showMessages() {
         if (line > 0 || (showsFile() && message.line == 0)) {
             message.line = static_cast<std::uint32_t>(line);
             messages.push_back(std::move(message));
+        }
+    }
+    for (Diagnostic finding : errors_.empty() ? findings_ : std::vector<Diagnostic>()) {
+        finding.line = static_cast<std::uint32_t>(shownLineOf(finding.instruction));
+        if (finding.line > 0) {
+            messages.push_back(std::move(finding));
         }
     }
     shownEditor().setMessages(messages);

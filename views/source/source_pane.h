@@ -50,6 +50,11 @@ public:
     /// What the lines cost, each given by one of its instructions. It lapses with the module.
     void setCosts(std::vector<std::pair<spirv::InstructionId, std::uint64_t>> costs);
 
+    /// Warnings to set under the lines of their instructions, beside the workspace's. They lapse with the module.
+    void setFindings(std::vector<Diagnostic> findings);
+
+    /// In the text that is shown, or zero.
+    int shownLineOf(const text::Ref& ref) const;
     /// Puts the cursor on a line of the open file.
     void showLine(int line);
     /// Selects the instructions of a line of the text that is shown.
@@ -71,7 +76,6 @@ private:
     QWidget* makeFooter();
     void showText(int index);
     bool showsFile() const;
-    int shownLineOf(const text::Ref& ref) const;
     void follow(std::span<const text::Ref> refs);
     void showMarks();
     void showCosts();
@@ -99,6 +103,7 @@ private:
     /// From the text that the module was made of to the editor's.
     TextChange change_;
     std::vector<Diagnostic> errors_;
+    std::vector<Diagnostic> findings_;
     std::vector<std::pair<spirv::InstructionId, std::uint64_t>> costs_;
     bool hasUnsavedEdits_ = false;
     bool isChoosing_ = false;

@@ -201,7 +201,7 @@ private slots:
         ui.screenshot("pixel-differs");
     }
 
-    void standsWhereTheInterpreterStopped() {
+    void leadsToAnIndexOutOfRange() {
         Debugger ui;
         ui.open(ui.write(
             "outside.frag",
@@ -212,8 +212,10 @@ private slots:
             ui.view<views::PreviewPane>("preview").setPick(pick);
             ui.show("execution");
             ui.settle();
-            QVERIFY2(ui.label("verdict").contains("is out of range") && !ui.label("verdict").contains("neighbour"),
+            QVERIFY2(ui.label("verdict").contains(QString("pixel (%1, %2) reads").arg(pick.x).arg(pick.y)) &&
+                         ui.label("verdict").contains("only 2 elements"),
                      qPrintable(ui.label("verdict")));
+            ui.trigger("runToHazard");
             QVERIFY2(ui.currentLine().contains("load"), qPrintable(ui.currentLine()));
         }
         ui.screenshot("pixel-stopped");
