@@ -169,6 +169,7 @@ Occurrence Checker::occurrenceOf(const RaceDetector::Access& access) const {
 }
 
 void Checker::reportUse(Origin origin, const Occurrence& use) {
+    reportedOrigins_.insert(origin);
     const auto found = unwrittenReads_.find(origin);
     const bool wasRead = found != unwrittenReads_.end();
     const Occurrence& read = wasRead ? found->second.read : use;

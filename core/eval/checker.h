@@ -5,6 +5,7 @@
 #include "core/eval/races.h"
 
 #include <memory>
+#include <set>
 
 namespace phiscope::eval {
 
@@ -59,6 +60,7 @@ public:
     Origin noteUnwrittenRead(std::uint32_t cell, const Occurrence& read, Pointer from);
     void noteOrderDependence(ir::ValueId atomic);
 
+    bool isReported(Origin origin) const { return reportedOrigins_.contains(origin); }
     void reportUse(Origin origin, const Occurrence& use);
     void reportRace(const RaceDetector::Access& earlier, const RaceDetector::Access& later, Pointer place,
                     bool writesSameValue);
@@ -90,6 +92,7 @@ private:
     /// By the bytes, since variables with one binding are objects of their own.
     std::map<const std::uint8_t*, Histories> histories_;
     std::unordered_map<Origin, UnwrittenRead> unwrittenReads_;
+    std::set<Origin> reportedOrigins_;
     std::map<std::tuple<Hazard::Kind, ir::ValueId, ir::ValueId>, std::size_t> reported_;
     ir::ValueId lastBarrier_;
     /// The objects of shared memory that the workgroup has declared.

@@ -169,7 +169,9 @@ void WaveChecks::followArithmetic(const Wave& wave, const Step& step) {
                 given.lanes.reset();
             }
             if (given.lanes.any()) {
-                result = {result.lanes | given.lanes, given.origin};
+                // A cell has room for one origin, and one that is known already must not hide another.
+                const bool hidesOne = result.origin != 0 && checker_.isReported(given.origin);
+                result = {result.lanes | given.lanes, hidesOne ? result.origin : given.origin};
             }
         }
         set(step.result.first + component, wave.active(), result);

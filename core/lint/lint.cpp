@@ -31,8 +31,7 @@ public:
     Linter(const std::shared_ptr<const spirv::Module>& module, const Request& request)
         : source_(*module), request_(request),
           asWritten_(translatedWhole(module, {.passes = {}, .entryPoint = request.entryPoint})),
-          analysed_(
-              translatedWhole(module, {.passes = {"inline", "promote", "dce"}, .entryPoint = request.entryPoint})) {}
+          analysed_(translatedWhole(module, {.passes = {"inline", "promote"}, .entryPoint = request.entryPoint})) {}
 
     Report run() {
         report_.findings = analyse(analysed_);

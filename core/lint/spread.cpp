@@ -2,6 +2,7 @@
 
 #include "core/ir/effects.h"
 
+#include <algorithm>
 #include <map>
 
 namespace phiscope::lint {
@@ -50,6 +51,9 @@ Spread::Spread(const ir::Module& module, const analysis::Divergence::Seeds& seed
 }
 
 bool Spread::addVariables(Memory memory) {
+    const bool ownsOutputs = std::ranges::all_of(module_.entryPoints, [](const ir::EntryPoint& entry) {
+        return entry.model == spv::ExecutionModel::Fragment || entry.model == spv::ExecutionModel::Vertex;
+    });
     std::map<ValueId, bool> stored;
     for (const NodeId block : module_.blocksIn(ir::Module::root())) {
         for (const ValueId store : module_.instructions(block)) {
@@ -58,11 +62,13 @@ bool Spread::addVariables(Memory memory) {
             }
             const ValueId variable = ir::rootOf(module_, module_.operands(store)[0]);
             const spv::StorageClass storage = module_.typeOf(variable).storage;
-            const bool isOwn = storage == spv::StorageClass::Function || storage == spv::StorageClass::Private;
+            const bool isOwn = storage == spv::StorageClass::Function || storage == spv::StorageClass::Private ||
+                               (storage == spv::StorageClass::Output && ownsOutputs);
+            const bool isConstant = module_[module_.operands(store)[1]].flags.global;
             const bool hasIt = reaches(module_.operands(store)[1]);
             if (memory == Memory::IfAnyStoreHasIt) {
                 stored[variable] = stored[variable] || hasIt;
-            } else if (isOwn) {
+            } else if (isOwn && !isConstant) {
                 bool& all = stored.try_emplace(variable, true).first->second;
                 all = all && hasIt;
             }

@@ -10,7 +10,7 @@ namespace phiscope::lint {
 /// run or not because of it. That something is divergence, or a guess.
 class Spread {
 public:
-    /// When a variable that is no value yet passes it on to its loads.
+    /// When a variable that is no value yet passes it on to its loads. A constant that it starts with is no store.
     enum class Memory : std::uint8_t { IfAllStoresHaveIt, IfAnyStoreHasIt };
 
     Spread(const ir::Module& module, const analysis::Divergence::Seeds& seeds, Memory memory);

@@ -34,7 +34,7 @@ private slots:
     void eachLessonPlaysToItsEnd_data() {
         QTest::addColumn<QString>("path");
         const std::vector<app::Lesson> lessons = app::builtInLessons();
-        QCOMPARE(lessons.size(), 8U);
+        QCOMPARE(lessons.size(), 9U);
         for (const app::Lesson& lesson : lessons) {
             QTest::newRow(qPrintable(QFileInfo(lesson.path).baseName())) << lesson.path;
         }

@@ -24,6 +24,7 @@
 #include <QLineEdit>
 #include <QTableView>
 #include <QTest>
+#include <QTextBlock>
 #include <QToolButton>
 
 namespace phiscope::test {
