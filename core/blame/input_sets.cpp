@@ -1,9 +1,11 @@
 #include "core/blame/input_sets.h"
 
-#include "core/gpu/plan/plan.h"
 #include "core/gpu/reflect/usage.h"
 
+#include <algorithm>
 #include <cmath>
+#include <cstring>
+#include <set>
 
 namespace phiscope::blame {
 namespace {
@@ -37,13 +39,32 @@ std::vector<double> smallestFirst(std::set<double> constants) {
     return sorted;
 }
 
+bool liesInBlock(const gpu::Guess& guess) {
+    using enum gpu::InputKind;
+    return guess.key.kind == Field || guess.key.kind == PushConstant || guess.key.kind == Pointee;
+}
+
 } // namespace
 
 InputSets::InputSets(std::span<const gpu::Shader> shaders, std::optional<gpu::Inputs> users, gpu::Extent size)
-    : users_(std::move(users)), size_(size),
-      takesSphere_(shaders.front().stage() != gpu::Stage::Compute &&
-                   gpu::makePlan(shaders.front(), {.size = {1, 1, 1}}).mesh == gpu::scene::Mesh::Sphere),
-      specConstants_(shaders.front().interface().specConstants) {
+    : users_(std::move(users)), size_(size), specConstants_(shaders.front().interface().specConstants) {
+    const gpu::Plan plan = gpu::makePlan(shaders.front(), (*this)[0]);
+    takesSphere_ = plan.mesh == gpu::scene::Mesh::Sphere;
+    // The user's own vertex shader needs its camera, or nothing would be drawn.
+    const bool needsCamera = users_ && users_->vertexShader;
+    const bool zeroesRest = users_ && users_->zeroesRest;
+    for (const gpu::Guess& guess : plan.guesses) {
+        if (guess.edited || guess.isFromBuffer) {
+            continue;
+        }
+        const bool isMatrix = guess.value.size() > guess.rows && !needsCamera;
+        const bool isLong = guess.scalar.isInteger() && guess.scalar.bits == 64;
+        if (guess.key.kind == gpu::InputKind::Texture) {
+            textures_.push_back(guess.key);
+        } else if ((isMatrix || isLong) && liesInBlock(guess) && !zeroesRest) {
+            tameGuesses_.push_back(guess);
+        }
+    }
     gpu::BranchConstants compared;
     for (const gpu::Shader& shader : shaders) {
         gpu::BranchConstants more = gpu::findBranchConstants(shader.module(), shader.entry());
@@ -102,6 +123,34 @@ void InputSets::specialize(gpu::Inputs& inputs, std::uint32_t variant) const {
     }
 }
 
+/// A variation leaves a matrix near a camera's or the identity, and the upper half of a 64-bit integer empty.
+void InputSets::scramble(gpu::Inputs& inputs, std::uint32_t index) const {
+    for (const gpu::Guess& guess : tameGuesses_) {
+        const double lowest = guess.scalar.numeric == gpu::Numeric::Int ? -0x1p63 : 0;
+        std::vector<double>& numbers = inputs.values[guess.key];
+        for (std::size_t at = 0; at < guess.value.size(); ++at) {
+            const double noise = gpu::scene::noise((guess.key.seed() * 16 + at) * 7919 + index);
+            numbers.push_back(guess.scalar.isInteger() ? lowest + std::floor(noise * 0x1p64)
+                                                       : std::round(48 * noise - 16) / 20);
+        }
+    }
+}
+
+/// A guessed texture is square, opaque and flat in patches, which hides a wrong size, channel or coordinate.
+void InputSets::addNoisePictures(gpu::Inputs& inputs, std::uint32_t index) const {
+    // As large as the picture that is drawn, for a shader that fetches the texel at its pixel.
+    const std::uint32_t width = std::min(inputs.size.width, gpu::Inputs::maxTextureSide);
+    const std::uint32_t height = std::min(inputs.size.height, gpu::Inputs::maxTextureSide);
+    for (const gpu::InputKey& key : textures_) {
+        gpu::Picture picture{width, height, std::vector<gpu::Colour>(std::size_t{width} * height)};
+        std::uint64_t seed = (key.seed() * 7919 + index) << 24U;
+        for (gpu::Colour& pixel : picture.pixels) {
+            std::ranges::generate(pixel, [&] { return static_cast<std::uint8_t>(256 * gpu::scene::noise(++seed)); });
+        }
+        inputs.textures[key] = std::make_shared<gpu::Picture>(std::move(picture));
+    }
+}
+
 gpu::Inputs InputSets::operator[](std::uint32_t index) const {
     gpu::Inputs inputs = users_.value_or(gpu::Inputs());
     inputs.size = inputs.sizeIsChosen ? inputs.size : size_;
@@ -109,6 +158,16 @@ gpu::Inputs InputSets::operator[](std::uint32_t index) const {
         return inputs;
     }
     inputs.variation = variation(index);
+    // These periods share no factor with that of the flavours, so each meets them all.
+    if (index % 3 == 1 && !inputs.sizeIsChosen) {
+        inputs.size = {size_.width * 5 / 4, size_.height * 3 / 4, 1};
+    }
+    if (index % 3 == 1 && index > 1) {
+        addNoisePictures(inputs, index);
+    }
+    if (index % 5 == 0 || index % 5 == 3) {
+        scramble(inputs, index);
+    }
     // A sphere has thousands of vertices, so few sets can afford it.
     if (takesSphere_ && !inputs.mesh && index % 16 != 2) {
         inputs.mesh = gpu::scene::Mesh::Quad;
@@ -116,6 +175,43 @@ gpu::Inputs InputSets::operator[](std::uint32_t index) const {
     if (index % 3 == 0 || index > 2 * flavours.size()) {
         specialize(inputs, (index > 2 * flavours.size() ? index + index / 8 : index / 3 - 1) % mostSpecializations);
     }
+    return inputs;
+}
+
+std::optional<gpu::Inputs> withLongerArrays(const gpu::Shader& shader, const gpu::Plan& plan, gpu::Inputs inputs) {
+    constexpr std::size_t times = 16;
+    constexpr std::size_t mostGuessedBytes = std::size_t{1} << 20U;
+    const std::size_t given = inputs.buffers.size();
+    for (const gpu::Resource& resource : shader.interface().resources) {
+        const gpu::Series* array = gpu::openArrayOf(resource.layout);
+        if (array == nullptr || resource.count != 1 || inputs.buffers.contains(resource.key.slot)) {
+            continue;
+        }
+        const auto binding = std::ranges::find(plan.job.bindings, plan.boundAt.at(resource.key), &gpu::Binding::slot);
+        gpu::Bytes bytes = plan.job.buffers[binding->resources.front()].bytes;
+        const std::size_t period = std::size_t{array->count} * array->stride;
+        if (period == 0 || bytes.size() > mostGuessedBytes) {
+            continue;
+        }
+        bytes.resize(std::max(bytes.size(), array->offset + times * period));
+        for (std::size_t at = array->offset + period; at < bytes.size(); ++at) {
+            bytes[at] = bytes[at - period];
+        }
+        gpu::Words& words = inputs.buffers[resource.key.slot];
+        words.resize((bytes.size() + 3) / 4);
+        std::memcpy(words.data(), bytes.data(), bytes.size());
+    }
+    if (inputs.buffers.size() == given) {
+        return std::nullopt;
+    }
+    // A guessed count of elements would grow with the arrays.
+    for (const gpu::Guess& guess : plan.guesses) {
+        const bool isInGivenBuffer = guess.key.kind == gpu::InputKind::Field && inputs.buffers.contains(guess.key.slot);
+        if (liesInBlock(guess) && guess.scalar.isInteger() && !isInGivenBuffer) {
+            inputs.values.try_emplace(guess.key, guess.value);
+        }
+    }
+    inputs.oneWorkgroup = inputs.oneWorkgroup || !inputs.groups;
     return inputs;
 }
 

@@ -4,7 +4,7 @@
 #include "views/common/gpu_pane.h"
 #include "views/common/styled_painter.h"
 #include "views/common/workspace.h"
-#include "views/results/device_run.h"
+#include "views/execution/same_inputs.h"
 
 namespace phiscope::views {
 namespace {
@@ -44,7 +44,12 @@ std::shared_ptr<const Executed> execute(const std::shared_ptr<const DeviceRun>& 
     return executed;
 }
 
-/// In the run as written.
+bool isSameInvocation(const DeviceRun& first, const DeviceRun& second) {
+    return first.pick == second.pick && first.subject == second.subject && haveSameInputs(first, second) &&
+           first.inputs.time == second.inputs.time && first.original.device == second.original.device;
+}
+
+/// In the run as written. For an instruction that did not run, its line will do.
 std::optional<Execution::Time> timeOfInstruction(const Executed& executed, spirv::InstructionId instruction) {
     const gpu::Replay& written = *executed.written;
     const ir::Module& ir = *executed.writtenIr;
@@ -58,7 +63,16 @@ std::optional<Execution::Time> timeOfInstruction(const Executed& executed, spirv
     const auto moments = written.recording.moments();
     const auto first = std::ranges::find_if(
         moments, [&](const eval::Moment& moment) { return moment.value && ir[moment.value].origin == instruction; });
-    return first != moments.end() ? std::optional(static_cast<Execution::Time>(first - moments.begin())) : std::nullopt;
+    if (first != moments.end()) {
+        return static_cast<Execution::Time>(first - moments.begin());
+    }
+    const spirv::SourcePosition position = executed.source->positionOf(instruction);
+    for (const eval::SourceRun::Stop& stop : executed.source->stops()) {
+        if (stop.line == position.line && stop.file == position.file) {
+            return stop.time;
+        }
+    }
+    return std::nullopt;
 }
 
 } // namespace
@@ -75,7 +89,11 @@ Execution::Execution(Workspace& workspace, QObject* parent) : QObject(parent), w
 }
 
 void Execution::follow(const std::shared_ptr<const DeviceRun>& run) {
-    run_ = run;
+    // A new selection makes the preview run again, and that must not move the debugger.
+    const std::shared_ptr<const DeviceRun> before = std::exchange(run_, run);
+    if (before && run && run->pick && isSameInvocation(*before, *run)) {
+        return;
+    }
     if (!run || !run->pick || run->subject.translated != workspace_.translated()) {
         job_.cancel();
         if (executed_ || !whyNone_.isEmpty()) {
@@ -97,7 +115,7 @@ void Execution::follow(const std::shared_ptr<const DeviceRun>& run) {
 
 void Execution::setWaveSize(std::uint32_t size) {
     if (size != std::exchange(waveSize_, size)) {
-        follow(std::shared_ptr(run_));
+        follow(std::exchange(run_, nullptr));
     }
 }
 
@@ -121,7 +139,7 @@ void Execution::grantWish() {
         goToWaveTime(*wish.waveTime);
     } else if (wish.writtenWaveTime && *wish.writtenWaveTime < written.moments().size()) {
         goToSourceTime(written.laneTimeAt(*wish.writtenWaveTime));
-    } else if (const auto time = timeOfInstruction(*executed_, wish.instruction); time && wish.instruction) {
+    } else if (const auto time = wish.instruction ? timeOfInstruction(*executed_, wish.instruction) : std::nullopt) {
         goToSourceTime(*time);
     }
 }
@@ -207,8 +225,14 @@ void Execution::goToSourceTime(Time time) {
     const std::vector<Time>& times = executed_->writtenTimes;
     standAt(static_cast<Time>(std::ranges::lower_bound(times, time) - times.begin()));
     sourceTime_ = time;
-    const spirv::InstructionId instruction = source().stops()[source().stopAt(time)].instruction;
-    workspace_.select(instruction ? text::Ref(instruction) : text::Ref());
+    // The passes may have left nothing of the line.
+    const eval::SourceRun::Stop& stop = source().stops()[source().stopAt(time)];
+    const spirv::InstructionId origin = moment().value ? ir()[moment().value].origin : spirv::InstructionId();
+    if (stop.instruction && (!origin || source().positionOf(origin).line != stop.line)) {
+        workspace_.select(stop.instruction);
+    } else {
+        selectMoment(moment());
+    }
     announceMove();
 }
 

@@ -28,7 +28,8 @@ text::StyledText momentText(const WaveRecording& wave, WaveRecording::Time time)
 std::uint32_t lineOfMoment(const Executed& executed, WaveRecording::Time time) {
     const eval::Moment& moment = executed.replay->wave.moments()[time];
     const ir::ValueId value = moment.construct ? executed.ir->condition(moment.construct) : moment.value;
-    const spirv::InstructionId origin = value ? (*executed.ir)[value].origin : spirv::InstructionId();
+    const bool hasPlace = value && (*executed.ir)[value].op != ir::Op::Phi;
+    const spirv::InstructionId origin = hasPlace ? (*executed.ir)[value].origin : spirv::InstructionId();
     return origin ? executed.source->positionOf(origin).line : 0;
 }
 

@@ -132,8 +132,9 @@ void LanesView::paintCells(QPainter& painter, Time time) const {
 void LanesView::paintValue(QPainter& painter, Time time, std::uint32_t lane) const {
     const report::Palette& palette = execution_.workspace().palette();
     QRect cell = cellRect(time, lane).adjusted(1, 1, 0, 0);
+    // Every third colour, since the second is the amber of the current row.
     if (const std::optional<std::uint32_t> choice = wave().choiceOf(time, lane)) {
-        painter.fillRect(cell, blend(palette.base, report::seriesColors[*choice % report::seriesColors.size()], 0.2F));
+        painter.fillRect(cell, blend(palette.base, report::seriesColors[3 * *choice % report::seriesColors.size()], 0.2F));
     }
     if (const QString edge = edgeOf(wave(), time, lane); !edge.isEmpty()) {
         QFont small = codeFont();

@@ -8,6 +8,7 @@
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QLabel>
+#include <QToolButton>
 
 namespace phiscope::views {
 
@@ -27,11 +28,19 @@ LanesPane::LanesPane(Execution& execution, QWidget* parent)
     share_->setObjectName("laneShare");
     share_->setProperty("muted", true);
 
+    auto* wide = new QToolButton;
+    wide->setText(tr("Wide"));
+    wide->setToolTip(tr("Make room in each lane for whole vectors"));
+    wide->setCheckable(true);
+    wide->setAutoRaise(true);
+    connect(wide, &QToolButton::toggled, view_, &LanesView::setWide);
+
     auto* row = new QHBoxLayout;
     row->setContentsMargins(8, 3, 6, 3);
-    row->setSpacing(10);
+    row->setSpacing(6);
     row->addWidget(sentence_, 1);
     row->addWidget(share_);
+    row->addWidget(wide);
     row->addWidget(size_);
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins({});

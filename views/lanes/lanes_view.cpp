@@ -13,11 +13,12 @@
 namespace phiscope::views {
 namespace {
 
-/// In characters: what most values of a run need. Wider lanes would push the others out of sight.
-int usualValueLength(const eval::WaveRecording& wave) {
+/// In characters. Wide lanes push the others out of sight, so the usual is only what most values need.
+int valueLength(const eval::WaveRecording& wave, bool isWide) {
     constexpr std::size_t samples = 200;
     constexpr int shortest = 5;
     constexpr int longest = 14;
+    constexpr int widest = 40;
     std::vector<int> lengths;
     const std::size_t count = wave.moments().size();
     for (std::size_t time = 0; time < count; time += count / samples + 1) {
@@ -29,7 +30,10 @@ int usualValueLength(const eval::WaveRecording& wave) {
         }
     }
     std::ranges::sort(lengths);
-    return lengths.empty() ? shortest : std::clamp(lengths[2 * lengths.size() / 3], shortest, longest);
+    if (lengths.empty()) {
+        return shortest;
+    }
+    return isWide ? std::clamp(lengths.back() + shortest, longest, widest) : std::clamp(lengths[2 * lengths.size() / 3], shortest, longest);
 }
 
 } // namespace
@@ -46,10 +50,15 @@ LanesView::LanesView(Execution& execution, QWidget* parent) : QAbstractScrollAre
 void LanesView::takeExecution() {
     if (execution_.executed() != nullptr) {
         lane_ = wave().recordedLane();
-        cellWidth_ = QFontMetrics(codeFont()).horizontalAdvance(u'0') * usualValueLength(wave()) + 10;
+        cellWidth_ = QFontMetrics(codeFont()).horizontalAdvance(u'0') * valueLength(wave(), isWide_) + 10;
     }
     fitScrollBars();
     revealCursor();
+}
+
+void LanesView::setWide(bool isWide) {
+    isWide_ = isWide;
+    takeExecution();
 }
 
 int LanesView::rowHeight() const {

@@ -21,6 +21,9 @@ public:
     /// In the viewport.
     QRect cellRect(Time time, std::uint32_t lane) const;
 
+    /// Makes room in each lane for the longest values, such as vectors, and not only for most.
+    void setWide(bool isWide);
+
 signals:
     void cursorMoved();
 
@@ -68,6 +71,7 @@ private:
 
     Execution& execution_;
     std::uint32_t lane_ = 0;
+    bool isWide_ = false;
     int cellWidth_ = 1;
 };
 

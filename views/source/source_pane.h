@@ -76,6 +76,7 @@ private:
     QWidget* makeFooter();
     void showText(int index);
     bool showsFile() const;
+    bool showsAssembly() const;
     void follow(std::span<const text::Ref> refs);
     void showMarks();
     void showCosts();
