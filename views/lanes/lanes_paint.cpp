@@ -134,7 +134,8 @@ void LanesView::paintValue(QPainter& painter, Time time, std::uint32_t lane) con
     QRect cell = cellRect(time, lane).adjusted(1, 1, 0, 0);
     // Every third colour, since the second is the amber of the current row.
     if (const std::optional<std::uint32_t> choice = wave().choiceOf(time, lane)) {
-        painter.fillRect(cell, blend(palette.base, report::seriesColors[3 * *choice % report::seriesColors.size()], 0.2F));
+        painter.fillRect(cell,
+                         blend(palette.base, report::seriesColors[3 * *choice % report::seriesColors.size()], 0.2F));
     }
     if (const QString edge = edgeOf(wave(), time, lane); !edge.isEmpty()) {
         QFont small = codeFont();

@@ -33,7 +33,8 @@ int valueLength(const eval::WaveRecording& wave, bool isWide) {
     if (lengths.empty()) {
         return shortest;
     }
-    return isWide ? std::clamp(lengths.back() + shortest, longest, widest) : std::clamp(lengths[2 * lengths.size() / 3], shortest, longest);
+    return isWide ? std::clamp(lengths.back() + shortest, longest, widest)
+                  : std::clamp(lengths[2 * lengths.size() / 3], shortest, longest);
 }
 
 } // namespace
