@@ -3,6 +3,7 @@
 #include "app/files/whole_file.h"
 #include "core/base/diagnostic.h"
 
+#include <QCoreApplication>
 #include <QFile>
 #include <QFileInfo>
 #include <fmt/format.h>
@@ -10,6 +11,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <csignal>
+#include <cstdio>
 #include <filesystem>
 
 namespace phiscope::cli {
@@ -39,6 +41,30 @@ std::vector<std::string> pathsReadBy(const Option& option) {
 bool areOneFile(const std::string& first, const std::string& second) {
     std::error_code missing;
     return std::filesystem::is_regular_file(first, missing) && std::filesystem::equivalent(first, second, missing);
+}
+
+/// Whole or not at all, like `app::writeWholeFile`, but with no wait for the disk: that can take longer than the rest
+/// of a command, whose output can be made again.
+QString replaceFile(const QFileInfo& old, QByteArrayView bytes) {
+    if (old.exists() && !old.isWritable()) {
+        return "the file is read-only";
+    }
+    const QString path = old.exists() ? old.canonicalFilePath() : old.filePath();
+    QFile draft(QString("%1.%2.part").arg(path).arg(QCoreApplication::applicationPid()));
+    if (!draft.open(QIODevice::WriteOnly | QIODevice::NewOnly | QIODevice::Unbuffered)) {
+        return draft.errorString();
+    }
+    if (old.exists()) {
+        draft.setPermissions(old.permissions());
+    }
+    QString failure = app::writeAndFlush(draft, bytes);
+    if (failure.isEmpty() && std::rename(QFile::encodeName(draft.fileName()), QFile::encodeName(path)) != 0) {
+        failure = qt_error_string(errno);
+    }
+    if (!failure.isEmpty()) {
+        QFile::remove(draft.fileName());
+    }
+    return failure;
 }
 
 } // namespace
@@ -73,7 +99,7 @@ void writeOutput(const std::string& path, std::string_view bytes) {
             std::raise(SIGPIPE);
         }
     } else {
-        failure = app::writeWholeFile(target.filePath(), {bytes.data(), size});
+        failure = replaceFile(target, {bytes.data(), size});
     }
     if (!failure.isEmpty()) {
         throw Error(

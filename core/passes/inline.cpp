@@ -113,6 +113,9 @@ private:
         if (facts.size == 0) {
             return KeepReason::NoBody;
         }
+        if ((callee.control & static_cast<spirv::Word>(spv::FunctionControlMask::DontInline)) != 0) {
+            return KeepReason::DontInline;
+        }
         if (!facts.isDone) {
             return KeepReason::Recursive;
         }

@@ -17,6 +17,8 @@ namespace {
 // The validator does about a hundred instructions in a millisecond.
 constexpr std::chrono::seconds leastPatience{60};
 constexpr std::size_t instructionsPerMillisecond = 10;
+/// Up to here, a thread or a process of its own would take about as long to start as the validator does to finish.
+constexpr std::size_t mostQuickInstructions = 1000;
 
 /// The validator appends the instruction on lines of its own, which the location makes redundant.
 std::string firstParagraph(std::string message) {
@@ -137,9 +139,14 @@ std::optional<Diagnostic> validateAllowing(const Module& module, const std::stri
     ValidatorJob job{{module.words().begin(), module.words().end()}, environment, allowances};
     const auto limit = patience.value_or(
         leastPatience + std::chrono::milliseconds(module.instructions().size() / instructionsPerMillisecond));
-    const ValidationScope::Delegate* delegate = ValidationScope::delegateFor(module);
-    const std::optional<Rejection> rejection =
-        delegate != nullptr ? (*delegate)(job, limit) : runInThread(std::move(job), limit);
+    std::optional<Rejection> rejection;
+    if (!patience && module.instructions().size() <= mostQuickInstructions) {
+        rejection = runValidator(job);
+    } else if (const ValidationScope::Delegate* delegate = ValidationScope::innermost()) {
+        rejection = (*delegate)(job, limit);
+    } else {
+        rejection = runInThread(std::move(job), limit);
+    }
     return rejection ? std::optional(module.errorAt(rejection->instruction, rejection->message).diagnostic())
                      : std::nullopt;
 }

@@ -16,9 +16,8 @@ ValidationScope::~ValidationScope() {
     innermostDelegate = outer_;
 }
 
-const ValidationScope::Delegate* ValidationScope::delegateFor(const Module& module) {
-    constexpr std::size_t mostQuickInstructions = 1000;
-    return module.instructions().size() > mostQuickInstructions ? innermostDelegate : nullptr;
+const ValidationScope::Delegate* ValidationScope::innermost() {
+    return innermostDelegate;
 }
 
 } // namespace phiscope::spirv

@@ -20,8 +20,8 @@ public:
     ValidationScope(const ValidationScope&) = delete;
     ValidationScope& operator=(const ValidationScope&) = delete;
 
-    /// Null if this thread has none, or if the module takes less time than a process does to start.
-    static const Delegate* delegateFor(const Module& module);
+    /// Null if this thread has none.
+    static const Delegate* innermost();
 
 private:
     Delegate delegate_;

@@ -5,6 +5,7 @@
 #include "tests/support/shaders.h"
 #include "tests/support/suite.h"
 
+#include <QDir>
 #include <QFileInfo>
 #include <QTemporaryDir>
 #include <QTest>
@@ -29,6 +30,18 @@ private slots:
             QVERIFY2(finished.messages.contains("would destroy it"), qPrintable(finished.messages));
             QCOMPARE(QFileInfo(input).size(), text.size());
         }
+    }
+
+    void replacesWhatALinkLeadsToAndKeepsItsPermissions() {
+        const QTemporaryDir folder;
+        QFile old(folder.filePath("old.spv"));
+        QVERIFY(old.open(QFile::WriteOnly, QFile::ReadOwner | QFile::WriteOwner));
+        QVERIFY(old.link(folder.filePath("link.spv")));
+        const QFile::Permissions permissions = old.permissions();
+        QCOMPARE(run({"emit", ":/examples/julia.frag", "-o", folder.filePath("link.spv")}).status, 0);
+        QVERIFY(contentOf(old.fileName()).startsWith("\x03\x02\x23\x07"));
+        QCOMPARE(QFile::permissions(old.fileName()), permissions);
+        QCOMPARE(QDir(folder.path()).entryList(QDir::Files), QStringList({"link.spv", "old.spv"}));
     }
 
     void endsQuietlyWhenItsReaderHasGone() {

@@ -188,6 +188,18 @@ private slots:
         QCOMPARE(matches(emitted(module, "all"), "OpCompositeConstruct"), 1);
     }
 
+    void aFunctionMarkedDontInlineIsStillCalled() {
+        const QString listing = emitted(test::moduleWith("%none = OpFunctionCall %void %apart\nOpReturn", R"(
+            %apart = OpFunction %void DontInline %signature
+            %body = OpLabel
+            %word = OpAccessChain %toWord %data %u0 %u1
+            OpStore %word %u5
+            OpReturn
+            OpFunctionEnd)"),
+                                        "all");
+        QVERIFY2(listing.contains("OpFunctionCall") && listing.contains("DontInline"), qPrintable(listing));
+    }
+
     void aSwitchKeepsItsHint_data() {
         QTest::addColumn<QString>("hint");
         QTest::newRow("Flatten") << "Flatten";
