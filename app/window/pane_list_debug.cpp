@@ -2,11 +2,11 @@
 
 #include "app/document/document.h"
 #include "app/window/panes.h"
+#include "app/window/source_marks.h"
 #include "views/execution/execution_pane.h"
 #include "views/execution/findings.h"
 #include "views/execution/locals_pane.h"
 #include "views/execution/memory_pane.h"
-#include "views/execution/source_marks.h"
 #include "views/lanes/lanes_pane.h"
 #include "views/lanes/work_pane.h"
 #include "views/messages/messages_model.h"
@@ -41,7 +41,7 @@ void addDebugPanes(Panes& panes, views::Workspace& workspace, views::Runs& runs)
         {.name = "locals", .title = Panes::tr("Locals"), .seats = {{Layout::Debug, BottomLeft}}, .menu = Menu::Run});
     auto& source = panes.view<views::SourcePane>();
     for (views::SourceEditor* editor : source.findChildren<views::SourceEditor*>()) {
-        new views::SourceMarks(locals.stepper(), source, *editor);
+        new SourceMarks(locals.stepper(), source, *editor);
     }
     panes.add(new views::LanesPane(execution),
               {.name = "lanes",

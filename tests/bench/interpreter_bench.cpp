@@ -5,6 +5,7 @@
 #include "core/translation.h"
 #include "tests/bench/bench.h"
 
+#include <QFile>
 #include <fmt/format.h>
 
 namespace phiscope::bench {
@@ -27,12 +28,14 @@ constexpr Workload workloads[] = {
     {"only accesses", "s[i] = i; barrier(); for (int n = 0; n < 2000; ++n) { w[i] += s[0] + s[1] + s[2] + s[3]; }"},
 };
 
+std::string sourceOf(const Workload& workload) {
+    return fmt::format("#version 460\nlayout(local_size_x = 256) in; layout(binding = 0) buffer Words {{ uint w[]; }};"
+                       "shared uint s[256]; void main() {{ uint i = gl_LocalInvocationIndex; {} }}",
+                       workload.body);
+}
+
 ir::Module workloadIr(const Workload& workload, std::string_view passes) {
-    source::Compiled compiled = source::compileGlsl(
-        fmt::format("#version 460\nlayout(local_size_x = 256) in; layout(binding = 0) buffer Words {{ uint w[]; }};"
-                    "shared uint s[256]; void main() {{ uint i = gl_LocalInvocationIndex; {} }}",
-                    workload.body),
-        "workload.comp");
+    source::Compiled compiled = source::compileGlsl(sourceOf(workload), "workload.comp");
     return translate(std::make_shared<spirv::Module>(std::move(compiled.words)),
                      {.passes = passes::parsePassList(passes)})
         .ir;
@@ -57,6 +60,34 @@ void waves() {
     }
 }
 
+/// PHISCOPE_EARLIER_CLI names the command line of a build that ran each invocation alone, such as release 69d26eb.
+void lanesAgainstEarlier() {
+    constexpr int invocations = 256;
+    const QString earlier = qEnvironmentVariable("PHISCOPE_EARLIER_CLI");
+    if (earlier.isEmpty()) {
+        return;
+    }
+    const auto secondsToRun = [](QStringList command, const Workload& workload) {
+        QFile file(scratchFile("workload.comp"));
+        if (!file.open(QFile::WriteOnly) || file.write(QByteArray::fromStdString(sourceOf(workload))) < 0) {
+            throw Error("cannot write " + file.fileName().toStdString());
+        }
+        file.close();
+        command << file.fileName() << "--passes" << "all" << "--buffer"
+                << "0:0=0" + QString(",0").repeated(invocations - 1);
+        return usageOf(command, 5).seconds;
+    };
+    const auto secondsEach = [&](const QStringList& command, const Workload& workload) {
+        return (secondsToRun(command, workload) - secondsToRun(command, {"nothing", "w[i] = i;"})) / invocations;
+    };
+    for (const Workload& workload : workloads) {
+        const double alone = secondsEach({earlier, "run"}, workload);
+        const double lane = secondsEach({"phiscope-cli", "run", "--subgroup-size", "32"}, workload);
+        atMost(fmt::format("a lane of 32 against an earlier build's invocation: {}", workload.name), lane / alone, 0.5,
+               fmt::format("{} and {}", timeText(lane), timeText(alone)));
+    }
+}
+
 void races() {
     for (const Workload& workload : workloads) {
         for (const char* passes : {"none", "all"}) {
@@ -72,6 +103,7 @@ void races() {
 } // namespace
 
 PHISCOPE_BENCHMARK(waves)
+PHISCOPE_BENCHMARK(lanesAgainstEarlier)
 PHISCOPE_BENCHMARK(races)
 
 } // namespace phiscope::bench

@@ -44,6 +44,14 @@ std::shared_ptr<const Executed> execute(const std::shared_ptr<const DeviceRun>& 
     return executed;
 }
 
+/// Lanes that left a loop on different trips meet behind it, though they may all come by one edge.
+bool gathersLeavers(const eval::WaveRecording& wave, ir::NodeId block, eval::WaveRecording::Time time) {
+    const ir::NodeId before = wave.module()[block].previous;
+    const eval::WaveRecording::Visit* visit = wave.lastVisit(block, time);
+    return before && wave.module()[before].kind == ir::NodeKind::Loop && visit != nullptr && visit->time > 0 &&
+           (wave.lanesAt(*visit).active & ~wave.lanesAt(visit->time - 1).active).any();
+}
+
 bool isSameInvocation(const DeviceRun& first, const DeviceRun& second) {
     return first.pick == second.pick && first.subject == second.subject && haveSameInputs(first, second) &&
            first.inputs.time == second.inputs.time && first.original.device == second.original.device;
@@ -288,7 +296,7 @@ void Execution::publishPath() {
                             .isCurrent = own != nullptr && own->from == from &&
                                          recording().reachOf(to, time_) == eval::Recording::Reach::Current,
                             .splits = hasHappened(wave().splits(), from),
-                            .joins = hasHappened(wave().joins(), to)});
+                            .joins = hasHappened(wave().joins(), to) || gathersLeavers(wave(), to, waveTime_)});
         }
     }
     workspace_.setRunPath(std::move(path));

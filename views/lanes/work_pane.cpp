@@ -38,7 +38,7 @@ QImage paintWork(const gpu::WorkMap& map, const QImage& picture) {
             const eval::Share share = shareAt(map, {x, y});
             if (share.spent > 0) {
                 const gpu::Colour colour = gpu::rampColour(share.fraction());
-                const double light = under.isNull() ? 1 : 0.65 + 0.35 * qGray(under.pixel(x, y)) / 255;
+                const double light = under.isNull() ? 1 : 0.85 + 0.15 * qGray(under.pixel(x, y)) / 255;
                 image.setPixel(x, y,
                                qRgb(qRound(colour[0] * light), qRound(colour[1] * light), qRound(colour[2] * light)));
             }

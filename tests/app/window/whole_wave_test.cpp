@@ -5,11 +5,11 @@
 
 #include "app/document/document.h"
 #include "app/window/lesson_pane.h"
+#include "app/window/source_marks.h"
 #include "views/common/workspace.h"
 #include "views/execution/execution_pane.h"
 #include "views/execution/findings.h"
 #include "views/execution/memory_pane.h"
-#include "views/execution/source_marks.h"
 #include "views/lanes/lanes_view.h"
 #include "views/lanes/work_pane.h"
 #include "views/results/device_run.h"
@@ -169,7 +169,7 @@ private slots:
         ui.screenshot("lines-breakpoint");
 
         views::SourceEditor& editor = ui.part<views::SourcePane>().editor();
-        QCOMPARE(editor.findChild<views::SourceMarks*>()->shares().at(22).fraction(), 1.0 / 32);
+        QCOMPARE(editor.findChild<app::SourceMarks*>()->shares().at(22).fraction(), 1.0 / 32);
         const QRect row = editor.cursorRect(QTextCursor(editor.document()->findBlockByNumber(16)));
         QTest::mouseClick(editor.childAt(4, row.center().y()), Qt::LeftButton, {}, {4, row.center().y()});
         QVERIFY(!ui.hasLocal("Breakpoints"));

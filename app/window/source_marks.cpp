@@ -1,4 +1,4 @@
-#include "views/execution/source_marks.h"
+#include "app/window/source_marks.h"
 
 #include "views/common/theme.h"
 #include "views/common/workspace.h"
@@ -8,23 +8,23 @@
 #include <QPainter>
 #include <QTextBlock>
 
-namespace phiscope::views {
+namespace phiscope::app {
 
-SourceMarks::SourceMarks(LineStepper& stepper, const SourcePane& pane, SourceEditor& editor)
+SourceMarks::SourceMarks(views::LineStepper& stepper, const views::SourcePane& pane, views::SourceEditor& editor)
     : QWidget(&editor), stepper_(stepper), pane_(pane), editor_(editor) {
     setAttribute(Qt::WA_TransparentForMouseEvents);
     setGeometry(editor.rect());
     editor.installEventFilter(this);
-    connect(&editor, &SourceEditor::updateRequest, this, [this](const QRect& /*area*/, int scrolled) {
+    connect(&editor, &views::SourceEditor::updateRequest, this, [this](const QRect& /*area*/, int scrolled) {
         if (scrolled != 0) {
             update();
         }
     });
-    connect(&editor, &SourceEditor::textChanged, this, &SourceMarks::forgetLines);
-    connect(&editor, &SourceEditor::gutterClicked, this, &SourceMarks::toggleBreakpoint);
-    connect(&stepper, &LineStepper::changed, this, &SourceMarks::forgetLines);
-    connect(&stepper.execution(), &Execution::replaced, this, &SourceMarks::forgetLines);
-    connect(&stepper.execution(), &Execution::moved, this, qOverload<>(&QWidget::update));
+    connect(&editor, &views::SourceEditor::textChanged, this, &SourceMarks::forgetLines);
+    connect(&editor, &views::SourceEditor::gutterClicked, this, &SourceMarks::toggleBreakpoint);
+    connect(&stepper, &views::LineStepper::changed, this, &SourceMarks::forgetLines);
+    connect(&stepper.execution(), &views::Execution::replaced, this, &SourceMarks::forgetLines);
+    connect(&stepper.execution(), &views::Execution::moved, this, qOverload<>(&QWidget::update));
 }
 
 bool SourceMarks::eventFilter(QObject* /*watched*/, QEvent* event) {
@@ -47,7 +47,7 @@ void SourceMarks::findLines() {
     }
     shares_.clear();
     breakpoints_.clear();
-    const Executed* executed = stepper_.execution().executed();
+    const views::Executed* executed = stepper_.execution().executed();
     if (executed == nullptr) {
         return;
     }
@@ -90,7 +90,7 @@ void SourceMarks::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     painter.setClipRect(0, 0, viewport.right() + 1, viewport.bottom() + 1);
     painter.setRenderHint(QPainter::Antialiasing);
-    painter.setFont(codeFont());
+    painter.setFont(views::codeFont());
     const int shareWidth = painter.fontMetrics().horizontalAdvance("100%") + 4;
 
     for (QTextBlock block = editor_.cursorForPosition({0, 0}).block(); block.isValid(); block = block.next()) {
@@ -102,23 +102,24 @@ void SourceMarks::paintEvent(QPaintEvent* /*event*/) {
         const qreal middle = row.top() + row.height() / 2.0;
         painter.setPen(Qt::NoPen);
         if (breakpoints_.contains(line)) {
-            painter.setBrush(toColor(palette.error));
+            painter.setBrush(views::toColor(palette.error));
             painter.drawEllipse(QPointF(5, middle), 3.5, 3.5);
         }
         if (line == current) {
             const qreal left = viewport.left() - 4;
-            painter.setBrush(toColor(palette.step));
+            painter.setBrush(views::toColor(palette.step));
             painter.drawPolygon(QPolygonF({{left, middle - 5}, {left + 7, middle}, {left, middle + 5}}));
         }
         if (const auto share = shares_.find(line); share != shares_.end() && editor_.costs().empty()) {
             const double fraction = share->second.fraction();
             const QRectF cell(viewport.right() - shareWidth - 2, row.top() + 1, shareWidth, row.height() - 2);
-            painter.setBrush(blend(palette.base, palette.orange, static_cast<float>(0.08 + 0.3 * (1 - fraction))));
+            painter.setBrush(
+                views::blend(palette.base, palette.orange, static_cast<float>(0.08 + 0.3 * (1 - fraction))));
             painter.drawRoundedRect(cell, 3, 3);
-            painter.setPen(toColor(palette.text));
+            painter.setPen(views::toColor(palette.text));
             painter.drawText(cell, Qt::AlignCenter, QString("%1%").arg(std::min(qRound(100 * fraction), 99)));
         }
     }
 }
 
-} // namespace phiscope::views
+} // namespace phiscope::app

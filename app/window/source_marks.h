@@ -8,9 +8,11 @@
 #include <set>
 
 namespace phiscope::views {
-
 class SourceEditor;
 class SourcePane;
+} // namespace phiscope::views
+
+namespace phiscope::app {
 
 /// Lies over an editor of the source, and shows the line that is about to run, the breakpoints, and the share of lanes
 /// at work on each line. While there is a run, a click on a line's number sets or removes a breakpoint.
@@ -18,7 +20,7 @@ class SourceMarks : public QWidget {
     Q_OBJECT
 
 public:
-    SourceMarks(LineStepper& stepper, const SourcePane& pane, SourceEditor& editor);
+    SourceMarks(views::LineStepper& stepper, const views::SourcePane& pane, views::SourceEditor& editor);
 
     /// By line of the editor, where not all lanes are at work.
     const std::map<int, eval::Share>& shares();
@@ -32,12 +34,12 @@ private:
     void findLines();
     void toggleBreakpoint();
 
-    LineStepper& stepper_;
-    const SourcePane& pane_;
-    SourceEditor& editor_;
+    views::LineStepper& stepper_;
+    const views::SourcePane& pane_;
+    views::SourceEditor& editor_;
     bool knowsLines_ = false;
     std::map<int, eval::Share> shares_;
     std::set<int> breakpoints_;
 };
 
-} // namespace phiscope::views
+} // namespace phiscope::app
