@@ -4,6 +4,8 @@
 #include "app/cli/output.h"
 #include "app/export/blame_report.h"
 #include "app/files/chain_files.h"
+#include "app/files/project.h"
+#include "app/files/project_chain.h"
 #include "core/blame/report.h"
 #include "core/workbench/input_file.h"
 
@@ -165,7 +167,9 @@ private:
                 for (const std::string& name : unknown) {
                     messages += first.describe({Severity::Warning, 0, "it has no input " + name}) + '\n';
                 }
-                chain.push_back(app::linkOf(first));
+                const bool bringsChain =
+                    first.project && first.project->chain && task.paths.size() == 1 && steps_.empty() && !takesEach_;
+                chain = bringsChain ? first.project->chain->links : blame::Chain{app::linkOf(first)};
                 for (const std::string& path : std::span(task.paths).subspan(1)) {
                     chain.push_back(app::linkOf(app::loadShaderFile(QString::fromStdString(path), settings.compile)));
                 }

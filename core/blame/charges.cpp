@@ -90,7 +90,10 @@ private:
         if (anomaly.actual == noDatum) {
             explainMissing(anomaly.expected, weight);
         } else if (isBranch && traces_.hasSwappedTargets(anomaly.actual)) {
-            suspect(anomaly.actual, pairing_[anomaly.actual].partner, weight * provenWeight);
+            const bool isInverted =
+                suspectInvertedTest(guilty_.operandsOf(anomaly.actual).front(), weight * provenWeight);
+            suspect(anomaly.actual, pairing_[anomaly.actual].partner,
+                    weight * (isInverted ? possibleWeight : provenWeight));
         } else if (pairing_[anomaly.actual].grade == Grade::Novel) {
             explainNovel(guilty_[anomaly.actual].source, weight);
             if (anomaly.expected != noDatum) {
@@ -156,15 +159,18 @@ private:
     }
 
     /// A comparison that was turned round has the value of the right one's negation, so it has found a partner.
-    void suspectInvertedTest(DatumId truth, double weight) {
+    /// Returns whether a truth comes from one.
+    bool suspectInvertedTest(DatumId truth, double weight) {
         const DatumId test = withoutNegation(guilty_, truth);
         if (pairing_[test].grade != Grade::Alike) {
-            return;
+            return false;
         }
         const DatumId theirs = withoutNegation(reference_, pairing_[test].partner);
-        if (reference_[theirs].bits != guilty_[test].bits) {
-            suspect(test, theirs, weight);
+        if (reference_[theirs].bits == guilty_[test].bits) {
+            return false;
         }
+        suspect(test, theirs, weight);
+        return true;
     }
 
     /// Returns whether the two were loaded with indices that differ.

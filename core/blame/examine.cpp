@@ -46,7 +46,7 @@ public:
             if (!other_.run.stop || !other_.run.stop->invocations.empty()) {
                 judge(chooseInvocations(), setting);
             }
-            if (gravest_ == Judgement::Kind::Agrees && cutShort_.size() > longLogs) {
+            if (gravest_ == Judgement::Kind::Agrees && !cutShort_.empty()) {
                 judge(spread(cutShort_, longLogs), setting);
             }
         } catch (const gpu::CannotRun& reason) {
@@ -191,7 +191,9 @@ private:
             const Trace ours = follow(referenceScript_, *referenceLog);
             const Trace theirs = follow(otherScript_, *otherLog);
             if (referenceLog->isFull || otherLog->isFull) {
-                cutShort_.push_back(invocations[at]);
+                if (invocations.size() > longLogs) {
+                    cutShort_.push_back(invocations[at]);
+                }
             } else if (agreeing >= mostJudgedOfEachKind && leaveTheSame(ours, theirs)) {
                 continue;
             }
@@ -227,6 +229,7 @@ private:
     const LogScript otherScript_;
     std::vector<std::pair<Judgement, Finding>> judgements_;
     Judgement::Kind gravest_ = Judgement::Kind::Agrees;
+    /// Those whose logs ran out of room, and would have more if fewer were traced.
     std::vector<std::uint32_t> cutShort_;
     std::uint32_t firstWrong_ = 0;
 };

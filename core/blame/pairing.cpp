@@ -140,8 +140,11 @@ void Pairing::indexReference() {
             hashOf(reference_, id,
                    [&](DatumId operand) { return plainBits(reference_[operand].leaf, reference_[operand].bits); }),
             id);
+        // A constant has too many users to list, but for those that have no other operand to be found by.
+        const auto isConstant = [&](DatumId operand) { return isGiven(reference_[reference_[operand].source]); };
+        const bool hasOnlyConstants = std::ranges::all_of(operands, isConstant);
         for (const DatumId operand : operands) {
-            if (!isGiven(reference_[reference_[operand].source])) {
+            if (hasOnlyConstants || !isConstant(operand)) {
                 byOperandTerm_.emplace_back(termInReference(operand), id);
             }
         }

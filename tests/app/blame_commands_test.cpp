@@ -177,7 +177,9 @@ private slots:
         QVERIFY(!spirv::validate(reduced, "vulkan1.3"));
         QVERIFY2(reduced.instructions().size() <= most, qPrintable(done.output));
         QVERIFY(has(reduced, static_cast<spv::Op>(opcode)) && !has(reduced, spv::Op::OpUndef));
-        QCOMPARE(run({"blame", small, "--through", editing(script)}).status, 1);
+        const Finished again = run({"blame", small, "--through", editing(script)});
+        QCOMPARE(again.status, 1);
+        QVERIFY2(!again.output.contains("never computes"), qPrintable(again.output));
     }
 
     void reducesWhileAScriptSaysSo() {
