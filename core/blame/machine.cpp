@@ -2,6 +2,14 @@
 
 namespace phiscope::blame {
 
+void Machine::requireTraceable(const Run& run) const {
+    // Tracing takes several runs, and a logged run many steps for each of the plain one.
+    constexpr std::uint64_t costOfTracing = 20;
+    if (run.longest > patience_ / costOfTracing) {
+        throw TooSlow();
+    }
+}
+
 Run Machine::run(const gpu::Job& job, InterpretOptions how) {
     constexpr std::uint64_t costOfDeviceRun = 200'000;
     const auto checkCancelled = [&] {

@@ -43,6 +43,9 @@ public:
     /// Makes the interpreter's subgroups as large as a device's.
     void setSubgroupSize(std::uint32_t size) { subgroupSize_ = size; }
 
+    /// Throws TooSlow for a run with a workgroup so long that tracing it would outlast the patience.
+    void requireTraceable(const Run& run) const;
+
     /// A device runs all of the job, whatever `how` says. Throws CannotRun and Cancelled.
     Run run(const gpu::Job& job, InterpretOptions how = {});
 

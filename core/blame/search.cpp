@@ -85,7 +85,10 @@ std::shared_ptr<const Search::Trial> Search::prepare(std::uint32_t index, gpu::I
         return nullptr;
     }
     crashesInARow_ = 0;
-    usualSteps_ = usualSteps_ == 0 ? trial->reference.longest : usualSteps_;
+    if (usualSteps_ == 0) {
+        referenceMachine_.requireTraceable(trial->reference);
+        usualSteps_ = trial->reference.longest;
+    }
     writesAnything_ = writesAnything_ || !trial->plan.outputs.empty();
     return trial;
 }
