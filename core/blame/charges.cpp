@@ -53,7 +53,7 @@ public:
             }
         }
         if (!anomalies.empty()) {
-            suspectCoincidences(std::min(anomalies.front().time, traces_.endOfTime()), provenWeight * trust);
+            suspectOtherOperations(std::min(anomalies.front().time, traces_.endOfTime()), provenWeight * trust);
         }
         std::ranges::stable_sort(suspicions_, std::greater(), &Suspicion::weight);
         std::vector<Charge> charges;
@@ -115,6 +115,13 @@ private:
             path.push_back(id);
         }
         const DatumId root = path.back();
+        for (const DatumId operand : guilty_.operandsOf(root)) {
+            const DatumId early = guilty_[operand].source;
+            if (const DatumId skipped = skippedTripOf(early); skipped != noDatum) {
+                explainOperands(skipped, early, weight * provenWeight, 0);
+                weight *= possibleWeight;
+            }
+        }
         for (std::size_t steps = 1; steps < std::min<std::size_t>(path.size(), 3); ++steps) {
             if (const DatumId later = path[path.size() - 1 - steps]; !guilty_[later].isTest()) {
                 suspect(later, noDatum, weight * possibleWeight / static_cast<double>(steps + 1));
@@ -141,13 +148,39 @@ private:
         }
     }
 
-    /// A wrong minimum, or a wrong small integer, often equals some other number of the reference, and passes for that.
-    /// It shows by the reference having made something else of the same operands.
-    void suspectCoincidences(DatumId end, double weight) {
+    /// After a lost copy, a datum has the value that is due a trip later. Gives the one that was due now, or none.
+    DatumId skippedTripOf(DatumId datum) const {
+        constexpr DatumId longestTrip = 6000;
+        if (!traces_.marksProgress(datum)) {
+            return noDatum;
+        }
+        const DatumId partner = pairing_[datum].partner;
+        const Event& later = reference_.eventOf(partner);
+        const auto wasAtHand = [&](DatumId operand) { return pairing_.claimantOf(operand) != noDatum; };
+        for (DatumId id = later.value.first; id-- > partner - std::min(partner, longestTrip);) {
+            const Event& event = reference_.eventOf(id);
+            if (event.instruction == later.instruction && id - event.value.first == partner - later.value.first) {
+                const bool wasSkipped = reference_[id].operandCount == guilty_[datum].operandCount &&
+                                        pairing_.claimantOf(id) == noDatum &&
+                                        std::ranges::any_of(reference_.operandsOf(id), wasAtHand);
+                return wasSkipped ? id : noDatum;
+            }
+        }
+        return noDatum;
+    }
+
+    /// Where the reference made something else of the very same operands. The walk back can miss that: a wrong minimum
+    /// or small integer may pass for another number of the reference, and a sum that was rightly reordered is novel
+    /// too.
+    void suspectOtherOperations(DatumId firstAnomaly, double weight) {
         branch_ = noDatum;
-        for (DatumId id = 0; id < end && weight > remoteWeight; ++id) {
-            if (guilty_[id].origin != Datum::Origin::Computed || pairing_[id].grade != Grade::Alike ||
-                guilty_[id].leaf.kind == Leaf::Kind::Bool || guilty_[id].operandCount < 2) {
+        for (DatumId id = 0; id < traces_.endOfTime() && weight > remoteWeight; ++id) {
+            if (guilty_[id].origin != Datum::Origin::Computed || guilty_[id].operandCount < 2) {
+                continue;
+            }
+            const bool isCoincidence =
+                id < firstAnomaly && pairing_[id].grade == Grade::Alike && guilty_[id].leaf.kind != Leaf::Kind::Bool;
+            if (!isCoincidence && pairing_[id].root != id) {
                 continue;
             }
             const DatumId sibling = pairing_.siblingOf(id);

@@ -184,6 +184,21 @@ private slots:
         QCOMPARE(found(module, bad.module), at("wrong-branch", bad));
     }
 
+    void namesALostCopyInTheTripThatLostIt() {
+        const auto squaring = [](const std::string& factor) {
+            return computing("uint a = x + 2u; uint b = 3u * x + 1u; for (int i = 0; i < 3; ++i) { uint old = a; "
+                             "a = a * a + b; b = (" +
+                             factor + " << 1u) * b; } words[at] = a ^ b;");
+        };
+        gpu::Inputs inputs;
+        inputs.buffers[{0, 0}] = gpu::Words(16, 10);
+        const Finding finding = blame(pairOf(squaring("old"), squaring("a")), {.inputs = inputs}).finding.value();
+        QVERIFY2(finding.suspects.at(0).text.find("OpShiftLeft") != std::string::npos,
+                 finding.suspects[0].text.c_str());
+        QCOMPARE(finding.expected, "24");
+        QCOMPARE(finding.actual, "350");
+    }
+
     void namesTheIndexOfAWrongLoad() {
         const ModulePointer module = computing("uint table[2] = {10u, 20u}; words[at] = table[(x >> 1u) & 1u] + x;");
         const Planted bad = test::withOpcode(*module, spv::Op::OpShiftRightLogical, spv::Op::OpShiftLeftLogical);
