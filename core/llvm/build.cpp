@@ -71,6 +71,8 @@ std::vector<std::string> llcArguments(const Tools& tools, Hardware hardware) {
     arguments.emplace_back("-O2");
     // Without it, an instruction that has no line would seem to have that of the one before.
     arguments.emplace_back("--use-unknown-locations=Enable");
+    // This pass takes the line from each instruction that it moves. Sinking in the IR, which keeps it, still runs.
+    arguments.emplace_back("--disable-machine-sink");
     // `opt` has verified it. Lowering pointers into buffers copies the debug unit, which the verifier would then
     // reject.
     arguments.emplace_back("--disable-verify");

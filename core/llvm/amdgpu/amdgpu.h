@@ -84,6 +84,7 @@ private:
     Value attribute(const Varying& varying, std::uint32_t slot, const Interpolation& where);
     Value flatAttribute(std::uint32_t slot, std::uint32_t component, std::uint32_t vertex);
     Values barycentrics(const ir::Decorations& decorations, const Interpolation& where);
+    void beginPrimitiveShader();
     void exportVertex(std::span<const Output> outputs);
     void exportFragment(std::span<const Output> outputs);
     static void addToExport(std::map<unsigned, Export>& exports, unsigned target, unsigned lane, const Output& output);
@@ -98,6 +99,8 @@ private:
 
     Hardware hardware_;
     Stage stage_;
+    /// Where the lanes go that have no vertex.
+    Label pastVertex_;
     bool allowsNonUniform_ = false;
     bool keepsDenormals_ = false;
     bool keepsSignedZeros_ = false;

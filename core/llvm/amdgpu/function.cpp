@@ -61,6 +61,9 @@ void AmdgpuTarget::begin(const ir::Module& module, const ir::EntryPoint& entry, 
     allowsNonUniform_ = module.target.declares(spv::Capability::ShaderNonUniform);
     keepsDenormals_ = hasModeFor32Bits(entry, spv::ExecutionMode::DenormPreserve);
     keepsSignedZeros_ = entry.findMode(spv::ExecutionMode::SignedZeroInfNanPreserve) != nullptr;
+    if (stage.exports() && !isFragment()) {
+        beginPrimitiveShader();
+    }
 }
 
 std::string AmdgpuTarget::floatFlags(bool isExact) const {
@@ -89,7 +92,10 @@ std::string AmdgpuTarget::vectorArguments() const {
                "i32 %face, i32 %ancillary, i32 %coverage, i32 %pixel";
     }
     if (stage_.exports()) {
-        return "i32 %vertex, i32 %instance";
+        return generation() == Generation::Rdna4
+                   ? "i32 %primitive, i32 %primitive.id, i32 %adjacent, i32 %vertex, i32 %instance"
+                   : "i32 %primitive, i32 %corner, i32 %primitive.id, i32 %invocation, i32 %adjacent, i32 %vertex, "
+                     "i32 %relative, i32 %user, i32 %instance";
     }
     if (generation() != Generation::Rdna2) {
         return "i32 %local";
@@ -106,8 +112,10 @@ std::string AmdgpuTarget::finish(std::span<const Output> outputs) {
         convention = "amdgpu_ps";
     } else if (stage_.exports()) {
         exportVertex(outputs);
-        // From RDNA 3 on, vertices run only on the hardware's geometry stage.
-        convention = generation() == Generation::Rdna2 ? "amdgpu_vs" : "amdgpu_gs";
+        writer.site = 0;
+        writer.branch(pastVertex_);
+        writer.start(pastVertex_);
+        convention = "amdgpu_gs";
     } else {
         groupSize = fmt::format(R"( "amdgpu-flat-work-group-size"="{0},{0}")", stage_.invocations());
     }

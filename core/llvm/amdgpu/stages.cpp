@@ -20,6 +20,7 @@ constexpr unsigned colourTargets = 8;
 constexpr unsigned depthTarget = 8;
 constexpr unsigned nullTarget = 9;
 constexpr unsigned firstPositionTarget = 12;
+constexpr unsigned primitiveTarget = 20;
 constexpr unsigned firstParameterTarget = 32;
 
 std::string withAxis(std::string_view name, std::uint32_t axis) {
@@ -231,6 +232,39 @@ void AmdgpuTarget::writeExport(const Export& what, bool isLast) {
                      {writer.word(what.target), writer.word(enabled), lanes[0], lanes[1], lanes[2], lanes[3],
                       writer.truth(isLast), writer.truth(isLast && isFragment())},
                      {f32});
+}
+
+/// Vertices run on the hardware's geometry stage, which from RDNA 3 on is the only one for them. There a wave asks for
+/// room for its group's outputs and passes its primitives through, and only some of its lanes have a vertex.
+void AmdgpuTarget::beginPrimitiveShader() {
+    constexpr std::uint32_t allocationRequest = 9;
+    writer.inPrologue([&] { writer.intrinsic(none, "amdgcn.init.exec", {writer.constant(i64, UINT64_MAX)}); });
+    const Value group = scalarArgument(i32, "group.counts");
+    const Value wave = scalarArgument(i32, "wave.counts");
+    const auto onlyIf = [&](const Value& condition, const std::string& name) {
+        const Label inside = writer.label(name);
+        Label after = writer.label("past." + name);
+        writer.branch(condition, inside, after);
+        writer.start(inside);
+        return after;
+    };
+    const auto join = [&](const Label& after) {
+        writer.branch(after);
+        writer.start(after);
+    };
+
+    const Label pastRequest = onlyIf(compare("eq", (wave >> 24) & 0xF, 0), "request");
+    const Value vertices = (group >> 12) & 0x1FF;
+    const Value primitives = (group >> 22) & 0x1FF;
+    writer.intrinsic(none, "amdgcn.s.sendmsg", {writer.word(allocationRequest), (primitives << 12) | vertices});
+    join(pastRequest);
+
+    const Value lane = laneIndex();
+    const Label pastPrimitive = onlyIf(compare("ult", lane, (wave >> 8) & 0xFF), "primitive");
+    writeExport({.target = primitiveTarget, .lanes = {bitcast(writer.named(i32, "%primitive"), f32)}}, true);
+    join(pastPrimitive);
+
+    pastVertex_ = onlyIf(compare("ult", lane, wave & 0xFF), "vertex");
 }
 
 void AmdgpuTarget::exportVertex(std::span<const Output> outputs) {
