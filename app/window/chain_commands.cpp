@@ -113,7 +113,7 @@ ChainCommands::ChainCommands(Document& document, Panes& panes, Layouts& layouts,
     connect(&form, &views::ChainForm::otherFileWanted, this, &ChainCommands::chooseOtherFile);
     connect(&form, &views::ChainForm::filesWanted, this, &ChainCommands::chooseFiles);
     connect(&form, &views::ChainForm::folderWanted, this, &ChainCommands::chooseFolder);
-    connect(&form, &views::ChainForm::exampleWanted, this, [this] { open({":/chains/lost_copy"}); });
+    connect(&form, &views::ChainForm::exampleWanted, this, [this] { open({":/chains/julia"}); });
     connect(&panes.view<views::ReductionPane>(), &views::ReductionPane::saveWanted, this, &ChainCommands::saveReduced);
     connect(&document, &Document::opened, this, &ChainCommands::onOpened);
     connect(&document, &Document::refused, this, [this] { awaited_.clear(); });
@@ -122,6 +122,14 @@ ChainCommands::ChainCommands(Document& document, Panes& panes, Layouts& layouts,
          {&ChainSession::chainChanged, &ChainSession::resultChanged, &ChainSession::currentChanged}) {
         connect(&session_, signal, this, &ChainCommands::enableActions);
     }
+    // The runs are those of the guilty link, so they would seem not to answer a move to another.
+    connect(&session_, &ChainSession::currentChanged, this, [this] {
+        const blame::Finding* finding = session_.finding();
+        if (panes_.view<views::BothRunsPane>().isVisible() &&
+            (finding == nullptr || finding->link != session_.current())) {
+            panes_.of<views::ComparePane>().bringForward();
+        }
+    });
     connect(&session_, &ChainSession::found, this, [this] {
         const blame::Finding& finding = *session_.finding();
         // Who compares two files wants to see their code first.

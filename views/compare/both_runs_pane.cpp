@@ -219,7 +219,7 @@ void BothRunsPane::stand(std::array<std::size_t, 2> stops) {
             value = tr("It stops here: %1").arg(toQString(listing.run().failure));
         }
         const QString text = toQString(listing.print(instruction).text());
-        standings_[side]->setText(value.isEmpty() ? text : text.section(" = ", 0, 0) + " ▸ " + value);
+        standings_[side]->setText(value.isEmpty() ? text : text.section(" = ", 0, 0) + " → " + value);
         standings_[side]->setToolTip(plainToolTip(text + '\n' + value));
     }
     keepLevel();

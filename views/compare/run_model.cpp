@@ -28,7 +28,7 @@ Line RunModel::lineAt(int index) const {
     const Reach reach = listing_->reachOf(row.instruction, now().time);
     if (const std::string value = listing_->valueOf(row.instruction, now().time, eval::Recording::Digits::Few);
         reach != Reach::NotYet && !value.empty()) {
-        line.text.add("  ▸ ", text::Style::Comment);
+        line.text.add("  → ", text::Style::Comment);
         line.text.add(value, reach == Reach::Current ? text::Style::String : text::Style::Comment);
         line.tip = toQString(listing_->valueOf(row.instruction, now().time, eval::Recording::Digits::All)) +
                    (reach == Reach::Earlier ? tr("\nFrom an earlier trip or call.") : QString());

@@ -55,6 +55,13 @@ void SideModel::show(std::shared_ptr<const compare::Comparison> comparison, std:
     refresh();
 }
 
+QString SideModel::placeholder() const {
+    const blame::Finding* finding = session_.finding();
+    const bool isInvalid =
+        finding != nullptr && finding->kind == blame::Finding::Kind::Invalid && finding->link == link_;
+    return isInvalid ? tr("\"Open this module\" shows its listing, with each fault under its line.") : QString();
+}
+
 int SideModel::differenceFrom(int index, bool forwards) const {
     const auto differs = [&](int at) {
         return at >= 0 && passages_[at].skipped == 0 && comparedAt(at).weight != compare::Weight::None;

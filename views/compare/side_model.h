@@ -25,7 +25,7 @@ public:
     int lineOf(spirv::InstructionId instruction) const;
 
     Line lineAt(int index) const override;
-    QString placeholder() const override { return {}; }
+    QString placeholder() const override;
     int gutterWidth() const override { return gutterWidth_; }
     bool selectsAnyLine() const override { return true; }
     int lineOfStep() const override { return none; }

@@ -1,7 +1,11 @@
 #include "views/preview/inputs_model.h"
 
+#include "core/gpu/reflect/contents.h"
 #include "views/common/styled_painter.h"
 #include "views/common/workspace.h"
+
+#include <array>
+#include <cmath>
 
 namespace phiscope::views {
 namespace {
@@ -23,7 +27,14 @@ QString cellText(const gpu::Guess& guess, int column) {
     }
     QStringList numbers;
     for (const double value : guess.value) {
-        numbers << QString::number(value + 0.0, 'g', guess.scalar.isReal() && std::abs(value) < 1000 ? 3 : 10);
+        if (guess.scalar.isInteger()) {
+            // As it is stored, since a varied number can lie past its type's range.
+            std::array<std::uint8_t, sizeof(double)> bytes{};
+            gpu::writeScalar(guess.scalar, value, bytes);
+            numbers << toQString(gpu::scalarText(guess.scalar, bytes));
+        } else {
+            numbers << QString::number(value + 0.0, 'g', std::abs(value) < 1000 ? 3 : 10);
+        }
     }
     return numbers.join(", ");
 }

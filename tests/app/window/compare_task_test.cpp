@@ -123,7 +123,7 @@ private slots:
             const QAbstractItemModel& model = *inputs.model();
             return model.match(model.index(0, 0), Qt::DisplayRole, "mode", 1, Qt::MatchRecursive).value(0);
         };
-        QVERIFY(mode().siblingAtColumn(1).data().toDouble() > 3);
+        QVERIFY(mode().siblingAtColumn(1).data().toString().toInt() > 3);
         ui.screenshot("compare-inputs");
         ui.trigger("failingInputs");
         QCOMPARE(statusOf(ui), "✓ Both give the same with these inputs.");

@@ -140,8 +140,8 @@ private slots:
         // Both runs stand at the subtraction, where one has the other's value with its sign turned.
         const BothRunsPane& runs = ui.part<BothRunsPane>();
         QVERIFY(runs.isVisible());
-        const auto valueOn = [&](compare::Side side) { return runs.standingOf(side).section("▸ ", 1).toDouble(); };
-        QVERIFY2(runs.standingOf(compare::Second).startsWith(id + " ▸ "), qPrintable(runs.standingOf(compare::Second)));
+        const auto valueOn = [&](compare::Side side) { return runs.standingOf(side).section("→ ", 1).toDouble(); };
+        QVERIFY2(runs.standingOf(compare::Second).startsWith(id + " → "), qPrintable(runs.standingOf(compare::Second)));
         QVERIFY(valueOn(compare::First) != 0 && valueOn(compare::First) == -valueOn(compare::Second));
         ui.screenshot("miscompile");
         const QString atFault = runs.standingOf(compare::Second);
@@ -160,6 +160,7 @@ private slots:
         ui.show("compare");
         ui.show("modules");
         ui.screenshot("miscompile-modules");
+        ui.show("bothRuns");
         auto& timeline = ui.part<views::ChainTimeline>();
         QTest::mouseClick(&timeline, Qt::LeftButton, {}, timeline.trackOf(faultyStage - 1).center().toPoint());
         ui.settle();
@@ -178,6 +179,7 @@ private slots:
         const QByteArray text = cli::contentOf(ui.pathOf("bug.txt"));
         QVERIFY(text.contains("; <<<< " + id.toUtf8() + " is ") && text.contains("where they differ"));
 
+        ui.trigger("nextModule");
         ui.trigger("bothToFault");
         ui.window().resize(1280, 720);
         ui.settle();
@@ -192,9 +194,9 @@ private slots:
         ui.trigger("findMiscompile");
         clickButton(ui, "exampleChain");
         ui.settle();
-        QVERIFY2(headlineIn(ui).startsWith("≠ The first wrong module is 4-drop-copies.frag."),
+        QVERIFY2(headlineIn(ui).startsWith("≠ The first wrong module is 4-add-as-subtract.frag."),
                  qPrintable(headlineIn(ui)));
-        QCOMPARE(ui.part<ChainSession>().finding()->suspects.at(0).sourceText, "y = 2.0 * x * y + 0.186;");
+        QCOMPARE(ui.part<ChainSession>().finding()->suspects.at(0).sourceText, "y = 2.0 * oldX * y - 0.186;");
         ui.screenshot("miscompile-example");
         const QString before = ui.part<BothRunsPane>().standingOf(compare::Second);
         auto& board = ui.view<views::PictureBoard>("results");
@@ -272,7 +274,7 @@ private slots:
         QCOMPARE(ui.window().layouts().current(), app::Layout::Compare);
         QCOMPARE(headlineIn(ui), headline);
         QCOMPARE(ui.part<views::PreviewPane>().inputs().buffers.at({0, 0}), (gpu::Words{100, 1, 2, 3, 4}));
-        QVERIFY(ui.part<BothRunsPane>().standingOf(compare::First).endsWith("▸ 122"));
+        QVERIFY(ui.part<BothRunsPane>().standingOf(compare::First).endsWith("→ 122"));
         ui.trigger("searchAgain");
         QCOMPARE(headlineIn(ui), headline);
 

@@ -9,8 +9,9 @@ void main() {
     float y = 2.6 * (uv.y - 0.5);
     float steps = 0.0;
     while (steps < 64.0 && x * x + y * y < 16.0) {
+        float oldX = x;
         x = x * x - y * y - 0.745;
-        y = (x + x) * y + 0.186;
+        y = (oldX + oldX) * y - 0.186;
         steps += 1.0;
     }
     float depth = sqrt(steps * 0.015625);

@@ -1,4 +1,4 @@
-// The planted fault: the copy of x is gone, though y still needs the old value.
+// The planted fault: a sum has become a difference, but its constant has kept its sign.
 #version 450
 
 layout(location = 0) in vec2 uv;
@@ -9,8 +9,9 @@ void main() {
     float y = 2.6 * (uv.y - 0.5);
     float steps = 0.0;
     while (steps < 64.0 && x * x + y * y < 16.0) {
+        float oldX = x;
         x = x * x - y * y - 0.745;
-        y = 2.0 * x * y + 0.186;
+        y = 2.0 * oldX * y - 0.186;
         steps += 1.0;
     }
     float depth = sqrt(steps * 0.015625);
