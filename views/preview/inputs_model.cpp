@@ -1,6 +1,6 @@
 #include "views/preview/inputs_model.h"
 
-#include "core/gpu/reflect/contents.h"
+#include "core/gpu/job/format.h"
 #include "views/common/styled_painter.h"
 #include "views/common/workspace.h"
 
