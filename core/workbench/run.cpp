@@ -1,6 +1,28 @@
 #include "core/workbench/run.h"
 
+#include "core/gpu/job/admission.h"
+
+#include <algorithm>
+
 namespace phiscope::workbench {
+namespace {
+
+/// Whether a matrix counts as transposed goes by how a module multiplies with it, which the translation spells out.
+/// The user's numbers and the guesses are the original's, so a shader with a matrix is planned from that.
+gpu::Plan planFor(const Translation& translation, const gpu::Shader& emitted, const gpu::Inputs& inputs) {
+    gpu::Plan plan = gpu::makePlan(emitted, inputs);
+    if (std::ranges::none_of(plan.guesses, [](const gpu::Guess& guess) { return guess.value.size() > guess.rows; })) {
+        return plan;
+    }
+    try {
+        return gpu::makePlan(gpu::specialized(*translation.spirv, emitted.choice(), gpu::specValuesOf(inputs)), inputs);
+    } catch (const gpu::InvalidModule&) {
+        // The translation stands in for it in every command.
+        return plan;
+    }
+}
+
+} // namespace
 
 Prepared prepare(const Translation& translation, const gpu::EntryChoice& entry, gpu::Inputs inputs) {
     if (!gpu::isWhole(translation)) {
@@ -8,7 +30,7 @@ Prepared prepare(const Translation& translation, const gpu::EntryChoice& entry, 
     }
     gpu::Shader shader =
         gpu::buildFrom(translation.ir, entry, gpu::specValuesOf(inputs), gpu::Shader::Origin::Emitter).shader;
-    gpu::Plan plan = gpu::makePlan(shader, inputs);
+    gpu::Plan plan = planFor(translation, shader, inputs);
     return {std::move(shader), std::move(inputs), std::move(plan)};
 }
 
