@@ -18,9 +18,9 @@ const Runner& guardedRunner() {
     return run;
 }
 
-Words wordsAfter(const Runner& runner, const std::string& code, Words words) {
+Words wordsAfter(const Runner& runner, const std::string& code, const Words& words) {
     const Shader shader = glsl("comp", "layout(binding = 0) buffer B { uint w[]; };" + code);
-    return runWorkgroup(runner, shader, {{{}, std::move(words)}}).at({});
+    return runWorkgroup(runner, shader, {{{}, words}}).at({});
 }
 
 /// Why the device refuses the shader. If it takes it, the validation layer must have nothing to say.
