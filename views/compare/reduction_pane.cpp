@@ -89,7 +89,8 @@ QString ReductionPane::headline() const {
 
 std::optional<std::size_t> ReductionPane::brokenLink() const {
     if (const blame::Finding* finding = session_.finding()) {
-        return finding->link > 0 ? std::optional(finding->link) : std::nullopt;
+        const bool isOfDevice = session_.linkCount() == 1 && finding->kind != blame::Finding::Kind::Invalid;
+        return finding->link > 0 || isOfDevice ? std::optional(finding->link) : std::nullopt;
     }
     const bool hasStepFailed =
         session_.result() && !session_.steps().empty() && session_.linkCount() > 1 && !session_.chain()->back().module;
@@ -114,6 +115,10 @@ void ReductionPane::clear() {
 
 void ReductionPane::askAndReduce() {
     const std::size_t link = brokenLink().value();
+    if (link == 0) {
+        reduceThrough(link, {});
+        return;
+    }
     if (!session_.steps().empty()) {
         reduceThrough(link - 1, {session_.steps()[link - 1]});
         return;
@@ -167,7 +172,8 @@ void ReductionPane::reduceThrough(std::size_t from, std::vector<blame::Step> ste
         try {
             tools.withDevice(device, options.search.isCancelled, [&](const gpu::Runner& runner) {
                 options.search.device = runner;
-                outcome.first = reduce::reduceThrough(module, steps, options);
+                outcome.first = steps.empty() ? reduce::reduceOnDevice(module, options)
+                                              : reduce::reduceThrough(module, steps, options);
             });
         } catch (const std::exception& error) {
             outcome.second = *isStopped ? "it was stopped" : error.what();
@@ -204,7 +210,7 @@ void ReductionPane::finish(reduce::Reduction reduction, const QString& failure) 
     best_ = std::move(reduction);
     QString text = headline_->text() + (best_.wasStopped ? tr(" It was stopped early.") : QString());
     if (!best_.fault.empty()) {
-        text += ' ' + asSentence(tr("in what the compiler makes of it, %1").arg(toQString(best_.fault)));
+        text += ' ' + asSentence(tr("the fault stays: %1").arg(toQString(best_.fault)));
     }
     headline_->setText(text);
     enableActions();

@@ -33,9 +33,10 @@ signals:
     void saveWanted();
 
 private:
-    /// The link that a step got wrong or failed to make, if there is one.
+    /// The link that a step got wrong or failed to make, or the only one if the device gets it wrong.
     [[nodiscard]] std::optional<std::size_t> brokenLink() const;
     void askAndReduce();
+    /// With no steps, the device is the compiler.
     void reduceThrough(std::size_t from, std::vector<blame::Step> steps);
     void showProgress(const reduce::Progress& progress);
     void finish(reduce::Reduction reduction, const QString& failure);
