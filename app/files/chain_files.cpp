@@ -52,10 +52,15 @@ blame::ReadOutput outputReader(source::CompileOptions options) {
         own.stage = stage;
         own.entryPoint.clear();
         const ShaderFile file = loadShader(QByteArray::fromStdString(bytes), "{out}", own);
-        if (!file.module) {
+        if (file.module) {
+            return file.module;
+        }
+        // It has no name to tell its language by, and not all HLSL has a word that gives it away.
+        const ShaderFile asHlsl = loadShader(QByteArray::fromStdString(bytes), "{out}.hlsl", own);
+        if (!asHlsl.module || asHlsl.module->entryPoints().empty()) {
             throw Error(linkOf(file).failure);
         }
-        return file.module;
+        return asHlsl.module;
     };
 }
 

@@ -47,7 +47,11 @@ std::optional<std::uint64_t> dueBits(const Trace& interpreted, const Trace& onDe
         bits.push_back(onDevice[operand].bits);
     }
     if (const auto evaluated = recompute(onDevice, id, bits)) {
-        return evaluated->first;
+        // Rounding may have given the device operands for which there is no defined result, such as a power's base
+        // just below zero.
+        const auto [due, isDefined] = *evaluated;
+        const bool isNumber = !onDevice[id].isFloat() || std::isfinite(eval::decodeFloat(due, onDevice[id].leaf.width));
+        return isDefined && isNumber ? std::optional(due) : std::nullopt;
     }
     const auto isSame = [&](DatumId operand) { return interpreted[operand].bits == onDevice[operand].bits; };
     const bool isComparable = isInStep && onDevice[id].origin == Datum::Origin::Computed && !isDevicesOwn(onDevice, id);

@@ -229,6 +229,7 @@ void Pairing::pair(DatumId datum) {
         return;
     }
     DatumId partner = isFrontier ? findByOperandValues(datum) : noDatum;
+    partner = partner == noDatum ? findRemainder(datum) : partner;
     partner = partner == noDatum ? findByValue(datum) : partner;
     partner = partner == noDatum && isFrontier ? findAmongRelatives(datum) : partner;
     if (partner != noDatum) {
@@ -300,6 +301,33 @@ DatumId Pairing::findByValue(DatumId datum) const {
         }
     }
     return nearest;
+}
+
+/// Vulkan lets a remainder be `x - y * floor(x / y)`, which is as uncertain as `x` and may wrap on the other side.
+DatumId Pairing::findRemainder(DatumId datum) const {
+    const Datum& own = guilty_[datum];
+    if (own.op != ir::Op::FSub && own.op != ir::Op::FAdd && own.op != ir::Op::Fma) {
+        return noDatum;
+    }
+    for (const DatumId operand : guilty_.operandsOf(datum)) {
+        const auto users = lookUp(byOperandTerm_, (*this)[operand].term);
+        for (const auto& [term, user] : users.first(std::min(users.size(), mostCandidates))) {
+            const spv::Op opcode = reference_.instructionOf(user).opcode();
+            const auto theirs = reference_.operandsOf(user);
+            if ((opcode != spv::Op::OpFMod && opcode != spv::Op::OpFRem) || termInReference(theirs.front()) != term) {
+                continue;
+            }
+            const double slack = slackOf(own.leaf.width, std::abs(reference_[theirs.front()].real()));
+            const double divisor = std::abs(reference_[theirs.back()].real());
+            const double due = std::abs(reference_[user].real());
+            const double apart = std::abs(reference_[user].real() - own.real());
+            const bool isAtWrap = due <= slack || divisor - due <= slack;
+            if (apart <= slack || (isAtWrap && std::abs(apart - divisor) <= slack)) {
+                return user;
+            }
+        }
+    }
+    return noDatum;
 }
 
 bool Pairing::hasSameOperands(DatumId inReference, DatumId datum) const {

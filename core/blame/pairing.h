@@ -59,6 +59,7 @@ private:
     bool pairByTerm(DatumId datum);
     [[nodiscard]] DatumId findByOperandValues(DatumId datum) const;
     [[nodiscard]] DatumId findByValue(DatumId datum) const;
+    [[nodiscard]] DatumId findRemainder(DatumId datum) const;
     [[nodiscard]] DatumId findAmongRelatives(DatumId datum) const;
     [[nodiscard]] bool hasSameOperands(DatumId inReference, DatumId datum) const;
     [[nodiscard]] bool hasCloseOperands(DatumId inReference, DatumId datum) const;

@@ -4,6 +4,7 @@
 #include "core/gpu/patch/recorder.h"
 #include "core/gpu/reflect/types.h"
 #include "core/gpu/verdict/builds.h"
+#include "core/ir/builder.h"
 #include "core/passes/passes.h"
 
 namespace phiscope::blame {
@@ -66,7 +67,14 @@ Changes changesBetween(const std::shared_ptr<const spirv::Module>& first,
     if (!gpu::isWhole(before) || !gpu::isWhole(after)) {
         return {};
     }
-    const compare::Comparison comparison(std::move(before.ir), std::move(after.ir));
+    std::optional<compare::Comparison> made;
+    try {
+        made.emplace(std::move(before.ir), std::move(after.ir));
+    } catch (const ir::TypeError&) {
+        // The runs can still give a verdict.
+        return {};
+    }
+    const compare::Comparison& comparison = *made;
     Changes changes{.isNone = comparison.isSame()};
     for (const compare::Line& line : comparison.lines()) {
         for (std::size_t side = 0; side < changes.instructions.size() && line.change != compare::Change::Same; ++side) {

@@ -249,6 +249,14 @@ private slots:
         QVERIFY2(result.reason.find("rounding") != std::string::npos, result.reason.c_str());
     }
 
+    void aRemainderThatIsSpelledOutIsNoFault() {
+        const std::string large = "float x = uv.x * 586789.9 + uv.y * 1000.0; ";
+        const Chain chain = pairOf(drawing(large + "colour = vec4(sin(mod(x, 6.2831855)));"),
+                                   drawing(large + "colour = vec4(sin(x - 6.2831855 * floor(x / 6.2831855)));"));
+        const Result result = blame(chain);
+        QVERIFY2(!result.finding, summaryText(chain, result).c_str());
+    }
+
     void anUndefinedValueIsNoFault() {
         const Result result = blame(pairOf(computing("uint y; if (x > 2u) { y = x; } words[at] = y;"),
                                            computing("uint y = 9u; if (x > 2u) { y = x; } words[at] = y;")));
@@ -300,6 +308,14 @@ private slots:
         const Finding finding = blame(chain, {.device = runWithFaultyDriver}).finding.value();
         QVERIFY2(finding.suspects.at(0).text.find("FMax") != std::string::npos, finding.suspects[0].text.c_str());
         QVERIFY(std::stod(finding.expected) > std::stod(finding.actual));
+    }
+
+    void aPowerThatRoundingLeftUndefinedIsNoFaultOfTheDriver() {
+        const ModulePointer module =
+            drawing("vec3 n = normalize(vec3(uv, 0.7)); colour = vec4(pow(1.0 - dot(n, n), 0.5) + uv.x);");
+        const Chain chain{{"shader", module}};
+        const Result result = blame(chain, {.device = gpu::test::runner()});
+        QVERIFY2(!result.finding, summaryText(chain, result).c_str());
     }
 
     void reducesADriversFault() {
