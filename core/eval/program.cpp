@@ -32,6 +32,10 @@ Program::Program(const ir::Module& module, spv::ExecutionModel stage, const RunO
       constants(evaluateGlobals(module, options.specValues)), layouts(module, constants),
       firstCells_(module.valueCount(), unplaced), branches_(module.nodeCount()) {
     std::vector<ir::ValueId> wanted{module.functionOf(entry.function).value};
+    // An output with an initializer has a value even if no instruction names it.
+    std::ranges::copy_if(entry.variables, std::back_inserter(wanted), [&](ir::ValueId variable) {
+        return module[variable].op == ir::Op::Variable && !module.operands(variable).empty();
+    });
     while (!wanted.empty()) {
         const ir::ValueId value = wanted.back();
         wanted.pop_back();

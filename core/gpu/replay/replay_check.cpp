@@ -105,10 +105,12 @@ void checkPixel(const ReplayRequest& request, const eval::Outcome& interpreted, 
         Check check = checkTexel(output.name, output, format, ours, deviceTexel(request, output, pixel));
         // The far plane is what the depth is cleared to, so there a fragment leaves no trace.
         const bool isDrawn = !describePixel(request.plan, output, request.outcome, pixel).empty();
-        if (interpreted.discarded || (!isDrawn && !isWrittenDepth)) {
-            check = {output.name, interpreted.discarded ? "discarded" : check.interpreted,
-                     isDrawn ? check.onDevice : "not drawn",
-                     interpreted.discarded && !isDrawn ? Agreement::Same : Agreement::Differs};
+        const auto mask = interpreted.outputs.builtIns.find(spv::BuiltIn::SampleMask);
+        const bool isDropped =
+            interpreted.discarded || (mask != interpreted.outputs.builtIns.end() && (mask->second.bits[0] & 1U) == 0);
+        if (isDropped || (!isDrawn && !isWrittenDepth)) {
+            check = {output.name, isDropped ? "discarded" : check.interpreted, isDrawn ? check.onDevice : "not drawn",
+                     isDropped && !isDrawn ? Agreement::Same : Agreement::Differs};
         }
         addCheck(replay, std::move(check));
     }

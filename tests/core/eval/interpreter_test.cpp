@@ -1,4 +1,5 @@
 #include "core/eval/recording.h"
+#include "core/spirv/assemble.h"
 #include "tests/core/eval/runs.h"
 #include "tests/support/suite.h"
 
@@ -93,6 +94,18 @@ class InterpreterTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void anOutputKeepsItsInitializer() {
+        const auto module = std::make_shared<spirv::Module>(spirv::assemble(
+            "OpCapability Shader\nOpMemoryModel Logical GLSL450\nOpEntryPoint Vertex %main \"main\" %out\n"
+            "OpDecorate %out Location 0\n%void = OpTypeVoid\n%type = OpTypeFunction %void\n%float = OpTypeFloat 32\n"
+            "%half = OpConstant %float 0.5\n%pointer = OpTypePointer Output %float\n"
+            "%out = OpVariable %pointer Output %half\n"
+            "%main = OpFunction %void None %type\n%entry = OpLabel\nOpReturn\nOpFunctionEnd\n"));
+        Resources resources;
+        Outcome outcome = runVertex(translate(module).ir, resources, {});
+        QCOMPARE(outcome.outputs.locations[0].asFloat(), 0.5);
+    }
+
     void readsBuffersAsTheyAreLaidOut_data() {
         QTest::addColumn<QString>("block");
         QTest::addColumn<QString>("expression");

@@ -1,9 +1,11 @@
 // The interpreter against the device on every entry point in a folder of assembly and binaries.
 // PHISCOPE_CORPUS=FOLDER takes that in place of the hard cases, and prints each entry point that does not agree.
+// A large folder needs a longer QTEST_FUNCTION_TIMEOUT.
 
 #include "core/gpu/replay/replay.h"
 #include "core/gpu/verdict/builds.h"
 #include "core/gpu/verdict/verify.h"
+#include "core/lint/trial.h"
 #include "tests/core/eval/hard_cases.h"
 #include "tests/core/gpu/fixtures.h"
 #include "tests/support/suite.h"
@@ -49,6 +51,13 @@ Judgement judge(const ir::Module& module, const Replay& replay) {
     const Check& check = replay.checks.front();
     return {Standing::Differs,
             fmt::format("{} is {}, and on the device {}", check.name, check.interpreted, check.onDevice)};
+}
+
+/// The driver runs in this process, where nothing could stop it. Throws CannotRun.
+bool neverEnds(const ir::Module& module, const EntryChoice& entry) {
+    const lint::Trial trial(module, entry, inputSet({.oneWorkgroup = true}, {}),
+                            {.stepLimit = 10'000'000, .subgroupSize = 4, .stepBudget = 0});
+    return trial.stop && trial.stop->message.find("never end") != std::string::npos;
 }
 
 /// On the first of `verify`'s sets of inputs: one workgroup, or three vertices or pixels. Throws CannotRun.
@@ -112,6 +121,10 @@ private:
             const Translation translation = translate(readModule(path), {.passes = {}});
             for (const EntryChoice& entry : previewableEntries(*translation.spirv)) {
                 try {
+                    if (neverEnds(translation.ir, entry)) {
+                        judgements.push_back({Standing::Stopped, "a loop does not end on the guessed inputs"});
+                        continue;
+                    }
                     judgements.push_back(judge(translation, entry));
                 } catch (const CannotRun&) {
                     continue;
