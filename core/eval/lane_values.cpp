@@ -27,7 +27,9 @@ void Lane::discard() {
 Outcome Lane::outcome() const {
     Outcome outcome{.discarded = isDiscarded_};
     for (const ir::ValueId global : program_.globals()) {
-        if (module_[global].op == Op::Variable && module_.typeOf(global).storage == spv::StorageClass::Output) {
+        // The second source of a blend shares its location with the first, and reaches no attachment by itself.
+        if (module_[global].op == Op::Variable && module_.typeOf(global).storage == spv::StorageClass::Output &&
+            module_.decorations(global).index.value_or(0) == 0) {
             loadOutputs(program_, memory_, global, pointerOf(global), outcome.outputs);
         }
     }

@@ -92,9 +92,15 @@ void checkPixel(const ReplayRequest& request, const eval::Outcome& interpreted, 
     const Job& job = request.plan.job;
     const Draw& draw = job.draw.value();
     const std::size_t pixel = std::size_t{request.pick.y} * job.images[draw.depthImage].extent.width + request.pick.x;
+    // With early tests, the depth is stored before the shader runs.
+    const bool testsEarly = std::ranges::any_of(request.module.entryPoints, [&](const ir::EntryPoint& entry) {
+        return entry.name == request.shader.entry().name &&
+               entry.findMode(spv::ExecutionMode::EarlyFragmentTests) != nullptr;
+    });
     for (const Output& output : request.plan.outputs) {
         const auto target = std::ranges::find(draw.targets, output.index, &Target::image);
-        const bool isWrittenDepth = output.index == draw.depthImage && request.shader.interface().writesDepth;
+        const bool isWrittenDepth =
+            output.index == draw.depthImage && request.shader.interface().writesDepth && !testsEarly;
         if (!output.isImage || (target == draw.targets.end() && !isWrittenDepth)) {
             continue;
         }
