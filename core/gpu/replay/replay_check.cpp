@@ -92,9 +92,15 @@ void checkPixel(const ReplayRequest& request, const eval::Outcome& interpreted, 
     const Job& job = request.plan.job;
     const Draw& draw = job.draw.value();
     const std::size_t pixel = std::size_t{request.pick.y} * job.images[draw.depthImage].extent.width + request.pick.x;
+    // With early tests, the depth is stored before the shader runs.
+    const bool testsEarly = std::ranges::any_of(request.module.entryPoints, [&](const ir::EntryPoint& entry) {
+        return entry.name == request.shader.entry().name &&
+               entry.findMode(spv::ExecutionMode::EarlyFragmentTests) != nullptr;
+    });
     for (const Output& output : request.plan.outputs) {
         const auto target = std::ranges::find(draw.targets, output.index, &Target::image);
-        const bool isWrittenDepth = output.index == draw.depthImage && request.shader.interface().writesDepth;
+        const bool isWrittenDepth =
+            output.index == draw.depthImage && request.shader.interface().writesDepth && !testsEarly;
         if (!output.isImage || (target == draw.targets.end() && !isWrittenDepth)) {
             continue;
         }
@@ -105,10 +111,12 @@ void checkPixel(const ReplayRequest& request, const eval::Outcome& interpreted, 
         Check check = checkTexel(output.name, output, format, ours, deviceTexel(request, output, pixel));
         // The far plane is what the depth is cleared to, so there a fragment leaves no trace.
         const bool isDrawn = !describePixel(request.plan, output, request.outcome, pixel).empty();
-        if (interpreted.discarded || (!isDrawn && !isWrittenDepth)) {
-            check = {output.name, interpreted.discarded ? "discarded" : check.interpreted,
-                     isDrawn ? check.onDevice : "not drawn",
-                     interpreted.discarded && !isDrawn ? Agreement::Same : Agreement::Differs};
+        const auto mask = interpreted.outputs.builtIns.find(spv::BuiltIn::SampleMask);
+        const bool isDropped =
+            interpreted.discarded || (mask != interpreted.outputs.builtIns.end() && (mask->second.bits[0] & 1U) == 0);
+        if (isDropped || (!isDrawn && !isWrittenDepth)) {
+            check = {output.name, isDropped ? "discarded" : check.interpreted, isDrawn ? check.onDevice : "not drawn",
+                     isDropped && !isDrawn ? Agreement::Same : Agreement::Differs};
         }
         addCheck(replay, std::move(check));
     }
