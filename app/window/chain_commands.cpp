@@ -148,7 +148,7 @@ void ChainCommands::createActions() {
     const auto add = [&](const char* name, const QString& text, const QString& label, const char* keys, auto slot) {
         return views::addPaneAction(pane, name, text, label, keys, slot);
     };
-    add("findMiscompile", tr("Find a miscompile…"), tr("Find a miscompile"), "Ctrl+Shift+M",
+    add("findMiscompile", tr("Find a miscompile…"), tr("Find a miscompile"), "Ctrl+Shift+F",
         [&pane] { pane.offerWays(); });
     compareWith_ = add("compareWith", tr("Compare with a file…"), {}, "Ctrl+Shift+O", [this] { chooseOtherFile(); });
     end_ = add("endComparison", tr("End the comparison"), {}, "", [this] { session_.end(); });

@@ -48,6 +48,7 @@ FindingPane::FindingPane(Workspace& workspace, ChainSession& session, QWidget* p
                            [this] { session_.retry(); })),
       progress_(new ProgressRow(stop_)), buttons_(new QHBoxLayout) {
     auto* particulars = new LineView(new FindingModel(workspace, session));
+    particulars->setAccessibleName(tr("Finding"));
     buttons_->setContentsMargins(8, 4, 8, 8);
     buttons_->setSpacing(6);
     buttons_->addStretch();

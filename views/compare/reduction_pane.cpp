@@ -59,6 +59,7 @@ ReductionPane::ReductionPane(Workspace& workspace, ChainSession& session, QWidge
       headline_(makeHeadline()), progress_(new ProgressRow(stop_)), saveButton_(new QPushButton(save_->text())),
       listing_(new ReducedModel(workspace)) {
     auto* lines = new LineView(listing_);
+    lines->setAccessibleName(tr("The reduced shader"));
     auto* top = new QHBoxLayout;
     top->setContentsMargins(0, 2, 8, 2);
     top->addWidget(headline_, 1);

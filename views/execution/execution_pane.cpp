@@ -126,7 +126,7 @@ void ExecutionPane::createActions() {
         execution_->goToNext(execution_->recording().nonFiniteOrigins(), Direction::Forward);
         execution_->goTo(execution_->time());
     });
-    add("runToHazard", tr("Run to the undefined behaviour"), "Ctrl+Shift+U", [this] {
+    add("runToHazard", tr("Run to the undefined behaviour"), "Ctrl+Shift+D", [this] {
         execution_->goTo(execution_->executed()->gravestHazard()->at);
     })->setIconText(tr("Go there"));
 }

@@ -62,9 +62,10 @@ QComboBox* choiceBox(const char* name, const QString& meaning) {
 
 } // namespace
 
-CodePane::CodePane(MachineBuilds& builds, LineModel* model, QWidget* parent)
+CodePane::CodePane(MachineBuilds& builds, LineModel* model, const QString& name, QWidget* parent)
     : QWidget(parent), builds_(builds), controls_(new QHBoxLayout), view_(new CodeView(model)),
       help_(footerLabel("instructionHelp")) {
+    view_->setAccessibleName(name);
     controls_->setContentsMargins(4, 2, 4, 0);
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(0, 0, 0, 2);
@@ -88,7 +89,7 @@ MachineCodePane::MachineCodePane(MachineBuilds& builds, QWidget* parent)
     : MachineCodePane(builds, new CodeModel(builds), parent) {}
 
 MachineCodePane::MachineCodePane(MachineBuilds& builds, CodeModel* model, QWidget* parent)
-    : CodePane(builds, model, parent), builds_(builds), model_(model) {
+    : CodePane(builds, model, tr("Machine code"), parent), builds_(builds), model_(model) {
     QComboBox* chips = choiceBox("chip", tr("The chip to compile for"));
     chips->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     for (const llvm::Chip& chip : llvm::chipTable()) {
@@ -148,7 +149,7 @@ QString MachineCodePane::helpAt(int index) const {
 LlvmIrPane::LlvmIrPane(MachineBuilds& builds, QWidget* parent) : LlvmIrPane(builds, new LlvmIrModel(builds), parent) {}
 
 LlvmIrPane::LlvmIrPane(MachineBuilds& builds, LlvmIrModel* model, QWidget* parent)
-    : CodePane(builds, model, parent), model_(model) {
+    : CodePane(builds, model, tr("LLVM IR"), parent), model_(model) {
     QComboBox* form = choiceBox("llvmForm", tr("Before or after LLVM's optimiser"));
     form->addItems({tr("As phiscope lowers it"), tr("As LLVM optimises it")});
     connect(form, &QComboBox::currentIndexChanged, model, [model](int index) { model->setOptimised(index == 1); });

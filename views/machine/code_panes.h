@@ -17,7 +17,7 @@ class CodePane : public QWidget {
 
 protected:
     /// Takes the model over.
-    CodePane(MachineBuilds& builds, LineModel* model, QWidget* parent);
+    CodePane(MachineBuilds& builds, LineModel* model, const QString& name, QWidget* parent);
 
     QBoxLayout& controls() const { return *controls_; }
     /// For a line, or for `LineModel::none`.

@@ -30,6 +30,7 @@ DriverPane::DriverPane(Workspace& workspace, std::unique_ptr<GpuQueue> queue, QW
       build_(new QComboBox), form_(new QComboBox), robust_(new QCheckBox(tr("Robust access"))),
       pages_(new QStackedWidget), message_(new QLabel), statistics_(new QTreeWidget),
       text_(new DriverTextModel(workspace)), listing_(new LineView(text_)) {
+    listing_->setAccessibleName(tr("The driver's code"));
     build_->setAccessibleName(tr("Build"));
     build_->setObjectName("build");
     build_->addItems({tr("Original"), tr("Translation")});

@@ -96,7 +96,7 @@ private:
 
 namespace {
 
-QLabel* addSide(QSplitter& sides, CodeModel* code) {
+QLabel* addSide(QSplitter& sides, CodeModel* code, const QString& name) {
     auto* title = new QLabel;
     title->setTextFormat(Qt::PlainText);
     title->setProperty("muted", true);
@@ -107,7 +107,9 @@ QLabel* addSide(QSplitter& sides, CodeModel* code) {
     column->setContentsMargins({});
     column->setSpacing(0);
     column->addWidget(title);
-    column->addWidget(new LineView(code));
+    auto* lines = new LineView(code);
+    lines->setAccessibleName(name);
+    column->addWidget(lines);
     sides.addWidget(side);
     return title;
 }
@@ -127,8 +129,8 @@ TwoBuildsPane::TwoBuildsPane(MachineBuilds& builds, GpuPane::ShaderLoader load, 
         before_->fix(earlier_, place.instructionsBefore, Tone::Removed);
         after_->fix(builds_.shown(), place.instructionsAfter, Tone::Added);
     });
-    beforeTitle_ = addSide(*sides_, before_);
-    afterTitle_ = addSide(*sides_, after_);
+    beforeTitle_ = addSide(*sides_, before_, tr("The earlier build"));
+    afterTitle_ = addSide(*sides_, after_, tr("The current build"));
 
     auto* controls = new QHBoxLayout;
     controls->setContentsMargins(4, 2, 4, 0);
@@ -152,6 +154,7 @@ TwoBuildsPane::TwoBuildsPane(MachineBuilds& builds, GpuPane::ShaderLoader load, 
 
     auto* rows = new QSplitter(Qt::Vertical);
     auto* changes = new LineView(changes_);
+    changes->setAccessibleName(tr("What changed between the builds"));
     rows->addWidget(changes);
     rows->addWidget(sides_);
     rows->setSizes({2000, 3000});

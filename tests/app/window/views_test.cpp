@@ -258,9 +258,10 @@ private slots:
     void showPressureAndDivergenceBesideTheSsaText() {
         WindowFixture ui;
         ui.open(":/examples/ribbons.frag");
-        // `color` and `i`, and then also the selector.
-        QCOMPARE(firstLineWith(ui, "ssa", "i.1: int = phi").gutter, QString("4"));
-        QCOMPARE(firstLineWith(ui, "ssa", "%34: int").gutter, QString("5"));
+        // Only `color` takes vector registers: `i`, the selector and `tint` are uniform.
+        QCOMPARE(firstLineWith(ui, "ssa", "i.1: int = phi").gutter, QString("3"));
+        QCOMPARE(firstLineWith(ui, "ssa", "%34: int").gutter, QString("3"));
+        QCOMPARE(firstLineWith(ui, "ssa", "uv.x: float = load").gutter, QString("4"));
         QCOMPARE(firstLineWith(ui, "ssa", "uv.x: float = load").note.text(), std::string("divergent"));
         QVERIFY(firstLineWith(ui, "ssa", "%34: int").note.empty());
 

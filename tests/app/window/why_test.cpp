@@ -17,6 +17,13 @@ void askByName(WindowFixture& ui, const QString& name) {
     ui.settle();
 }
 
+/// The last link of the chain, above the offer to follow it further.
+QString conclusionOf(WindowFixture& ui) {
+    QStringList chain = ui.textOf("why");
+    chain.removeAll("Follow it to the machine code");
+    return chain.value(chain.size() - 1);
+}
+
 } // namespace
 
 class WhyPaneTest : public QObject {
@@ -40,7 +47,8 @@ private slots:
         // Each link leads somewhere, and the chain stays whole while they are followed.
         std::set<trace::StepKind> visited;
         ui.press(Qt::Key_Home);
-        for (int index = 1; index < chain.size(); ++index) {
+        QCOMPARE(chain.back(), QString("Follow it to the machine code"));
+        for (int index = 1; index < chain.size() - 1; ++index) {
             ui.press(Qt::Key_Down);
             const views::Line line = ui.lines("why").lines().lineAt(index);
             if (line.step) {
@@ -51,6 +59,8 @@ private slots:
             }
         }
         QVERIFY(visited.contains(trace::StepKind::PromoteVariable) && visited.contains(trace::StepKind::WalkPlacePhi));
+        QVERIFY(chain[chain.size() - 2].startsWith("From b12, no case"));
+        ui.click("why", "tint.1: vec3 = phi");
         QCOMPARE(ui.workspace().selection(), phi);
         QCOMPARE(ui.textOf("why"), chain);
         while (ui.workspace().step() != ui.workspace().history().lastStep() && ui.action("back").isEnabled()) {
@@ -65,7 +75,7 @@ private slots:
         ui.click("listing", "OpLoad %v3float %tint");
         ui.trigger("why");
         QVERIFY2(ui.textOf("why").contains("Removed in promote"), qPrintable(ui.textOf("why").join('\n')));
-        QVERIFY(ui.textOf("why").back().startsWith("It is gone, and in its place is tint.1"));
+        QVERIFY(conclusionOf(ui).startsWith("It is gone, and in its place is tint.1"));
         ui.click("why", "It is gone");
         QVERIFY(ui.textAtCursor("phis").contains("tint.1"));
         ui.show("why");
@@ -73,7 +83,7 @@ private slots:
 
         // An instruction means the same under other passes.
         ui.trigger("noPasses");
-        QVERIFY(ui.textOf("why").back().contains("load &tint"));
+        QVERIFY(conclusionOf(ui).contains("load &tint"));
         ui.open(":/examples/sunset.frag");
         QVERIFY(ui.textOf("why").isEmpty());
     }
@@ -87,10 +97,9 @@ private slots:
         askByName(ui, flag);
         QVERIFY2(ui.textOf("why").join('\n').contains("continue"), qPrintable(flag + ui.textOf("why").join('\n')));
         askByName(ui, ui.textOf("ssa").filter("never reached").value(0).section(':', 0, 0));
-        QVERIFY(ui.textOf("why").back().contains("Translation made it"));
+        QVERIFY(conclusionOf(ui).contains("Translation made it"));
         askByName(ui, "color");
-        QVERIFY2(ui.textOf("why").back().startsWith("It is gone. Its values are color."),
-                 qPrintable(ui.textOf("why").back()));
+        QVERIFY2(conclusionOf(ui).startsWith("It is gone. Its values are color."), qPrintable(conclusionOf(ui)));
 
         askByName(ui, "<i>nobody");
         QVERIFY(ui.textOf("why").isEmpty());
