@@ -1,5 +1,7 @@
 #include "core/compare/lineage.h"
 
+#include "core/spirv/module.h"
+
 #include <algorithm>
 
 namespace phiscope::compare {

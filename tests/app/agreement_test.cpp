@@ -2,12 +2,12 @@
 // PHISCOPE_CORPUS=FOLDER takes that in place of the hard cases, and prints each entry point that does not agree.
 // A large folder needs a longer QTEST_FUNCTION_TIMEOUT.
 
+#include "app/worker_link/worker_gpu.h"
 #include "core/gpu/replay/replay.h"
 #include "core/gpu/verdict/builds.h"
 #include "core/gpu/verdict/verify.h"
-#include "core/lint/trial.h"
-#include "tests/core/eval/hard_cases.h"
-#include "tests/core/gpu/fixtures.h"
+#include "core/spirv/assemble.h"
+#include "core/translation.h"
 #include "tests/support/suite.h"
 
 #include <QDirIterator>
@@ -53,27 +53,21 @@ Judgement judge(const ir::Module& module, const Replay& replay) {
             fmt::format("{} is {}, and on the device {}", check.name, check.interpreted, check.onDevice)};
 }
 
-/// The driver runs in this process, where nothing could stop it. Throws CannotRun.
-bool neverEnds(const ir::Module& module, const EntryChoice& entry) {
-    const lint::Trial trial(module, entry, inputSet({.oneWorkgroup = true}, {}),
-                            {.stepLimit = 10'000'000, .subgroupSize = 4, .stepBudget = 0});
-    return trial.stop && trial.stop->message.find("never end") != std::string::npos;
-}
-
 /// On the first of `verify`'s sets of inputs: one workgroup, or three vertices or pixels. Throws CannotRun.
-Judgement judge(const Translation& translation, const EntryChoice& entry) {
+Judgement judge(const Runner& device, const Translation& translation, const EntryChoice& entry) {
     const Shader shader = specialized(*translation.spirv, entry, {});
     const Inputs inputs = inputSet({.oneWorkgroup = true}, {});
-    const Run run(shader, inputs);
-    const Pick last = lastPick(run.plan, shader.stage());
+    const Plan plan = makePlan(shader, inputs);
+    const Outcome outcome = device(jobFor(plan, shader));
+    const Pick last = lastPick(plan, shader.stage());
     std::vector<Pick> picks{{last.x / 2, last.y / 2}, {last.x / 3, 2 * last.y / 3}, {5 * last.x / 7, last.y / 3}};
     picks.resize(shader.stage() == Stage::Compute ? 1 : picks.size());
     Judgement worst;
     for (const Pick pick : picks) {
         const bool isPixel = shader.stage() == Stage::Fragment;
-        const std::optional<Quad> quad = isPixel ? recordQuad(runner(), run.plan, shader, pick) : std::nullopt;
+        const std::optional<Quad> quad = isPixel ? recordQuad(device, plan, shader, pick) : std::nullopt;
         const Judgement judgement =
-            judge(translation.ir, replay({translation.ir, shader, inputs, run.plan, run.outcome, pick, quad}));
+            judge(translation.ir, replay({translation.ir, shader, inputs, plan, outcome, pick, quad}));
         worst = judgement.standing > worst.standing ? judgement : worst;
     }
     return worst;
@@ -87,16 +81,16 @@ class AgreementTest : public QObject {
 private slots:
     void nearlyEveryEntryPointRunsAndAgrees() {
         const bool isGiven = qEnvironmentVariableIsSet("PHISCOPE_CORPUS");
-        if (!isGiven && eval::test::driverMiscompilesPhis()) {
-            QSKIP("the driver gets shaders with known answers wrong");
-        }
+        // Some shaders never end on guessed inputs, or crash the driver, so it runs in the worker.
+        worker::Process process;
+        worker::Gpu driver(process);
         const QString folder = qEnvironmentVariable("PHISCOPE_CORPUS", phiscope::test::sourcePath("tests/cases"));
         const QStringList patterns = isGiven ? QStringList{"*.spv", "*.spvasm"} : QStringList{"switch-*"};
         std::array<int, standingNames.size()> counts{};
         int total = 0;
         for (QDirIterator files(folder, patterns, QDir::Files, QDirIterator::Subdirectories); files.hasNext();) {
             const QString path = files.next();
-            for (const Judgement& judgement : judgeFile(path)) {
+            for (const Judgement& judgement : judgeFile(driver.runner(), path)) {
                 const auto standing = static_cast<std::size_t>(judgement.standing);
                 ++counts[standing];
                 ++total;
@@ -115,17 +109,13 @@ private slots:
 
 private:
     /// Of the entry points that the device runs.
-    static std::vector<Judgement> judgeFile(const QString& path) {
+    static std::vector<Judgement> judgeFile(const Runner& device, const QString& path) {
         std::vector<Judgement> judgements;
         try {
             const Translation translation = translate(readModule(path), {.passes = {}});
             for (const EntryChoice& entry : previewableEntries(*translation.spirv)) {
                 try {
-                    if (neverEnds(translation.ir, entry)) {
-                        judgements.push_back({Standing::Stopped, "a loop does not end on the guessed inputs"});
-                        continue;
-                    }
-                    judgements.push_back(judge(translation, entry));
+                    judgements.push_back(judge(device, translation, entry));
                 } catch (const CannotRun&) {
                     continue;
                 }
