@@ -3,6 +3,7 @@
 #include "core/eval/hazards.h"
 #include "core/eval/interpreter.h"
 #include "core/gpu/plan/plan.h"
+#include "core/gpu/replay/quad.h"
 
 namespace phiscope::lint {
 

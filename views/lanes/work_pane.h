@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/gpu/replay/quad.h"
 #include "core/gpu/replay/work_map.h"
 #include "views/common/latest_job.h"
 

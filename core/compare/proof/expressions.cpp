@@ -120,12 +120,12 @@ Expression Expressions::choose(std::span<const Case> cases) {
     ExpressionNode choice{NodeKind::Choice, (*this)[cases.front().value].shape};
     if (choice.shape == booleanShape) {
         Condition holds = Condition::Never;
-        for (const auto [value, when] : byValue) {
+        for (const auto& [value, when] : byValue) {
             holds = conditions.either(holds, conditions.both(when, conditionOf(value)));
         }
         return truth(conditions.given(holds, anyCase));
     }
-    for (const auto [value, when] : byValue) {
+    for (const auto& [value, when] : byValue) {
         choice.operands.push_back(value);
         choice.numbers.push_back(static_cast<std::uint64_t>(conditions.given(when, anyCase)));
     }

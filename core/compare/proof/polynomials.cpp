@@ -127,7 +127,7 @@ std::optional<Polynomials::Terms> Polynomials::fewTermsOf(Expression expression,
 Expression Polynomials::sumOf(eval::Shape shape, const Terms& terms) {
     const Coefficients numbers{shape};
     ExpressionNode sum{TermKind::Sum, shape};
-    for (const auto [term, coefficient] : terms) {
+    for (const auto& [term, coefficient] : terms) {
         if (!numbers.isZero(coefficient)) {
             sum.operands.push_back(term);
             sum.numbers.push_back(representative(shape, coefficient));
@@ -159,7 +159,7 @@ Expression Polynomials::productOf(Expression first, Expression second, std::int6
     include(first, 1);
     include(second, powerOfSecond);
     ExpressionNode product{TermKind::Product, expressions_[first].shape};
-    for (const auto [factor, power] : powers) {
+    for (const auto& [factor, power] : powers) {
         if (power != 0) {
             product.operands.push_back(factor);
             product.numbers.push_back(static_cast<std::uint64_t>(power));
@@ -191,8 +191,8 @@ std::optional<Expression> Polynomials::multiply(Expression first, Expression sec
         return std::nullopt;
     }
     Terms terms;
-    for (const auto [leftTerm, leftCoefficient] : *left) {
-        for (const auto [rightTerm, rightCoefficient] : *right) {
+    for (const auto& [leftTerm, leftCoefficient] : *left) {
+        for (const auto& [rightTerm, rightCoefficient] : *right) {
             if (!numbers.accumulate(terms, productOf(leftTerm, rightTerm, 1),
                                     numbers.product(leftCoefficient, rightCoefficient))) {
                 return std::nullopt;

@@ -122,7 +122,7 @@ std::optional<Tolerance> proveSame(const std::array<ir::Module, 2>& modules, con
         std::array declarations{Declarations(first, functionKeys[First]), Declarations(second, functionKeys[Second])};
         std::array places{Places(first, declarations[First], matrices), Places(second, declarations[Second], matrices)};
         std::optional<Tolerance> loosest = Tolerance::Exact;
-        for (const auto [key, entry] : entries[First]) {
+        for (const auto& [key, entry] : entries[First]) {
             if (entries[First].size() != entries[Second].size() || !entries[Second].contains(key)) {
                 return std::nullopt;
             }

@@ -50,7 +50,7 @@ Storage::Storage(const ir::Module& module, const ir::EntryPoint& entry, Places& 
             used.try_emplace(listed, true);
         }
     }
-    for (const auto [variable, isPlain] : used) {
+    for (const auto& [variable, isPlain] : used) {
         const ir::Type& pointer = module.typeOf(variable);
         const bool isOutput = pointer.storage == spv::StorageClass::Output;
         const bool isOwn = pointer.storage == spv::StorageClass::Function ||

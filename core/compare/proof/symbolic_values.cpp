@@ -36,7 +36,7 @@ Cells SymbolicValues::initialCells() {
     for (const eval::Shape shape : subject_.storage.cellShapes()) {
         cells.push_back(undefined(shape));
     }
-    for (const auto [variable, first] : subject_.storage.variables()) {
+    for (const auto& [variable, first] : subject_.storage.variables()) {
         if (module_[variable].flags.global && !module_.operands(variable).empty()) {
             std::ranges::copy(read(module_.operands(variable)[0], Condition::Always), cells.begin() + first);
         }
