@@ -10,6 +10,8 @@ set(CMAKE_GLOBAL_AUTOGEN_TARGET ON)
 set(CMAKE_AUTOGEN_ORIGIN_DEPENDS OFF)
 # Told that the compiler has concepts, the moc of Qt 6.4 reads <concepts> and fails to parse it.
 set(CMAKE_AUTOMOC_COMPILER_PREDEFINES OFF)
+# Nor can it parse GCC 12's <chrono> where that is the first standard header, so it is told that it has read that one.
+set(CMAKE_AUTOMOC_MOC_OPTIONS -D_GLIBCXX_CHRONO)
 set(CMAKE_OPTIMIZE_DEPENDENCIES ON)
 
 include_directories(${PROJECT_SOURCE_DIR})

@@ -4,6 +4,8 @@
 
 #include <QTest>
 
+#include <set>
+
 namespace phiscope::lint {
 namespace {
 

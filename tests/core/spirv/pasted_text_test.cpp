@@ -102,7 +102,8 @@ private slots:
         for (const char* line : {"OpCapability Shader", "OpStore %out", "OpFunctionEnd"}) {
             for (const char* fence : {"", "```\n"}) {
                 const QString text =
-                    fence + ("OpCapability Matrix\n" + cleanListing().mid(9)).replace(line, QString(line).toLower());
+                    fence +
+                    QString("OpCapability Matrix\n" + cleanListing().mid(9)).replace(line, QString(line).toLower());
                 QVERIFY2(refusalOfPaste(text).startsWith(
                              QString("f:%1: error").arg(lineHolding(text, qPrintable(QString(line).toLower())))),
                          qPrintable(line + refusalOfPaste(text)));
