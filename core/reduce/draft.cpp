@@ -160,6 +160,10 @@ void Draft::applyDroppedMembers() {
 }
 
 void Draft::applyAnnotations() {
+    // GCC 12's deque moves its elements onto themselves, which empties them, to make room for an empty range.
+    if (annotations_.empty()) {
+        return;
+    }
     const auto first = std::ranges::find(globals, spv::Op::OpDecorate, &Statement::opcode);
     globals.insert(first, annotations_.begin(), annotations_.end());
     annotations_.clear();

@@ -126,7 +126,12 @@ private slots:
              {build("spirv-opt", {"--strip-debug", "--compact-ids", plain}), build("spirv-opt", {"-O", plain}),
               build("glslangValidator", {"-V", "-D", "-Od", "-S", "frag", "-e", "main", hlsl})}) {
             const Finished finished = run({"diff", plain, other});
-            QCOMPARE(finished.output + finished.messages, "same: the code and the interface match\n");
+            // The optimiser of SPIRV-Tools 2023.1 fuses a product with its sum.
+            if (run({"dump", other, "--view", "listing"}).output.contains(" Fma ")) {
+                QVERIFY2(finished.output.startsWith("same but for rounding: 2 lines"), qPrintable(finished.output));
+            } else {
+                QCOMPARE(finished.output + finished.messages, "same: the code and the interface match\n");
+            }
             QCOMPARE(finished.status, 0);
         }
     }

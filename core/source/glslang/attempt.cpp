@@ -93,13 +93,15 @@ private:
     bool runaway_ = false;
 };
 
-void configure(glslang::TShader& shader, const Job& job) {
+void configure(glslang::TShader& shader, const Attempt& attempt) {
     constexpr int vulkanDialect = 100;
+    const Job& job = attempt.job;
     const bool isHlsl = job.language == Language::Hlsl;
     shader.setEnvInput(isHlsl ? glslang::EShSourceHlsl : glslang::EShSourceGlsl, shader.getStage(),
                        glslang::EShClientVulkan, vulkanDialect);
     shader.setEnvClient(glslang::EShClientVulkan, glslang::EShTargetVulkan_1_2);
-    shader.setEnvTarget(glslang::EShTargetSpv, glslang::EShTargetSpv_1_5);
+    shader.setEnvTarget(glslang::EShTargetSpv,
+                        attempt.allowsBufferBlock ? glslang::EShTargetSpv_1_3 : glslang::EShTargetSpv_1_5);
     shader.setAutoMapBindings(true);
     shader.setAutoMapLocations(true);
     const std::string& entryPoint = job.options.entryPoint;
@@ -169,7 +171,7 @@ Outcome runGlslang(const Attempt& attempt) {
     const auto length = static_cast<int>(whole.size());
     glslang::TShader shader(glslangStage(job.options.stage));
     shader.setStringsWithLengthsAndNames(&data, &length, &name, 1);
-    configure(shader, job);
+    configure(shader, attempt);
     const std::string preamble = preambleFor(attempt, isShadertoy);
     shader.setPreamble(preamble.c_str());
 

@@ -16,6 +16,8 @@ struct Attempt {
     bool findsAllErrors = false;
     /// Whether to run the optimiser's passes that make HLSL legal.
     bool legalizes = false;
+    /// Whether to make SPIR-V 1.3, the last version that has BufferBlock, in place of 1.5.
+    bool allowsBufferBlock = false;
 };
 
 struct Outcome {

@@ -93,7 +93,14 @@ Compiled compileAnyGlsl(const Job& job, std::string_view text) {
 }
 
 Compiled compileLegalHlsl(const Job& job, std::string_view text) {
-    Compiled compiled = resultOf(runGlslang({job, text}), job);
+    Attempt attempt{job, text};
+    Outcome plain = runGlslang(attempt);
+    // glslang 12 declares HLSL's structured buffers so whatever version it is asked for.
+    if (!plain.words.empty() && hasBufferBlock(spirv::Module(plain.words))) {
+        attempt.allowsBufferBlock = true;
+        plain = runGlslang(attempt);
+    }
+    Compiled compiled = resultOf(std::move(plain), job);
     // Only a warning, and yet a module with nothing in it.
     for (Diagnostic& diagnostic : compiled.diagnostics) {
         if (diagnostic.message.ends_with("Entry point not found")) {
@@ -106,7 +113,8 @@ Compiled compileLegalHlsl(const Job& job, std::string_view text) {
         return compiled;
     }
     if (needsLegalizing(spirv::Module(compiled.words))) {
-        Outcome legal = runGlslang({.job = job, .text = text, .legalizes = true});
+        attempt.legalizes = true;
+        Outcome legal = runGlslang(attempt);
         if (!legal.words.empty() && !needsLegalizing(spirv::Module(legal.words))) {
             compiled.words = std::move(legal.words);
             addWarning(compiled, "glslang's plain output for this HLSL is not legal for Vulkan, as when a texture or a "

@@ -32,6 +32,13 @@ bool areTextureAndSampler(const std::vector<BoundResource>& resources) {
 
 } // namespace
 
+bool hasBufferBlock(const spirv::Module& module) {
+    return std::ranges::any_of(module.instructions(), [](const spirv::Instruction& instruction) {
+        return instruction.opcode() == spv::Op::OpDecorate &&
+               static_cast<spv::Decoration>(instruction.operand(1)) == spv::Decoration::BufferBlock;
+    });
+}
+
 bool needsLegalizing(const spirv::Module& module) {
     // The types that hold a resource, and the pointers to them.
     std::unordered_set<spirv::Id> opaque;

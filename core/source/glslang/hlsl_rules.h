@@ -6,6 +6,8 @@
 
 namespace phiscope::source {
 
+bool hasBufferBlock(const spirv::Module& module);
+
 /// Whether it breaks Vulkan's rules, or keeps a texture, a sampler or a buffer in a variable of its own.
 bool needsLegalizing(const spirv::Module& module);
 

@@ -169,7 +169,8 @@ private slots:
         ui.screenshot("lines-breakpoint");
 
         views::SourceEditor& editor = ui.part<views::SourcePane>().editor();
-        QCOMPARE(editor.findChild<app::SourceMarks*>()->shares().at(22).fraction(), 1.0 / 32);
+        // Eight times a wave of 32 calls `larger`, with 127 lanes in all.
+        QCOMPARE(editor.findChild<app::SourceMarks*>()->shares().at(8).fraction(), 127.0 / 256);
         const QRect row = editor.cursorRect(QTextCursor(editor.document()->findBlockByNumber(16)));
         QTest::mouseClick(editor.childAt(4, row.center().y()), Qt::LeftButton, {}, {4, row.center().y()});
         QVERIFY(!ui.hasLocal("Breakpoints"));

@@ -121,8 +121,10 @@ private slots:
     }
 
     void namesAWrongComponentAndItsPixel() {
-        const Planted bad =
-            test::plant(*optimised(shading()), spv::Op::OpCompositeExtract, [](Words& words) { words[4] ^= 1U; });
+        // Not -O, which in some versions fuses the component's user. That user is then the first suspect.
+        const ModulePointer promoted =
+            commandStep("spirv-opt --convert-local-access-chains --ssa-rewrite {in} -o {out}").run(*shading(), {});
+        const Planted bad = test::plant(*promoted, spv::Op::OpCompositeExtract, [](Words& words) { words[4] ^= 1U; });
         const Chain chain = pairOf(shading(), bad.module);
         const Result result = blame(chain);
         QCOMPARE(foundIn(chain, result), at("wrong-value", bad));
@@ -297,7 +299,7 @@ private slots:
     }
 
     void findsTheSameOnADevice() {
-        const Planted bad = test::withOpcode(*optimised(shading()), spv::Op::OpFAdd, spv::Op::OpFSub);
+        const Planted bad = test::withOpcode(*optimised(shading()), spv::Op::OpFSub, spv::Op::OpFAdd);
         QCOMPARE(found(shading(), bad.module, {.engine = Options::Engine::Device, .device = gpu::test::runner()}),
                  at("wrong-value", bad));
     }

@@ -197,6 +197,7 @@ private slots:
         QTest::addColumn<QString>("code");
         QTest::addColumn<bool>("isLegalised");
         QTest::newRow("numbers") << "float4 f(float4 x) { return x; } | f(image.Sample(how, uv))" << false;
+        QTest::newRow("numbers from a buffer") << "float4 f(float4 x) { return x; } | f(list[uv.x])" << false;
         QTest::newRow("texture") << "float4 f(Texture2D t, SamplerState s, float2 p) { return t.Sample(s, p); }"
                                     "| f(image, how, uv)"
                                  << true;
