@@ -34,7 +34,9 @@ std::vector<blame::Step> BlameOptions::steps() const {
     try {
         std::vector<blame::Step> steps =
             optimiserFlags_.empty() ? std::vector<blame::Step>() : blame::optimiserSteps(optimiserFlags_);
-        std::ranges::transform(commands_, std::back_inserter(steps), blame::commandStep);
+        for (const std::string& command : commands_) {
+            steps.push_back(blame::commandStep(command));
+        }
         return steps;
     } catch (const Error& error) {
         throw UsageError(error.what());

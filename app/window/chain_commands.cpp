@@ -139,7 +139,23 @@ ChainCommands::ChainCommands(Document& document, Panes& panes, Layouts& layouts,
             panes_.of<views::BothRunsPane>().bringForward();
         }
     });
+    connect(&session_, &ChainSession::chainChanged, this, &ChainCommands::putAwayEmptyPanes);
+    connect(&layouts, &Layouts::switched, this, &ChainCommands::putAwayEmptyPanes);
+    // The window may start as it was left, with a chain's panes in front.
+    QMetaObject::invokeMethod(this, &ChainCommands::putAwayEmptyPanes, Qt::QueuedConnection);
     enableActions();
+}
+
+void ChainCommands::putAwayEmptyPanes() {
+    if (layouts_.current() != Layout::Compare) {
+        return;
+    }
+    if (panes_.view<views::ReductionPane>().headline().isEmpty()) {
+        panes_.of<views::ReductionPane>().close();
+    }
+    if (!session_.isActive()) {
+        panes_.of<views::ComparePane>().bringForward();
+    }
 }
 
 void ChainCommands::createActions() {
@@ -151,6 +167,9 @@ void ChainCommands::createActions() {
     add("findMiscompile", tr("Find a miscompile…"), tr("Find a miscompile"), "Ctrl+Shift+F",
         [&pane] { pane.offerWays(); });
     compareWith_ = add("compareWith", tr("Compare with a file…"), {}, "Ctrl+Shift+O", [this] { chooseOtherFile(); });
+    add("openDumps", tr("Open a folder of dumps…"), {}, "", [this] { chooseFolder(); });
+    editCommand_ = add("editCommand", tr("Edit the command that failed…"), tr("Edit the command…"), "",
+                       [&pane] { pane.editCommand(); });
     end_ = add("endComparison", tr("End the comparison"), {}, "", [this] { session_.end(); });
     report_ =
         add("saveReport", tr("Save a report of the comparison…"), tr("Save a report…"), "", [this] { chooseReport(); });
@@ -167,7 +186,7 @@ void ChainCommands::createActions() {
     pane.addActions(own);
 
     auto& finding = panes_.view<views::FindingPane>();
-    for (QAction* action : {debug_, panes_.view<views::ReductionPane>().reduceAction(), report_}) {
+    for (QAction* action : {debug_, panes_.view<views::ReductionPane>().reduceAction(), report_, editCommand_}) {
         finding.addButton(action);
     }
 }
@@ -205,6 +224,7 @@ void ChainCommands::enableActions() {
     const bool hasModule = current < session_.linkCount() && session_.link(current).module;
     const blame::Finding* finding = session_.finding();
     compareWith_->setEnabled(document_.workspace().module() != nullptr);
+    editCommand_->setEnabled(session_.hasStepFailed());
     end_->setEnabled(session_.isActive());
     previous_->setEnabled(current > 0);
     next_->setEnabled(current + 1 < session_.linkCount());

@@ -54,6 +54,7 @@ private:
     void createActions();
     void connectInputs();
     void enableActions();
+    void putAwayEmptyPanes();
     void chooseOtherFile();
     void chooseFiles();
     void chooseFolder();
@@ -76,6 +77,7 @@ private:
     bool isLendingInputs_ = false;
 
     QAction* compareWith_ = nullptr;
+    QAction* editCommand_ = nullptr;
     QAction* end_ = nullptr;
     QAction* previous_ = nullptr;
     QAction* next_ = nullptr;

@@ -116,6 +116,10 @@ void CommandPalette::narrow() {
         item->setTextAlignment(KeyColumn, Qt::AlignRight | Qt::AlignVCenter);
         item->setDisabled(isDisabled);
     }
+    if (found.empty()) {
+        auto* none = new QTreeWidgetItem(list_, {tr("No command matches. Try fewer words.")});
+        none->setDisabled(true);
+    }
     list_->setCurrentItem(list_->topLevelItem(0));
 }
 

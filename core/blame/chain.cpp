@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <unistd.h>
 
 #include <fstream>
 #include <set>
@@ -88,12 +89,38 @@ std::string quotedCommand(const std::vector<std::string>& words) {
     return fmt::format("'{}'", fmt::join(words, " "));
 }
 
+/// Throws StepFailed, with where the program was looked for.
+void requireProgram(const Step& step) {
+    namespace fs = std::filesystem;
+    const auto refuse = [&](const std::string& reason) {
+        throw StepFailed(StepFailed::Cause::NotStarted,
+                         fmt::format("{} could not be started: {}", quotedCommand(step.words), reason));
+    };
+    const fs::path program = step.words.at(0);
+    std::error_code unreadable;
+    const fs::path folder = step.folder.empty() ? fs::current_path(unreadable) : fs::path(step.folder);
+    const bool isFile = fs::is_regular_file(folder / program, unreadable);
+    if (!program.has_parent_path()) {
+        if (!findProgram(program.string())) {
+            refuse(fmt::format(
+                "there is no {} on PATH{}", program.string(),
+                isFile ? fmt::format("; for the one in {}, write ./{}", folder.string(), program.string()) : ""));
+        }
+    } else if (!isFile) {
+        refuse(
+            fmt::format("there is no {}{}", program.string(), program.is_relative() ? " in " + folder.string() : ""));
+    } else if (access((folder / program).c_str(), X_OK) != 0) {
+        refuse(fmt::format("{} is not executable", (folder / program).lexically_normal().string()));
+    }
+}
+
 /// What it writes to `{out}` goes in the folder `out`.
-ProcessResult runIn(const TemporaryFolder& folder, const std::vector<std::string>& words, const spirv::Module& module,
+ProcessResult runIn(const TemporaryFolder& folder, const Step& step, const spirv::Module& module,
                     const StepOptions& options) {
     using enum StepFailed::Cause;
-    const std::filesystem::path input = folder.path() / "in.spv";
-    const std::filesystem::path outputs = folder.path() / "out";
+    requireProgram(step);
+    const std::filesystem::path input = std::filesystem::absolute(folder.path()) / "in.spv";
+    const std::filesystem::path outputs = input.parent_path() / "out";
     std::filesystem::create_directory(outputs);
     std::ofstream file(input, std::ios::binary);
     file.write(reinterpret_cast<const char*>(module.words().data()),
@@ -101,14 +128,18 @@ ProcessResult runIn(const TemporaryFolder& folder, const std::vector<std::string
     if (!file.flush()) {
         throw StepFailed(NotStarted, fmt::format("{} could not be written", input.string()));
     }
-    std::vector<std::string> command = words;
+    std::vector<std::string> command = step.words;
     for (std::string& word : command) {
         replaceMark(word, inputMark, input.string());
         replaceMark(word, outputMark, (outputs / "out.spv").string());
     }
+    if (!step.folder.empty()) {
+        // The shell only changes the folder: it passes the words on unread, and becomes the program.
+        command.insert(command.begin(), {"/bin/sh", "-c", R"(cd -- "$0" && exec "$@")", step.folder});
+    }
     ProcessResult result = runProcess(
         command, {}, {.time = options.timeLimit, .outputBytes = mostOutputBytes, .isCancelled = options.isCancelled});
-    const std::string who = quotedCommand(words);
+    const std::string who = quotedCommand(step.words);
     if (result.ending == ProcessResult::Ending::TimedOut) {
         throw StepFailed(Hung, fmt::format("{} did not finish in {} s, and was ended", who, options.timeLimit.count()));
     }
@@ -188,17 +219,17 @@ std::vector<std::string> splitWords(std::string_view command) {
 }
 
 void Step::test(const spirv::Module& module, const StepOptions& options) const {
-    runIn(TemporaryFolder(), words, module, options);
+    runIn(TemporaryFolder(), *this, module, options);
 }
 
 std::shared_ptr<const spirv::Module> Step::run(const spirv::Module& module, const StepOptions& options) const {
     using enum StepFailed::Cause;
-    const TemporaryFolder folder;
-    const ProcessResult result = runIn(folder, words, module, options);
+    const TemporaryFolder files;
+    const ProcessResult result = runIn(files, *this, module, options);
     const std::string who = quotedCommand(words);
     const bool writesFile = mentions(words, outputMark);
     try {
-        if (const std::string bytes = writesFile ? contentOfOnlyFile(folder.path() / "out") : result.output;
+        if (const std::string bytes = writesFile ? contentOfOnlyFile(files.path() / "out") : result.output;
             !bytes.empty()) {
             const std::span<const std::byte> raw = std::as_bytes(std::span(bytes));
             return options.read && !spirv::looksLikeBinary(raw)
@@ -214,8 +245,8 @@ std::shared_ptr<const spirv::Module> Step::run(const spirv::Module& module, cons
                                                lastWordsOf(result)));
 }
 
-Step commandStep(const std::string& command) {
-    Step step{command, splitWords(command)};
+Step commandStep(const std::string& command, std::string folder) {
+    Step step{command, splitWords(command), std::move(folder)};
     if (!mentions(step.words, inputMark)) {
         throw Error(fmt::format("the command needs {} where the module's file goes, as in 'my-compiler {} -o {}'",
                                 inputMark, inputMark, outputMark));
@@ -281,6 +312,7 @@ void extend(Chain& chain, std::span<const Step> steps, const StepOptions& option
                 throw;
             }
             link.failure = failure.what();
+            link.hasCrashed = failure.cause() == StepFailed::Cause::Crashed;
         }
         chain.push_back(std::move(link));
     }

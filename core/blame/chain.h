@@ -17,6 +17,8 @@ struct Link {
     std::shared_ptr<const spirv::Module> module;
     /// Why there is no module.
     std::string failure;
+    /// The step that should have made it crashed, which is a fault that can be reduced.
+    bool hasCrashed = false;
 };
 
 /// The first link is taken to be right.
@@ -55,6 +57,8 @@ struct Step {
     std::string name;
     /// `{in}` and `{out}` stand for the two files. With no `{out}`, the module is what the program prints.
     std::vector<std::string> words;
+    /// Where it runs. Empty for the current folder.
+    std::string folder;
 
     /// Throws StepFailed.
     [[nodiscard]] std::shared_ptr<const spirv::Module> run(const spirv::Module& module,
@@ -64,7 +68,7 @@ struct Step {
 };
 
 /// A command as the user typed it. Throws Error for one that is empty, has a quote left open, or lacks `{in}`.
-Step commandStep(const std::string& command);
+Step commandStep(const std::string& command, std::string folder = {});
 
 /// A step for each pass among the flags of the `spirv-opt` on `PATH`, with `-O`, `-Os` and `--legalize-hlsl` taken
 /// apart. A flag that is no pass, such as `--target-env`, goes to every step. Throws Error.

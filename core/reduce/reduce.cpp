@@ -5,6 +5,8 @@
 #include "core/reduce/pinned.h"
 #include "core/spirv/validate.h"
 
+#include <fmt/format.h>
+
 #include <cctype>
 #include <numeric>
 #include <unordered_set>
@@ -14,9 +16,15 @@ namespace {
 
 using ModulePointer = std::shared_ptr<const spirv::Module>;
 
+/// As in Reduction.
+struct Fault {
+    std::string text;
+    spirv::InstructionId victim;
+};
+
 /// Says what is wrong with a candidate, or nothing if the fault is gone. `observed` is null if the shader cannot be
 /// run.
-using Test = std::function<std::optional<std::string>(const spirv::Module& candidate, Observed* observed)>;
+using Test = std::function<std::optional<Fault>(const spirv::Module& candidate, Observed* observed)>;
 
 /// A vector's constant is a few lines longer than the load that it replaces, and still the better reproducer.
 constexpr std::size_t roomForConstants = 16;
@@ -35,7 +43,7 @@ public:
         : current_(std::move(module)), best_(current_), originalSize_(current_->instructions().size()), pinned_(pinned),
           test_(std::move(test)), options_(options), environment_(environmentFor(*current_, options.search)) {}
 
-    Reduction run(const gpu::EntryChoice& entry, std::array<std::uint32_t, 3> invocation, std::string fault) {
+    Reduction run(const gpu::EntryChoice& entry, std::array<std::uint32_t, 3> invocation, Fault fault) {
         fault_ = std::move(fault);
         bool wasStopped = false;
         try {
@@ -44,7 +52,7 @@ public:
         } catch (const blame::Cancelled&) {
             wasStopped = true;
         }
-        Reduction reduction{best_, tests_, wasStopped, fault_};
+        Reduction reduction{best_, tests_, wasStopped, fault_.text, fault_.victim};
         if (pinned_ != nullptr && readsInputs_) {
             reduction.inputs = pinned_->inputs();
             reduction.guesses = pinned_->plan().guesses;
@@ -146,7 +154,7 @@ private:
             observed = pinned_->observe(*candidate, observed_->invocation);
         }
         ++tests_;
-        const std::optional<std::string> fault = test_(*candidate, observed ? &*observed : nullptr);
+        const std::optional<Fault> fault = test_(*candidate, observed ? &*observed : nullptr);
         if (!fault) {
             return false;
         }
@@ -187,7 +195,7 @@ private:
     Sweep sweep_ = Sweep::DropUnused;
     std::unordered_set<std::uint64_t> tried_;
     std::string_view activity_;
-    std::string fault_;
+    Fault fault_;
     std::size_t tests_ = 0;
     bool readsInputs_ = true;
 };
@@ -216,7 +224,7 @@ Reduction reduceWithoutComparing(const ModulePointer& module, Test test, const O
     std::array<std::uint32_t, 3> invocation{};
     std::optional<Pinned> pinned = pinIfItRuns(*module, options.search, invocation);
     Reduction reduction = Reducer(module, pinned ? &*pinned : nullptr, std::move(test), options)
-                              .run({options.search.entryPoint}, invocation, std::move(fault));
+                              .run({options.search.entryPoint}, invocation, {std::move(fault)});
     reduction.inputs.reset();
     return reduction;
 }
@@ -259,6 +267,29 @@ std::string gistOf(std::string_view message) {
     return gist;
 }
 
+/// A finding names the ids of the compiler's output, and the user is shown its input.
+Fault faultOfCompiler(const blame::Finding& finding) {
+    using Kind = blame::Finding::Kind;
+    const bool isInInput = finding.counterpart && finding.referenceLink == 0;
+    const spirv::InstructionId victim = isInInput ? finding.counterpart->instruction : spirv::InstructionId();
+    if (finding.suspects.empty() || finding.kind == Kind::MissingStore) {
+        return {blame::headline(finding), victim};
+    }
+    if (!isInInput || finding.counterpart->id == 0 || finding.suspects.front().id == 0) {
+        return {"in the compiler's output, " + blame::headline(finding), victim};
+    }
+    return {fmt::format("{}{}%{} should be {}, and the compiler makes it {}",
+                        finding.kind == Kind::WrongBranch ? "a branch goes the wrong way: " : "",
+                        finding.component ? "a component of " : "", finding.counterpart->id, finding.expected,
+                        finding.actual),
+            victim};
+}
+
+Fault faultOfDevice(const blame::Finding& finding) {
+    return {blame::headline(finding),
+            finding.suspects.empty() ? spirv::InstructionId() : finding.suspects.front().instruction};
+}
+
 blame::StepOptions stoppable(const Options& options) {
     blame::StepOptions steps = options.steps;
     steps.isCancelled = steps.isCancelled ? steps.isCancelled : options.search.isCancelled;
@@ -282,7 +313,8 @@ Reduction reduceThrough(std::shared_ptr<const spirv::Module> module, std::span<c
     std::optional<std::string> crash;
     if (!result.finding && !chain.back().module && !buildOf(*module, steps, stepOptions, crash) && crash) {
         const Test crashes = [&](const spirv::Module& candidate, Observed*) {
-            return buildOf(candidate, steps, stepOptions, crash) ? std::nullopt : crash;
+            const bool hasCrashed = !buildOf(candidate, steps, stepOptions, crash) && crash;
+            return hasCrashed ? std::optional(Fault{*crash}) : std::nullopt;
         };
         return reduceWithoutComparing(module, crashes, options, *crash);
     }
@@ -295,7 +327,7 @@ Reduction reduceThrough(std::shared_ptr<const spirv::Module> module, std::span<c
     const blame::Finding& finding = *result.finding;
     if (finding.kind == blame::Finding::Kind::Invalid) {
         const std::string environment = environmentFor(*module, options.search);
-        const Test isInvalid = [&](const spirv::Module& candidate, Observed*) -> std::optional<std::string> {
+        const Test isInvalid = [&](const spirv::Module& candidate, Observed*) -> std::optional<Fault> {
             const ModulePointer built = buildOf(candidate, steps, stepOptions, crash);
             if (!built) {
                 return std::nullopt;
@@ -305,8 +337,8 @@ Reduction reduceThrough(std::shared_ptr<const spirv::Module> module, std::span<c
             if (!fault || gistOf(fault->message) != gistOf(finding.symptom)) {
                 return std::nullopt;
             }
-            return blame::headline(
-                {.kind = finding.kind, .symptom = fault->message.substr(0, fault->message.find('\n'))});
+            return Fault{blame::headline(
+                {.kind = finding.kind, .symptom = fault->message.substr(0, fault->message.find('\n'))})};
         };
         return reduceWithoutComparing(module, isInvalid, options, blame::headline(finding));
     }
@@ -315,9 +347,9 @@ Reduction reduceThrough(std::shared_ptr<const spirv::Module> module, std::span<c
     const Test differs = [&](const spirv::Module& candidate, Observed* observed) {
         const ModulePointer built = buildOf(candidate, steps, stepOptions, crash);
         const std::optional<blame::Finding> found = built ? pinned.compare(*observed, *built) : std::nullopt;
-        return found ? std::optional(blame::headline(*found)) : std::nullopt;
+        return found ? std::optional(faultOfCompiler(*found)) : std::nullopt;
     };
-    return Reducer(module, &pinned, differs, options).run(finding.entry, finding.invocation, blame::headline(finding));
+    return Reducer(module, &pinned, differs, options).run(finding.entry, finding.invocation, faultOfCompiler(finding));
 }
 
 Reduction reduceOnDevice(const std::shared_ptr<const spirv::Module>& module, const Options& options) {
@@ -338,9 +370,9 @@ Reduction reduceOnDevice(const std::shared_ptr<const spirv::Module>& module, con
         const std::optional<blame::Finding> found = pinned.compare(*observed, candidate);
         // A fault that could be located must stay so, or the reduction would drift to mere differences in drawing.
         const bool stays = found && found->suspects.empty() == finding.suspects.empty();
-        return stays ? std::optional(blame::headline(*found)) : std::nullopt;
+        return stays ? std::optional(faultOfDevice(*found)) : std::nullopt;
     };
-    return Reducer(module, &pinned, differs, options).run(finding.entry, finding.invocation, blame::headline(finding));
+    return Reducer(module, &pinned, differs, options).run(finding.entry, finding.invocation, faultOfDevice(finding));
 }
 
 Reduction reduceWhile(std::shared_ptr<const spirv::Module> module, const std::string& command, const Options& options) {
@@ -349,10 +381,10 @@ Reduction reduceWhile(std::shared_ptr<const spirv::Module> module, const std::st
         command, blame::splitWords(command.find("{in}") == std::string::npos ? command + " {in}" : command)};
     const blame::StepOptions stepOptions = stoppable(options);
     std::string refusal;
-    const Test holds = [&](const spirv::Module& candidate, Observed*) -> std::optional<std::string> {
+    const Test holds = [&](const spirv::Module& candidate, Observed*) -> std::optional<Fault> {
         try {
             script.test(candidate, stepOptions);
-            return "";
+            return Fault();
         } catch (const blame::StepFailed& failure) {
             if (failure.cause() == blame::StepFailed::Cause::Cancelled) {
                 throw blame::Cancelled();

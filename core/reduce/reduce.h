@@ -27,8 +27,10 @@ struct Reduction {
     std::shared_ptr<const spirv::Module> module;
     std::size_t tests = 0;
     bool wasStopped = false;
-    /// What the compiler does to `module`, such as `%9 is 3, and should be -1`. Empty for a script.
+    /// What the compiler does to `module`, such as `%9 should be -1, and the compiler makes it 3`. Empty for a script.
     std::string fault;
+    /// The instruction of `module` that goes wrong, if one can be named.
+    spirv::InstructionId victim;
     /// The inputs that were pinned, if `module` still reads any.
     std::optional<gpu::Inputs> inputs;
     /// What was guessed for them by the original's names.

@@ -11,6 +11,7 @@
 #include "views/results/buffer_model.h"
 #include "views/results/device_run.h"
 #include "views/results/picture_board.h"
+#include "views/results/result_view.h"
 
 #include <QAbstractItemModelTester>
 #include <QAction>
@@ -125,7 +126,7 @@ private slots:
     void previewFollowsTheTimeline() {
         PreviewBench bench;
         bench.open(app::loadShaderFile(":/examples/ribbons.frag"));
-        QVERIFY(bench.pane.status().contains("Same, within"));
+        QVERIFY(bench.pane.status().contains("Same: phiscope's translation and the original, within"));
         QCOMPARE(bench.tiles().at(0).image, bench.tiles().at(1).image);
 
         const trace::Phase& resolve =
@@ -226,6 +227,46 @@ private slots:
         bench.pane.loadInputs(folder.filePath("inputs.json"));
         bench.settle();
         QCOMPARE(lastRow(BufferModel::TranslatedColumn), "6");
+    }
+
+    void loadTakesADataFileToTheBlockThatIsMeant() {
+        PreviewBench bench;
+        const QTemporaryDir folder;
+        QFile file(folder.filePath("data.csv"));
+        QVERIFY(file.open(QFile::WriteOnly) && file.write("3\n4\n") > 0 && file.flush());
+        const auto open = [&](const QByteArray& declarations, const QByteArray& sum) {
+            bench.open(app::loadShader("#version 450\nlayout(binding = 0) uniform U { uint gain; };"
+                                       "layout(binding = 1) buffer B { uint data[]; };" +
+                                           declarations + "void main() { data[gl_GlobalInvocationID.x] += " + sum +
+                                           "; }",
+                                       "test.comp"));
+            bench.trigger("Reset Inputs");
+            bench.settle();
+        };
+        const auto loaded = [&] {
+            bench.pane.loadInputs(file.fileName());
+            bench.settle();
+            return bench.pane.inputs().buffers;
+        };
+        using Buffers = std::map<gpu::Slot, gpu::Words>;
+        open({}, "gain");
+        bench.selectInput("gain");
+        QCOMPARE(loaded(), (Buffers{{{0, 1}, {3, 4}}}));
+
+        open("layout(binding = 2) readonly buffer C { uint more[]; };", "gain * more[0]");
+        QVERIFY(loaded().empty());
+        QVERIFY(bench.child<InputsPanel>().findChild<QLabel*>()->text().startsWith("Select the block or the array"));
+        bench.selectInput("C");
+        QCOMPARE(loaded(), (Buffers{{{0, 2}, {3, 4}}}));
+    }
+
+    void aNarrowTableShowsBothBuilds() {
+        PreviewBench bench;
+        bench.open(app::loadShader("#version 450\nlayout(binding = 0) buffer B { vec4 positionsInTheWorld[]; };"
+                                   "void main() { positionsInTheWorld[gl_GlobalInvocationID.x] /= 7.0; }",
+                                   "test.comp"));
+        const QTreeView& table = *bench.child<ResultView>().findChild<QTreeView*>();
+        QVERIFY(table.columnViewportPosition(BufferModel::BeforeColumn) <= table.viewport()->width());
     }
 
     void showsTheSetOnWhichTheyDiffer() {

@@ -75,7 +75,8 @@ QWidget* BothRunsPane::createSide(compare::Side side) {
     names_[side] = makeCaption();
     models_[side] = new RunModel(workspace_);
     listings_[side] = new LineView(models_[side]);
-    listings_[side]->setAccessibleName(side == compare::First ? tr("The right run") : tr("The wrong run"));
+    models_[side]->fitValuesInto(listings_[side]->viewport());
+    listings_[side]->setAccessibleName(side == compare::First ? tr("The expected run") : tr("The actual run"));
     standings_[side] = makeParagraph();
     standings_[side]->setFont(codeFont());
     standings_[side]->setContentsMargins(8, 2, 8, 6);
@@ -95,7 +96,7 @@ QWidget* BothRunsPane::createSide(compare::Side side) {
 }
 
 QWidget* BothRunsPane::createPage() {
-    slider_->setAccessibleName(tr("Time in the wrong run"));
+    slider_->setAccessibleName(tr("Time in the actual run"));
     place_->setProperty("muted", true);
     auto* bar = new QHBoxLayout;
     bar->setContentsMargins(4, 2, 8, 2);
@@ -190,8 +191,8 @@ void BothRunsPane::showRecorded(const Recorded& recorded) {
     }
     const blame::Finding& finding = finding_.value();
     runs_ = recorded.runs;
-    names_[compare::First]->setText(tr("Right: %1").arg(titleOf(session_, finding.referenceLink)));
-    names_[compare::Second]->setText(tr("Wrong: %1").arg(titleOf(session_, finding.link)));
+    names_[compare::First]->setText(tr("Expected: %1").arg(titleOf(session_, finding.referenceLink)));
+    names_[compare::Second]->setText(tr("Actual: %1").arg(titleOf(session_, finding.link)));
     models_[compare::First]->show(recorded.listings[compare::First], {});
     models_[compare::Second]->show(recorded.listings[compare::Second], finding.suspects.empty()
                                                                            ? spirv::InstructionId()

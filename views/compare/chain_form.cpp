@@ -63,7 +63,8 @@ ChainForm::ChainForm(const Workspace& workspace, QWidget* parent)
     addHint(*grid, tr("In the order of their names. You can also drop them on the window."));
     command_ = addField(*grid, "chainCommand", tr("Your compiler"), {});
     command_->setPlaceholderText("my-opt {in} -o {out}");
-    addHint(*grid, tr("It gets the open shader as SPIR-V in {in}, and may write SPIR-V, GLSL or HLSL to {out}."));
+    addHint(*grid, tr("It runs in the open shader's folder, gets the shader as SPIR-V in {in}, and may write SPIR-V, "
+                      "GLSL or HLSL to {out}."));
     flags_ = addField(*grid, "chainFlags", "spirv-opt", "-O");
     addHint(*grid, tr("These passes run on the open shader, one at a time."));
     QPushButton* driver = makeButton("checkDriver", tr("Hold the device against the interpreter"), true);
@@ -101,6 +102,10 @@ void ChainForm::offerReturn(bool offers) {
     return_->setVisible(offers);
 }
 
+void ChainForm::focusCommand() {
+    (lastRun_ != nullptr ? lastRun_ : command_)->setFocus();
+}
+
 QPushButton* ChainForm::makeButton(const char* name, const QString& text, bool needsModule) {
     auto* button = new QPushButton(text);
     button->setObjectName(name);
@@ -133,6 +138,7 @@ void ChainForm::runOptimiser() {
         fault_->setText(tr("Name the passes, such as -O or --ccp."));
     } else if (workspace_.module()) {
         QSettings().setValue(settingOf(*flags_), flags_->text());
+        lastRun_ = flags_;
         Q_EMIT chosen({.optimiserFlags = flags_->text().toStdString()});
     }
 }
@@ -147,6 +153,7 @@ void ChainForm::runCommand() {
     }
     if (workspace_.module()) {
         QSettings().setValue(settingOf(*command_), command_->text());
+        lastRun_ = command_;
         Q_EMIT chosen({.command = command});
     }
 }

@@ -20,6 +20,8 @@ public:
 
     /// Whether it has a button that leads back to the chain that is open.
     void offerReturn(bool offers);
+    /// The field whose command was run last.
+    void focusCommand();
 
 signals:
     /// With the open module first.
@@ -39,6 +41,7 @@ private:
     const Workspace& workspace_;
     QLineEdit* flags_ = nullptr;
     QLineEdit* command_ = nullptr;
+    QLineEdit* lastRun_ = nullptr;
     QLabel* fault_;
     QPushButton* return_ = nullptr;
 };

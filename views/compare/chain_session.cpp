@@ -20,10 +20,15 @@ constexpr int burstMilliseconds = 150;
 
 using Reporter = std::function<void(const blame::Progress&)>;
 
+std::string folderOf(const QString& path) {
+    const QFileInfo file(path);
+    return file.isNativePath() && file.exists() ? file.absolutePath().toStdString() : "";
+}
+
 /// Throws Error.
-std::vector<blame::Step> stepsOf(const ChainSource& source) {
+std::vector<blame::Step> stepsOf(const ChainSource& source, const std::string& folder) {
     if (!source.command.empty()) {
-        return {blame::commandStep(source.command)};
+        return {blame::commandStep(source.command, folder)};
     }
     if (!findProgram("spirv-opt")) {
         throw Error("there is no spirv-opt on PATH: it comes with SPIRV-Tools");
@@ -69,7 +74,9 @@ public:
         try {
             ir::Module first = irOf(link - 1);
             const compare::Comparison comparison(std::move(first), irOf(link));
-            return {comparison.verdict(), compare::Lineage(*before, *after, &comparison)};
+            const std::string lead =
+                comparison.isSame() ? "against the module before, it is the " : "against the module before, it ";
+            return {lead + comparison.verdict(), compare::Lineage(*before, *after, &comparison)};
         } catch (const std::exception& error) {
             return {std::string("not compared: ") + error.what(), compare::Lineage(*before, *after, nullptr)};
         }
@@ -117,6 +124,7 @@ void ChainSession::start(ChainSource source) {
     end();
     isActive_ = true;
     firstPath_ = tools().path;
+    folder_ = folderOf(firstPath_);
     command_ = source.optimiserFlags.empty() ? source.command : "spirv-opt " + source.optimiserFlags + " {in} -o {out}";
     source_ = std::move(source);
     build();
@@ -128,6 +136,7 @@ void ChainSession::restore(blame::Chain chain, std::size_t home, std::optional<b
     end();
     isActive_ = true;
     home_ = home;
+    folder_ = folderOf(tools().path);
     command_ = std::move(command);
     chain.at(home).module = workspace_.module();
     setChain(std::move(chain));
@@ -285,14 +294,14 @@ void ChainSession::build() {
     blame::Chain seed = *chain_;
     seed.resize(source_ ? 1 : seed.size(), {.name = tools.name});
     putOpenModule(seed);
-    const auto work = [this, tools, seed, putOpenModule, firstPath = firstPath_,
+    const auto work = [this, tools, seed, putOpenModule, firstPath = firstPath_, folder = folder_,
                        source = source_.value_or(ChainSource())](const LatestJob::Ticket& ticket) {
         const auto isCancelled = [ticket] { return ticket.isCancelled(); };
         const Reporter report = reporterFor(ticket);
         Built built{seed};
         try {
             if (source.runsCompiler()) {
-                built.steps = stepsOf(source);
+                built.steps = stepsOf(source, folder);
                 blame::extend(built.chain, built.steps, {.read = tools.read, .isCancelled = isCancelled},
                               [&](std::size_t step) {
                                   report({"running " + built.steps[step].name,

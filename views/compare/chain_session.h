@@ -73,6 +73,10 @@ public:
     [[nodiscard]] std::span<const blame::Step> steps() const { return steps_; }
     /// One command that does what made the chain. Empty for files.
     [[nodiscard]] const std::string& command() const { return command_; }
+    /// Where the user's commands run: beside the file that the chain started from. Empty if that is an example.
+    [[nodiscard]] const std::string& folder() const { return folder_; }
+    /// Whether a step that ran in this window made no module.
+    [[nodiscard]] bool hasStepFailed() const { return !steps_.empty() && linkCount() > 1 && !chain_->back().module; }
     /// The file that a link was read from, or nothing.
     [[nodiscard]] QString pathOf(std::size_t link) const;
     /// The link that the workspace has.
@@ -140,6 +144,7 @@ private:
     std::optional<ChainSource> source_;
     QString firstPath_;
     std::string command_;
+    std::string folder_;
     std::vector<blame::Step> steps_;
     std::shared_ptr<const blame::Chain> chain_ = std::make_shared<blame::Chain>();
     std::size_t home_ = 0;

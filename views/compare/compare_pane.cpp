@@ -161,6 +161,11 @@ void ComparePane::offerWays() {
     form_->setFocus();
 }
 
+void ComparePane::editCommand() {
+    offerWays();
+    form_->focusCommand();
+}
+
 void ComparePane::showPage() {
     form_->offerReturn(false);
     setCurrentIndex(session_.isActive() ? 1 : 0);

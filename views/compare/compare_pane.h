@@ -28,6 +28,8 @@ public:
     void compareWith(const QString& path);
     /// Shows the ways to a chain, and keeps the one that is open until another is chosen.
     void offerWays();
+    /// The same, with the keyboard in the command that was run last.
+    void editCommand();
     [[nodiscard]] ChainForm& form() const { return *form_; }
 
     [[nodiscard]] QString verdict() const;

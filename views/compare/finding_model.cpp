@@ -29,7 +29,12 @@ void FindingModel::addProse(const QString& text) {
 
 void FindingModel::addSite(std::size_t link, const blame::Site& site, Tone tone) {
     const QString tip = tr("Instruction %1 of %2").arg(site.instruction.index + 1).arg(titleOf(session_, link));
-    rows_.push_back({{.text = styled(site.text), .tone = tone, .wraps = true, .tip = tip}, link, site.instruction});
+    rows_.push_back({{.text = styled(namesIn(session_, link, toQString(site.text)).toStdString()),
+                      .tone = tone,
+                      .wraps = true,
+                      .tip = tip},
+                     link,
+                     site.instruction});
 }
 
 void FindingModel::addFinding(const blame::Finding& finding) {
@@ -38,7 +43,8 @@ void FindingModel::addFinding(const blame::Finding& finding) {
         const blame::Site& suspect = finding.suspects.front();
         addSite(finding.link, suspect, Tone::Error);
         for (const blame::Operand& operand : finding.operands) {
-            Line line{.text = styled(operand.name, text::Style::Value), .depth = 1, .wraps = true};
+            const QString name = namesIn(session_, finding.link, toQString(operand.name).section(' ', 0, 0));
+            Line line{.text = styled(name.toStdString(), text::Style::Value), .depth = 1, .wraps = true};
             line.text.add(" = ").add(operand.value, text::Style::Number);
             rows_.push_back({std::move(line)});
         }

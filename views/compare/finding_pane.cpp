@@ -4,6 +4,7 @@
 #include "views/common/styled_painter.h"
 #include "views/compare/chain_session.h"
 #include "views/compare/finding_model.h"
+#include "views/compare/link_words.h"
 #include "views/compare/pane_actions.h"
 #include "views/compare/plain_label.h"
 #include "views/compare/progress_row.h"
@@ -21,7 +22,12 @@ QString headlineOf(const ChainSession& session) {
     }
     const bool isAlone = session.linkCount() == 1;
     if (const blame::Finding* finding = session.finding()) {
-        const QString what = asSentence(toQString(blame::headline(*finding)));
+        QString what = asSentence(toQString(blame::headline(*finding)));
+        // The other kinds also name ids of the reference.
+        if (finding->kind != blame::Finding::Kind::MissingStore && !finding->suspects.empty() &&
+            finding->suspects.front().id != 0) {
+            what = namesIn(session, finding->link, what);
+        }
         const QString name = toQString(session.link(finding->link).name);
         if (finding->kind == blame::Finding::Kind::Invalid) {
             return FindingPane::tr("✗ The first invalid module is %1.\n%2").arg(name, toQString(finding->symptom));

@@ -1,8 +1,11 @@
 #include "views/compare/link_words.h"
 
+#include "core/spirv/listing.h"
 #include "views/common/gpu_pane.h"
 #include "views/common/styled_painter.h"
 #include "views/compare/chain_session.h"
+
+#include <QRegularExpression>
 
 #include <cstdlib>
 
@@ -60,6 +63,22 @@ QString changeWordsOf(const ChainSession& session, std::size_t link) {
     }
     const LinkChange* change = session.changeOf(link);
     return words + (change != nullptr ? ". " + asSentence(toQString(change->verdict)) : ".");
+}
+
+QString namesIn(const ChainSession& session, std::size_t link, const QString& text) {
+    static const QRegularExpression number(R"(%(\d+))");
+    const auto& module = session.link(link).module;
+    if (!module) {
+        return text;
+    }
+    const spirv::Listing listing(*module);
+    QString named;
+    qsizetype done = 0;
+    for (const QRegularExpressionMatch& id : number.globalMatch(text)) {
+        named += text.mid(done, id.capturedStart() - done) + toQString(listing.idName(id.captured(1).toUInt()));
+        done = id.capturedEnd();
+    }
+    return named + text.mid(done);
 }
 
 } // namespace phiscope::views

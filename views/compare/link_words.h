@@ -28,4 +28,7 @@ QString titleOf(const ChainSession& session, std::size_t link);
 /// `212 instructions (−14). Differs: in the code, 2 lines changed…`
 QString changeWordsOf(const ChainSession& session, std::size_t link);
 
+/// A text with each id of a link spelled as its listings spell it: `%68` as `%float_1`.
+QString namesIn(const ChainSession& session, std::size_t link, const QString& text);
+
 } // namespace phiscope::views

@@ -4,6 +4,7 @@
 #include "views/common/gpu_pane.h"
 #include "views/common/styled_painter.h"
 #include "views/compare/chain_session.h"
+#include "views/compare/link_words.h"
 #include "views/compare/pane_actions.h"
 #include "views/compare/plain_label.h"
 #include "views/compare/progress_row.h"
@@ -25,12 +26,21 @@ public:
     void show(std::shared_ptr<const spirv::Module> module) {
         module_ = std::move(module);
         listing_ = module_ ? std::optional(spirv::Listing(*module_)) : std::nullopt;
+        victim_ = {};
         refresh();
+    }
+
+    void mark(spirv::InstructionId victim) {
+        victim_ = victim;
+        refresh();
+        if (victim) {
+            Q_EMIT lineWanted(static_cast<int>(victim.index));
+        }
     }
 
     Line lineAt(int index) const override {
         const text::StyledText linked = listing_.value().line(spirv::InstructionId(index));
-        Line line;
+        Line line{.tone = spirv::InstructionId(index) == victim_ ? Tone::Error : Tone::Normal};
         for (const text::Span& span : linked.spans()) {
             line.text.add(linked.textOf(span), span.style);
         }
@@ -47,6 +57,7 @@ protected:
 private:
     std::shared_ptr<const spirv::Module> module_;
     std::optional<spirv::Listing> listing_;
+    spirv::InstructionId victim_;
 };
 
 ReductionPane::ReductionPane(Workspace& workspace, ChainSession& session, QWidget* parent)
@@ -93,9 +104,8 @@ std::optional<std::size_t> ReductionPane::brokenLink() const {
         const bool isOfDevice = session_.linkCount() == 1 && finding->kind != blame::Finding::Kind::Invalid;
         return finding->link > 0 || isOfDevice ? std::optional(finding->link) : std::nullopt;
     }
-    const bool hasStepFailed =
-        session_.result() && !session_.steps().empty() && session_.linkCount() > 1 && !session_.chain()->back().module;
-    return hasStepFailed ? std::optional(session_.linkCount() - 1) : std::nullopt;
+    const bool hasCrashed = session_.result() && session_.hasStepFailed() && session_.chain()->back().hasCrashed;
+    return hasCrashed ? std::optional(session_.linkCount() - 1) : std::nullopt;
 }
 
 void ReductionPane::enableActions() {
@@ -127,10 +137,9 @@ void ReductionPane::askAndReduce() {
     // A stored command is only ever run after the user has seen it here.
     const std::shared_ptr<const blame::Chain> chain = session_.chain();
     const std::size_t from = session_.command().empty() ? session_.finding()->referenceLink : 0;
-    const QString question = tr("Reducing runs your compiler many times. Which command makes module %1 of the chain "
-                                "from module %2?\nIt gets SPIR-V in {in} and writes to {out}: my-opt {in} -o {out}")
-                                 .arg(link + 1)
-                                 .arg(from + 1);
+    const QString question = tr("Reducing runs your compiler many times. Which command makes “%1” from “%2”?\n"
+                                "It gets SPIR-V in {in} and writes to {out}: my-opt {in} -o {out}")
+                                 .arg(titleOf(session_, link), titleOf(session_, from));
     bool isAccepted = false;
     const QString command = QInputDialog::getText(this, tr("Reduce"), question, QLineEdit::Normal,
                                                   toQString(session_.command()), &isAccepted);
@@ -138,7 +147,7 @@ void ReductionPane::askAndReduce() {
         return;
     }
     try {
-        reduceThrough(from, {blame::commandStep(command.toStdString())});
+        reduceThrough(from, {blame::commandStep(command.toStdString(), session_.folder())});
     } catch (const Error& error) {
         finish({}, toQString(error.what()));
         Q_EMIT attentionWanted();
@@ -209,6 +218,7 @@ void ReductionPane::finish(reduce::Reduction reduction, const QString& failure) 
     }
     showProgress({.tests = reduction.tests, .best = reduction.module});
     best_ = std::move(reduction);
+    listing_->mark(best_.victim);
     QString text = headline_->text() + (best_.wasStopped ? tr(" It was stopped early.") : QString());
     if (!best_.fault.empty()) {
         text += ' ' + asSentence(tr("the fault stays: %1").arg(toQString(best_.fault)));

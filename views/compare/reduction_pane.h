@@ -33,7 +33,7 @@ signals:
     void saveWanted();
 
 private:
-    /// The link that a step got wrong or failed to make, or the only one if the device gets it wrong.
+    /// The link that a step got wrong or crashed on, or the only one if the device gets it wrong.
     [[nodiscard]] std::optional<std::size_t> brokenLink() const;
     void askAndReduce();
     /// With no steps, the device is the compiler.

@@ -3,6 +3,9 @@
 #include "views/compare/run_listing.h"
 #include "views/lines/line_model.h"
 
+#include <QPointer>
+#include <QWidget>
+
 namespace phiscope::views {
 
 /// The code of one recorded run, with the values that it has at one of its stops.
@@ -14,6 +17,8 @@ public:
 
     /// Null empties it. `suspect` may be none.
     void show(std::shared_ptr<const RunListing> listing, spirv::InstructionId suspect);
+    /// A line that is too long for it loses its last operands, and not its value.
+    void fitValuesInto(const QWidget* viewport) { viewport_ = viewport; }
     /// These need a listing.
     void standAt(std::size_t stop) { stop_ = stop; }
     [[nodiscard]] int lineOfStop() const;
@@ -36,6 +41,9 @@ protected:
     text::Ref refAt(int /*index*/) const override { return {}; }
 
 private:
+    [[nodiscard]] std::ptrdiff_t charactersBeside(const std::string& value) const;
+
+    QPointer<const QWidget> viewport_;
     std::shared_ptr<const RunListing> listing_;
     spirv::InstructionId suspect_;
     std::size_t stop_ = 0;

@@ -18,6 +18,9 @@ QString cellText(const gpu::Guess& guess, int column) {
     if (column == InputsModel::NameColumn) {
         return toQString(guess.name);
     }
+    if (column == InputsModel::MeaningColumn && guess.isFromBuffer && !guess.edited) {
+        return InputsModel::tr("loaded");
+    }
     if (column == InputsModel::MeaningColumn) {
         return guess.edited ? InputsModel::tr("edited") : toQString(isNumber(guess) ? guess.meaning : guess.type);
     }

@@ -19,6 +19,7 @@ public:
 
     /// Resets only if they are other inputs, and not just other values.
     void setGuesses(std::vector<gpu::Guess> guesses);
+    [[nodiscard]] std::span<const gpu::Guess> guesses() const { return guesses_; }
     /// Null for a group.
     [[nodiscard]] const gpu::Guess* guessAt(const QModelIndex& index) const;
 

@@ -12,7 +12,9 @@
 #include <QHeaderView>
 #include <QLabel>
 #include <QPushButton>
+#include <QScrollBar>
 #include <QSlider>
+#include <QStyledItemDelegate>
 #include <QToolButton>
 #include <QTreeView>
 
@@ -67,6 +69,23 @@ std::string arrayAround(const gpu::Guess& guess) {
     return bracket == std::string::npos ? std::string() : guess.name.substr(0, bracket);
 }
 
+/// The elements of an array of buffers share their data.
+std::string blockAround(const gpu::Guess& guess) {
+    return guess.group.substr(0, guess.group.find('['));
+}
+
+/// Names in one block differ at their ends, in an index or a member.
+class NameDelegate : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+protected:
+    void initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const override {
+        QStyledItemDelegate::initStyleOption(option, index);
+        option->textElideMode = Qt::ElideLeft;
+    }
+};
+
 } // namespace
 
 InputsPanel::InputsPanel(const Workspace& workspace, QWidget* parent)
@@ -75,13 +94,11 @@ InputsPanel::InputsPanel(const Workspace& workspace, QWidget* parent)
     tree_->setModel(model_);
     tree_->setAccessibleName(tr("Inputs"));
     tree_->setUniformRowHeights(true);
-    // Names in one block tend to differ at their ends.
-    tree_->setTextElideMode(Qt::ElideMiddle);
+    tree_->setItemDelegateForColumn(InputsModel::NameColumn, new NameDelegate(tree_));
     tree_->setIndentation(12);
     tree_->setFrameShape(QFrame::NoFrame);
-    tree_->setColumnWidth(InputsModel::NameColumn, 135);
-    tree_->setColumnWidth(InputsModel::ValueColumn, 110);
-    tree_->header()->setDefaultSectionSize(80);
+    tree_->header()->setStretchLastSection(false);
+    tree_->header()->setSectionResizeMode(InputsModel::MeaningColumn, QHeaderView::Stretch);
     title_->setTextFormat(Qt::PlainText);
     title_->setWordWrap(true);
     title_->setMinimumWidth(1);
@@ -117,9 +134,26 @@ InputsPanel::InputsPanel(const Workspace& workspace, QWidget* parent)
             tree_->setFirstColumnSpanned(row, {}, true);
             tree_->setExpanded(group, model_->rowCount(group) <= longestOpenGroup);
         }
+        fitColumns();
         rebuildEditor();
     });
+    connect(tree_, &QTreeView::expanded, this, &InputsPanel::fitColumns);
     rebuildEditor();
+}
+
+void InputsPanel::resizeEvent(QResizeEvent* event) {
+    QWidget::resizeEvent(event);
+    fitColumns();
+}
+
+void InputsPanel::fitColumns() {
+    const int room = width() - tree_->verticalScrollBar()->sizeHint().width();
+    tree_->resizeColumnToContents(InputsModel::NameColumn);
+    const int names = std::min(tree_->columnWidth(InputsModel::NameColumn) + tree_->indentation(), room / 2);
+    tree_->setColumnWidth(InputsModel::NameColumn, names);
+    tree_->resizeColumnToContents(InputsModel::ValueColumn);
+    const int values = std::max(tree_->columnWidth(InputsModel::ValueColumn), room / 4);
+    tree_->setColumnWidth(InputsModel::ValueColumn, std::min(values, (room - names) * 3 / 5));
 }
 
 void InputsPanel::setGuesses(std::vector<gpu::Guess> guesses) {
@@ -248,7 +282,7 @@ void InputsPanel::rebuildEditor() {
     auto* grid = new QGridLayout(editor_);
     grid->setContentsMargins(6, 0, 4, 4);
     grid->setVerticalSpacing(2);
-    const QString dataFiles = tr("Data (*.npy *.csv *.tsv *.txt *.bin *.raw);;All files (*)");
+    const QString dataFiles = tr("Data (%1);;All files (*)").arg(dataPatterns);
     if (guess == nullptr) {
         const auto given = buffers_.find(inBuffer->key.slot);
         const QString name = toQString(inBuffer->group);
@@ -261,7 +295,7 @@ void InputsPanel::rebuildEditor() {
     title_->setText(toQString(guess->type + ' ' + guess->name));
     reset_->setEnabled(types_.contains(guess->key));
     if (guess->key.kind == gpu::InputKind::Texture) {
-        addLoadButton(*grid, tr("Load a picture…"), tr("Pictures (*.png *.jpg *.jpeg *.bmp *.ppm);;All files (*)"));
+        addLoadButton(*grid, tr("Load a picture…"), tr("Pictures (%1);;All files (*)").arg(picturePatterns));
     } else if (guess->key.kind == gpu::InputKind::Attribute) {
         addRoleEditor(*grid, *guess);
     } else {
@@ -330,11 +364,43 @@ void InputsPanel::loadFile(const QString& path) {
     if (guess != nullptr && guess->key.kind == gpu::InputKind::Texture) {
         Q_EMIT textureWanted(guess->name, path);
     } else if (inBuffer != nullptr) {
-        // The elements of an array of buffers share their data.
-        const std::string block = inBuffer->group.substr(0, inBuffer->group.find('['));
+        const std::string block = blockAround(*inBuffer);
         const std::string array = guess != nullptr ? arrayAround(*guess) : std::string();
         Q_EMIT bufferWanted(array.empty() ? block : block + '.' + array, path);
     }
+}
+
+bool InputsPanel::loadData(const QString& path, const std::set<gpu::Slot>& storage) {
+    // A lone uniform is selected to be edited, and says nothing of where a file should go.
+    if (const gpu::Guess* selected = currentInBuffer();
+        selected != nullptr &&
+        (current() == nullptr || !arrayAround(*selected).empty() || storage.contains(selected->key.slot))) {
+        loadFile(path);
+        return true;
+    }
+    std::set<std::string> blocks;
+    for (const gpu::Guess& guess : model_->guesses()) {
+        if (guess.key.kind == gpu::InputKind::Field && storage.contains(guess.key.slot)) {
+            blocks.insert(blockAround(guess));
+        }
+    }
+    if (blocks.size() == 1) {
+        Q_EMIT bufferWanted(*blocks.begin(), path);
+    }
+    return blocks.size() == 1;
+}
+
+bool InputsPanel::loadPicture(const QString& path) {
+    const auto isTexture = [](const gpu::Guess& guess) { return guess.key.kind == gpu::InputKind::Texture; };
+    const std::span<const gpu::Guess> guesses = model_->guesses();
+    if (current() != nullptr && isTexture(*current())) {
+        loadFile(path);
+    } else if (std::ranges::count_if(guesses, isTexture) == 1) {
+        Q_EMIT textureWanted(std::ranges::find_if(guesses, isTexture)->name, path);
+    } else {
+        return false;
+    }
+    return true;
 }
 
 void InputsPanel::setComponent(std::size_t component, double value) {

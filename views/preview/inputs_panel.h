@@ -18,6 +18,9 @@ namespace phiscope::views {
 class InputsModel;
 class Workspace;
 
+constexpr const char* dataPatterns = "*.npy *.csv *.tsv *.txt *.bin *.raw";
+constexpr const char* picturePatterns = "*.png *.jpg *.jpeg *.bmp *.ppm";
+
 /// Lists a shader's inputs, with an editor that fits the type of the selected one. It holds the user's edits.
 class InputsPanel : public QWidget {
     Q_OBJECT
@@ -45,6 +48,10 @@ public:
 
     /// For the selected texture, block or array.
     void loadFile(const QString& path);
+    /// For the selected block or array, or else the only block among `storage`. False if the user must choose one.
+    bool loadData(const QString& path, const std::set<gpu::Slot>& storage);
+    /// For the selected texture, or else the only one. False if the user must choose one.
+    bool loadPicture(const QString& path);
 
 signals:
     void edited();
@@ -52,11 +59,15 @@ signals:
     void textureWanted(const std::string& target, const QString& path);
     void bufferWanted(const std::string& target, const QString& path);
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
     [[nodiscard]] const gpu::Guess* current() const;
     /// The first field of the selected block, or the selected field, if a file can fill that block.
     [[nodiscard]] const gpu::Guess* currentInBuffer() const;
     [[nodiscard]] std::set<gpu::InputKey> misfits(std::span<const gpu::Guess> guesses) const;
+    void fitColumns();
     void rebuildEditor();
     void addNumberEditors(QGridLayout& grid, const gpu::Guess& guess);
     void addRoleEditor(QGridLayout& grid, const gpu::Guess& guess);

@@ -14,6 +14,19 @@
 #include <QSaveFile>
 
 namespace phiscope::views {
+namespace {
+
+std::set<gpu::Slot> storageSlotsOf(const gpu::Plan& plan) {
+    std::set<gpu::Slot> storage;
+    for (const auto& [resource, boundAt] : plan.boundAt) {
+        if (resource.kind == gpu::DescriptorKind::StorageBuffer) {
+            storage.insert(resource.slot);
+        }
+    }
+    return storage;
+}
+
+} // namespace
 
 void PreviewPane::createFileActions() {
     const auto add = [this](const QString& text, const QString& label, bool saves, const QString& filter,
@@ -32,7 +45,9 @@ void PreviewPane::createFileActions() {
         return action;
     };
     const QString inputsFilter = tr("Sets of inputs (*.json)");
-    loadInputs_ = add(tr("Load Inputs…"), tr("Load…"), false, inputsFilter, &PreviewPane::loadInputs);
+    const QString anyFilter =
+        tr("Inputs, data and pictures (*.json %1 %2);;All files (*)").arg(dataPatterns, picturePatterns);
+    loadInputs_ = add(tr("Load Inputs…"), tr("Load…"), false, anyFilter, &PreviewPane::loadInputs);
     saveInputs_ = add(tr("Save Inputs…"), tr("Save…"), true, inputsFilter, &PreviewPane::saveInputs);
     saveOutput_ =
         add(tr("Save the Output…"), {}, true, tr("Outputs (*.npy *.csv *.bin *.png)"), &PreviewPane::saveOutput);
@@ -59,9 +74,20 @@ void PreviewPane::setInputFiles(workbench::InputFiles files) {
 }
 
 void PreviewPane::loadInputs(const QString& path) {
-    loadOver({}, [path](const workbench::InputFiles& files, workbench::InputRequest& request) {
-        workbench::readInputsFile(path.toStdString(), files, request);
-    });
+    const QString name = QFileInfo(path).fileName();
+    if (QDir::match(dataPatterns, name)) {
+        if (!panel_->loadData(path, listed_ ? storageSlotsOf(listed_->plan) : std::set<gpu::Slot>())) {
+            showProblem(tr("Select the block or the array that %1 should fill, and load it again.").arg(name));
+        }
+    } else if (QDir::match(picturePatterns, name)) {
+        if (!panel_->loadPicture(path)) {
+            showProblem(tr("Select the texture that %1 is for, and load it again.").arg(name));
+        }
+    } else {
+        loadOver({}, [path](const workbench::InputFiles& files, workbench::InputRequest& request) {
+            workbench::readInputsFile(path.toStdString(), files, request);
+        });
+    }
 }
 
 void PreviewPane::loadOver(gpu::Inputs base,

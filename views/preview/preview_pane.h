@@ -41,7 +41,8 @@ public:
 
     /// Until it has these, it loads no file of inputs.
     void setInputFiles(workbench::InputFiles files);
-    /// What goes wrong with these is told in the inputs' panel.
+    /// A set of inputs, or by its ending data for a block or a picture for a texture. What goes wrong with these is
+    /// told in the inputs' panel.
     void loadInputs(const QString& path);
     void saveInputs(const QString& path);
     /// The output that is shown, in the form that the extension names.

@@ -82,7 +82,9 @@ QVariant BufferModel::data(const QModelIndex& index, int role) const {
     }
     switch (role) {
     case Qt::DisplayRole: return text(index);
-    case Qt::ToolTipRole: return plainToolTip(text(index));
+    case Qt::ToolTipRole:
+        return plainToolTip(index.column() == NameColumn ? text(index.siblingAtColumn(TypeColumn)) + ' ' + text(index)
+                                                         : text(index));
     case Qt::BackgroundRole: return differs(index.row()) ? toColor(workspace_.palette().errorFill) : QVariant();
     case Qt::ForegroundRole:
         return index.column() == TypeColumn || index.column() == BeforeColumn ? toColor(workspace_.palette().muted)

@@ -147,7 +147,6 @@ void PictureBoard::paintTile(QPainter& painter, const Tile& tile, const QRect& a
     const report::Palette& palette = workspace_.palette();
     QPainterPath frame;
     frame.addRoundedRect(area, 4, 4);
-    QString caption = tile.caption;
     painter.setPen(toColor(palette.muted));
     if (tile.image.isNull()) {
         painter.fillPath(frame, blend(palette.base, palette.text, 0.05F));
@@ -165,11 +164,21 @@ void PictureBoard::paintTile(QPainter& painter, const Tile& tile, const QRect& a
     if (pointer_ && tile.read && tile.image.rect().contains(*pointer_)) {
         const std::string numbers =
             tile.read(static_cast<std::size_t>(pointer_->y()) * tile.image.width() + pointer_->x());
-        caption = numbers.empty() ? tr("not drawn") : toQString(numbers);
-        painter.setPen(toColor(palette.text));
+        paintReading(painter, numbers.empty() ? tr("not drawn") : toQString(numbers), area);
+        return;
     }
     painter.drawText(QRect(area.x(), area.y() - lineHeight(), area.width(), lineHeight()), Qt::AlignCenter,
-                     fontMetrics().elidedText(caption, Qt::ElideRight, area.width()));
+                     fontMetrics().elidedText(tile.caption, Qt::ElideRight, area.width()));
+}
+
+/// In the caption's place, on as many lines as it takes: upwards while there is room, and then over the picture.
+void PictureBoard::paintReading(QPainter& painter, const QString& numbers, const QRect& area) const {
+    constexpr int flags = Qt::AlignCenter | Qt::TextWordWrap;
+    const int tall = std::max(fontMetrics().boundingRect(area, flags, numbers).height(), lineHeight());
+    const QRect box(area.x(), std::max(area.y() - tall, 0), area.width(), tall);
+    painter.fillRect(box, toColor(workspace_.palette().base));
+    painter.setPen(toColor(workspace_.palette().text));
+    painter.drawText(box, flags, numbers);
 }
 
 void PictureBoard::paintPointers(QPainter& painter, const QRect& area) const {

@@ -77,6 +77,7 @@ private:
     /// From the legend's own corner.
     [[nodiscard]] std::vector<QRect> entryRects() const;
     void paintTile(QPainter& painter, const Tile& tile, const QRect& area) const;
+    void paintReading(QPainter& painter, const QString& numbers, const QRect& area) const;
     void paintPointers(QPainter& painter, const QRect& area) const;
     void paintRange(QPainter& painter, const QRect& row) const;
     void paintEntries(QPainter& painter, QPoint corner) const;

@@ -6,6 +6,7 @@
 
 #include <QComboBox>
 #include <QHeaderView>
+#include <QResizeEvent>
 #include <QScrollBar>
 #include <QTreeView>
 
@@ -31,6 +32,7 @@ ResultView::ResultView(const Workspace& workspace, QWidget* parent)
     table_->setFrameShape(QFrame::NoFrame);
     table_->header()->setResizeContentsPrecision(64);
     table_->header()->setMaximumSectionSize(260);
+    table_->header()->setDefaultSectionSize(40);
     addWidget(board_);
     addWidget(table_);
     outputs_->setAccessibleName(tr("Output"));
@@ -54,7 +56,7 @@ void ResultView::showRun(const std::shared_ptr<const DeviceRun>& run, const QStr
     if (!run->plan.outputs[run->output].isImage) {
         // A caption may go on after a comma, which is too long for a column.
         if (buffer_->setRun(run, first, second.section(',', 0, 0))) {
-            table_->header()->resizeSections(QHeaderView::ResizeToContents);
+            fitColumns();
         }
         setCurrentWidget(table_);
         // Once the user has scrolled or chosen a row, the table stays where it is.
@@ -93,6 +95,31 @@ void ResultView::showMessage(const QString& message) {
     board_->setMessage(message);
     setCurrentWidget(board_);
     outputs_->hide();
+}
+
+void ResultView::resizeEvent(QResizeEvent* event) {
+    QStackedWidget::resizeEvent(event);
+    if (event->size().width() != event->oldSize().width()) {
+        fitColumns();
+    }
+}
+
+/// The two builds' numbers are what the table is for, so the types and the names make room for them.
+void ResultView::fitColumns() {
+    using enum BufferModel::Column;
+    QHeaderView& header = *table_->header();
+    header.showSection(TypeColumn);
+    header.resizeSections(QHeaderView::ResizeToContents);
+    const int room = width() - table_->verticalScrollBar()->sizeHint().width();
+    const int numbers = header.sectionSize(OriginalColumn) + header.sectionSize(TranslatedColumn);
+    header.setSectionHidden(TypeColumn,
+                            header.sectionSize(NameColumn) + header.sectionSize(TypeColumn) + numbers > room);
+    if (header.sectionSize(NameColumn) + numbers > room) {
+        const int names = std::min(header.sectionSize(NameColumn), std::max(room - numbers, room * 2 / 5));
+        header.resizeSection(NameColumn, names);
+        header.resizeSection(OriginalColumn, (room - names) / 2);
+        header.resizeSection(TranslatedColumn, (room - names) / 2);
+    }
 }
 
 void ResultView::listOutputs(const DeviceRun& run) {

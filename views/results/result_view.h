@@ -34,7 +34,11 @@ public:
 signals:
     void picked(phiscope::gpu::Pick pick);
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
+    void fitColumns();
     void listOutputs(const DeviceRun& run);
 
     PictureBoard* board_;

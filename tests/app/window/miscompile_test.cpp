@@ -1,5 +1,6 @@
 #include "app/files/project.h"
 #include "app/window/chain_commands.h"
+#include "app/window/command_palette.h"
 #include "app/window/layouts.h"
 #include "app/window/project_commands.h"
 #include "core/spirv/validate.h"
@@ -7,6 +8,7 @@
 #include "tests/app/window/window_fixture.h"
 #include "tests/support/planted.h"
 #include "tests/support/suite.h"
+#include "views/common/styled_painter.h"
 #include "views/compare/both_runs_pane.h"
 #include "views/compare/chain_session.h"
 #include "views/compare/chain_timeline.h"
@@ -25,6 +27,7 @@
 #include <QPushButton>
 #include <QTest>
 #include <QTimer>
+#include <QTreeWidget>
 
 namespace phiscope::test {
 namespace {
@@ -160,6 +163,7 @@ private slots:
         ui.show("compare");
         ui.show("modules");
         ui.screenshot("miscompile-modules");
+        QVERIFY(ui.textOf("modules").back().contains("Against the module before, it is the same"));
         ui.show("bothRuns");
         auto& timeline = ui.part<views::ChainTimeline>();
         QTest::mouseClick(&timeline, Qt::LeftButton, {}, timeline.trackOf(faultyStage - 1).center().toPoint());
@@ -185,6 +189,12 @@ private slots:
         ui.settle();
         for (const views::LineView* side : runs.findChildren<views::LineView*>()) {
             QVERIFY(side->isInSight(side->cursorLine()));
+            for (int index = 0; index < side->lines().lineCount(); ++index) {
+                const QString line = QString::fromStdString(side->lines().lineAt(index).text.text());
+                QVERIFY2(!line.contains("→") ||
+                             QFontMetrics(views::codeFont()).horizontalAdvance(line) < side->viewport()->width(),
+                         qPrintable(line));
+            }
         }
         ui.screenshot("miscompile-small");
     }
@@ -247,11 +257,61 @@ private slots:
         clickButton(ui, "reduceButton");
         QTRY_VERIFY_WITH_TIMEOUT(!reduction.isBusy(), 120'000);
         ui.screenshot("miscompile-reduced");
+        const spirv::Instruction& victim = (*reduction.best().module)[reduction.best().victim];
+        QCOMPARE(victim.opcode(), spv::Op::OpIAdd);
+        QVERIFY2(reduction.headline().contains(QString("%%1 should be").arg(victim.result())),
+                 qPrintable(reduction.headline()));
+        QCOMPARE(reduction.findChild<views::LineView*>()->lines().lineAt(ui.lineWith("reduced", "OpIAdd")).tone,
+                 views::Tone::Error);
         ui.answerFileDialog(ui.pathOf("small.spvasm"));
         ui.trigger("saveReduced");
         const app::ShaderFile small = app::loadShaderFile(ui.pathOf("small.spvasm"));
         QVERIFY2(small.module && small.module->instructions().size() < before / 2, qPrintable(reduction.headline()));
         QVERIFY(!spirv::validate(*small.module, {}) && small.text.find("OpIAdd") != std::string::npos);
+
+        ui.show("bothRuns");
+        ui.open(":/examples/ribbons.frag");
+        QVERIFY(ui.window().findChild<QPushButton*>("chooseFolder")->isVisible());
+        QVERIFY(ui.pane("reduced").isHidden());
+    }
+
+    void runsACommandBesideTheShaderAndOffersToEditOneThatFails() {
+        WindowFixture ui;
+        ui.open(sumsShader(ui));
+        typeIntoForm(ui, "chainCommand", "./opt.sh {in} {out}");
+        ui.settle();
+        QVERIFY(ui.textOf("finding").join(' ').contains("no ./opt.sh in " + QDir(ui.pathOf({})).absolutePath()));
+        QVERIFY(!ui.action("reduce").isEnabled());
+        ui.screenshot("miscompile-no-command");
+        clickButton(ui, "editCommandButton");
+        auto& field = *ui.window().findChild<QLineEdit*>("chainCommand");
+        QVERIFY(field.isVisible() && ui.window().focusWidget() == &field);
+
+        QFile script(ui.write("opt.sh", "#!/bin/sh\nspirv-dis --raw-id \"$1\" | sed s/OpIMul/OpIAdd/ >\"$2\"\n"));
+        QVERIFY(script.setPermissions(script.permissions() | QFile::ExeOwner));
+        QTest::keyClick(&field, Qt::Key_Return);
+        ui.settle();
+        QVERIFY2(ui.part<ChainSession>().finding(), qPrintable(headlineIn(ui)));
+        QVERIFY(!ui.action("editCommand").isEnabled());
+        QVERIFY(ui.textOf("finding").at(0).endsWith(" %uint_2") && ui.textOf("finding").contains("%uint_2 = 2"));
+
+        typeIntoForm(ui, "chainCommand", compilerThat(ui, "kill -SEGV $$"));
+        ui.settle();
+        QVERIFY(ui.action("reduce").isEnabled());
+    }
+
+    void thePaletteOpensAFolderOfDumpsOrSaysThatNothingMatches() {
+        WindowFixture ui;
+        const auto& palette = ui.part<app::CommandPalette>();
+        const auto firstFor = [&](const QString& words) {
+            ui.action("palette").trigger();
+            QTest::keyClicks(palette.focusWidget(), words);
+            return palette.findChild<QTreeWidget*>()->topLevelItem(0)->text(0);
+        };
+        QCOMPARE(firstFor("open folder"), "Open a folder of dumps");
+        QVERIFY(firstFor("make tea").startsWith("No command matches"));
+        QTest::keyClick(palette.focusWidget(), Qt::Key_Return);
+        QVERIFY(palette.isVisible());
     }
 
     void aProjectHoldsTheChainTheInputsAndTheFindingAndRunsNothing() {
