@@ -127,8 +127,8 @@ private:
                 suspect(later, noDatum, weight * possibleWeight / static_cast<double>(steps + 1));
             }
         }
-        if (const DatumId sibling = guilty_[root].isTest() ? noDatum : pairing_.siblingOf(root); sibling != noDatum) {
-            suspect(root, sibling, weight * provenWeight);
+        if (!guilty_[root].isTest()) {
+            suspectOperation(root, weight);
         }
         if (guilty_[root].op == ir::Op::LogicalNot) {
             suspectInvertedTest(root, weight * provenWeight);
@@ -137,7 +137,8 @@ private:
         const bool isWanted = miss != noDatum && pairing_.claimantOf(miss) == noDatum;
         const bool sharesOperand =
             miss != noDatum && explainOperands(miss, root, weight * (isWanted ? 1 : possibleWeight), 0);
-        suspect(root, isWanted ? miss : noDatum, weight * (guilty_[root].isTest() ? remoteWeight : possibleWeight));
+        const bool wasDue = isWanted || (sharesOperand && !guilty_[root].isTest() && pairing_.isOwed(miss));
+        suspect(root, wasDue ? miss : noDatum, weight * (guilty_[root].isTest() ? remoteWeight : possibleWeight));
         suspectBranchesAfter(traces_.lastExactBefore(root),
                              weight * (isWanted && sharesOperand ? possibleWeight : likelyWeight), root);
         for (const DatumId operand : guilty_.operandsOf(root)) {
@@ -145,6 +146,15 @@ private:
             if (pairing_[operand].grade == Grade::Alike) {
                 suspect(guilty_[operand].source, noDatum, weight * remoteWeight);
             }
+        }
+    }
+
+    /// A twin proves less than a sibling, since a compiler may rightly compute once what the source has twice.
+    void suspectOperation(DatumId novel, double weight) {
+        if (const DatumId sibling = pairing_.siblingOf(novel); sibling != noDatum) {
+            suspect(novel, sibling, weight * provenWeight);
+        } else if (const DatumId twin = pairing_.twinOf(novel); twin != noDatum) {
+            suspect(novel, twin, weight * likelyWeight);
         }
     }
 

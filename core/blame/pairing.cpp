@@ -95,11 +95,13 @@ DatumId withoutNegation(const Trace& trace, DatumId datum) {
     return datum;
 }
 
-Pairing::Pairing(const Trace& reference, const Trace& guilty)
+Pairing::Pairing(const Trace& reference, const Trace& guilty, spirv::InstructionId forgiven)
     : reference_(reference), guilty_(guilty), terms_(reference.data.size()), isFixed_(reference.data.size()),
-      referenceScales_(scalesOf(reference)), matches_(guilty.data.size()), guiltyScales_(scalesOf(guilty)) {
+      referenceScales_(scalesOf(reference)), matches_(guilty.data.size()), guiltyScales_(scalesOf(guilty)),
+      isForgiven_(guilty.data.size()) {
     indexReference();
     for (DatumId id = 0; id < guilty.data.size(); ++id) {
+        isForgiven_[id] = forgiven && (guilty.eventOf(id).instruction == forgiven || hasMisplacedOperand(id));
         if (isGiven(guilty[id])) {
             matches_[id] = {Grade::Given, termOfGiven(guilty[id]), guilty[id].bits};
         } else if (guilty[id].isTest()) {
@@ -167,7 +169,7 @@ void Pairing::adopt(DatumId datum, DatumId partner, Grade grade) {
                                    ? eval::encodeFloat(theirs.real(), leaf.width)
                                    : theirs.bits;
     matches_[datum] = {grade, terms_[partner], bits, partner};
-    claimants_.try_emplace(terms_[partner], datum);
+    ++claims_.try_emplace(terms_[partner], Claim{datum}).first->second.count;
 }
 
 bool Pairing::pairByTerm(DatumId datum) {
@@ -180,6 +182,29 @@ bool Pairing::pairByTerm(DatumId datum) {
     adopt(datum, partner, Grade::Exact);
     // Loads are hoisted and repeated freely, so they say little of where the reference stands.
     latestPartner_ = guilty_[datum].origin == Datum::Origin::Loaded ? latestPartner_ : partner;
+    return true;
+}
+
+bool Pairing::isMisplaced(DatumId operand) const {
+    return guilty_[operand].origin == Datum::Origin::Moved && isForgiven_[operand];
+}
+
+bool Pairing::hasMisplacedOperand(DatumId datum) const {
+    return std::ranges::any_of(guilty_.operandsOf(datum), [&](DatumId operand) { return isMisplaced(operand); });
+}
+
+bool Pairing::pairWithWhatWasDue(DatumId datum) {
+    DatumId due = noDatum;
+    if (!hasMisplacedOperand(datum)) {
+        due = twinOf(datum);
+        due = due == noDatum ? siblingOf(datum) : due;
+    }
+    due = due == noDatum ? nearestMissOf(datum) : due;
+    if (due == noDatum) {
+        return false;
+    }
+    adopt(datum, due, Grade::Exact);
+    latestPartner_ = due;
     return true;
 }
 
@@ -225,7 +250,7 @@ void Pairing::pair(DatumId datum) {
     match.term = hashOf(guilty_, datum, [&](DatumId operand) { return (*this)[operand].term; });
     matches_[datum] = match;
     const bool isFrontier = match.root == datum;
-    if (isFrontier && pairByTerm(datum)) {
+    if ((isFrontier && pairByTerm(datum)) || (isForgiven_[datum] && pairWithWhatWasDue(datum))) {
         return;
     }
     DatumId partner = isFrontier ? findByOperandValues(datum) : noDatum;
@@ -380,8 +405,39 @@ DatumId Pairing::findAmongRelatives(DatumId datum) const {
 }
 
 DatumId Pairing::claimantOf(DatumId inReference) const {
-    const auto claimant = claimants_.find(termInReference(inReference));
-    return claimant != claimants_.end() ? claimant->second : noDatum;
+    const auto claim = claims_.find(termInReference(inReference));
+    return claim != claims_.end() ? claim->second.first : noDatum;
+}
+
+bool Pairing::isOwed(DatumId inReference) const {
+    const std::uint64_t term = termInReference(inReference);
+    const auto claim = claims_.find(term);
+    return claim == claims_.end() || claim->second.count < lookUp(byTerm_, term).size();
+}
+
+DatumId Pairing::placeBefore(DatumId datum) const {
+    while (datum-- > 0) {
+        if (matches_[datum].grade == Grade::Exact && guilty_[datum].origin != Datum::Origin::Loaded) {
+            return matches_[datum].partner;
+        }
+    }
+    return 0;
+}
+
+DatumId Pairing::twinOf(DatumId datum) const {
+    const DatumId here = placeBefore(datum);
+    DatumId next = noDatum;
+    for (const DatumId operand : guilty_.operandsOf(datum)) {
+        const auto users = lookUp(byOperandTerm_, (*this)[operand].term);
+        const std::span later(std::ranges::upper_bound(users, here, {}, &Index::value_type::second), users.end());
+        for (const auto& [key, user] : later.first(std::min(later.size(), mostCandidates))) {
+            if (user < next && reference_[user].leaf.kind == guilty_[datum].leaf.kind && hasSameOperands(user, datum) &&
+                isOwed(user)) {
+                next = user;
+            }
+        }
+    }
+    return next;
 }
 
 DatumId Pairing::siblingOf(DatumId datum) const {
@@ -400,12 +456,7 @@ DatumId Pairing::nearestMissOf(DatumId datum) const {
     constexpr DatumId before = 2000;
     constexpr DatumId after = 6000;
     const Datum& own = guilty_[datum];
-    DatumId here = 0;
-    for (DatumId earlier = datum; earlier-- > 0 && here == 0;) {
-        const bool isPlaced =
-            matches_[earlier].grade == Grade::Exact && guilty_[earlier].origin != Datum::Origin::Loaded;
-        here = isPlaced ? matches_[earlier].partner : 0;
-    }
+    const DatumId here = placeBefore(datum);
     const auto ours = guilty_.operandsOf(datum);
     const spirv::Id result = guilty_.instructionOf(datum).result();
     const DatumId lane = datum - guilty_.eventOf(datum).value.first;
@@ -428,8 +479,9 @@ DatumId Pairing::nearestMissOf(DatumId datum) const {
             const auto theirs = reference_.operandsOf(id);
             const Match& match = (*this)[ours[at]];
             // A test that is made once too often has the very operand of one that was right.
-            if (!own.isTest() && (termInReference(theirs[at]) == match.term ||
-                                  (own.commutes && termInReference(theirs[1 - at]) == match.term))) {
+            if (!own.isTest() && !isMisplaced(ours[at]) &&
+                (termInReference(theirs[at]) == match.term ||
+                 (own.commutes && termInReference(theirs[1 - at]) == match.term))) {
                 score += (match.grade == Grade::Given ? 3.0 : 5.0) / static_cast<double>(ours.size());
             }
         }

@@ -30,8 +30,9 @@ public:
         DatumId towardsRoot = noDatum;
     };
 
-    /// The traces must outlive it.
-    Pairing(const Trace& reference, const Trace& guilty);
+    /// The traces must outlive it. What a `forgiven` instruction of the guilty module gives or passes on is taken for
+    /// what was due in its place, so that the numbers which follow from a fault find their partners too.
+    Pairing(const Trace& reference, const Trace& guilty, spirv::InstructionId forgiven = {});
 
     /// For a datum of the guilty trace. A move has its source's.
     const Match& operator[](DatumId datum) const { return matches_[guilty_[datum].source]; }
@@ -42,6 +43,11 @@ public:
     /// What the reference made of the very same operands, with another operation or in another order, and the guilty
     /// trace never did. None if there is no such thing.
     [[nodiscard]] DatumId siblingOf(DatumId datum) const;
+    /// What the reference made next of the very same operands, and the guilty trace made too seldom: an expression that
+    /// stands twice in the source may be right in one place and wrong in the other.
+    [[nodiscard]] DatumId twinOf(DatumId datum) const;
+    /// Whether the guilty trace computes a datum of the reference less often than the reference does.
+    [[nodiscard]] bool isOwed(DatumId inReference) const;
     /// The datum of the reference that did the same, at about that time, to operands that are most nearly the same.
     [[nodiscard]] DatumId nearestMissOf(DatumId datum) const;
 
@@ -51,12 +57,23 @@ public:
 private:
     using Index = std::vector<std::pair<std::uint64_t, DatumId>>;
 
+    struct Claim {
+        DatumId first = noDatum;
+        std::size_t count = 0;
+    };
+
     static std::span<const std::pair<std::uint64_t, DatumId>> lookUp(const Index& index, std::uint64_t key);
 
     void indexReference();
     void pair(DatumId datum);
     void pairTest(DatumId datum);
     bool pairByTerm(DatumId datum);
+    bool pairWithWhatWasDue(DatumId datum);
+    /// Whether it came by way of the forgiven instruction, and so may be another number than was meant.
+    [[nodiscard]] bool isMisplaced(DatumId operand) const;
+    [[nodiscard]] bool hasMisplacedOperand(DatumId datum) const;
+    /// The datum of the reference at which the two were last seen to agree.
+    [[nodiscard]] DatumId placeBefore(DatumId datum) const;
     [[nodiscard]] DatumId findByOperandValues(DatumId datum) const;
     [[nodiscard]] DatumId findByValue(DatumId datum) const;
     [[nodiscard]] DatumId findRemainder(DatumId datum) const;
@@ -81,7 +98,8 @@ private:
 
     std::vector<Match> matches_;
     std::vector<float> guiltyScales_;
-    std::unordered_map<std::uint64_t, DatumId> claimants_;
+    std::vector<bool> isForgiven_;
+    std::unordered_map<std::uint64_t, Claim> claims_;
     /// How often a branch has tested a term.
     std::unordered_map<std::uint64_t, std::size_t> trips_;
     DatumId latestPartner_ = 0;

@@ -99,7 +99,8 @@ SideBySide::SideBySide(const Chain& chain, const Finding& finding, const Options
     }
 
     const auto& [reference, guilty] = traces;
-    const Pairing pairing(reference, guilty);
+    const Pairing pairing(reference, guilty,
+                          finding.suspects.empty() ? spirv::InstructionId() : finding.suspects.front().instruction);
     for (DatumId id = 0; id < guilty.data.size(); ++id) {
         // What a compiler hoists out of the way would make the other side jump about.
         const bool isInPlace = guilty[id].origin == Datum::Origin::Computed || guilty[id].isTest();

@@ -28,8 +28,8 @@ public:
 
     [[nodiscard]] const Run& operator[](Side side) const { return runs_[static_cast<std::size_t>(side)]; }
 
-    /// Where the other side stands when this one is at a moment: at the same computation if it has one, and else after
-    /// the last that both have.
+    /// Where the other side stands when this one is at a moment: at the same computation if it has one, even on numbers
+    /// that the fault has changed, and else after the last that both have.
     [[nodiscard]] Time opposite(Side side, Time time) const;
 
 private:

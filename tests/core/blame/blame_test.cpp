@@ -66,6 +66,21 @@ QString at(const char* kind, const Planted& planted) {
     return QString("%1 at %2").arg(kind).arg(planted.instruction.index);
 }
 
+/// For two builds that have the same instructions in the same places, and take the same way.
+void verifyThatArithmeticStaysLevel(const SideBySide& both) {
+    const SideBySide::Run& guilty = both[Side::Guilty];
+    int afterTheFault = 0;
+    for (SideBySide::Time time = 0; time < guilty.recording->moments().size(); ++time) {
+        const ir::ValueId value = guilty.recording->moments()[time].value;
+        constexpr std::array arithmetic{ir::Op::FAdd, ir::Op::FSub, ir::Op::FMul, ir::Op::FDiv};
+        if (value && std::ranges::count(arithmetic, (*guilty.module)[value].op) > 0) {
+            QCOMPARE(both.opposite(Side::Guilty, time), time);
+            afterTheFault += time > guilty.stop ? 1 : 0;
+        }
+    }
+    QVERIFY(afterTheFault > 1);
+}
+
 /// The real driver, behind a compiler that takes each maximum for a minimum.
 gpu::Outcome runWithFaultyDriver(gpu::Job job) {
     const spirv::Module given(job.programs.back().words);
@@ -361,6 +376,49 @@ private slots:
             }
         }
         QVERIFY(products > 0);
+    }
+
+    void anExpressionThatStandsTwiceHasItsCounterpart_data() {
+        QTest::addColumn<int>("wrongOne");
+        QTest::newRow("the first") << 0;
+        QTest::newRow("the second") << 1;
+    }
+
+    void anExpressionThatStandsTwiceHasItsCounterpart() {
+        QFETCH(const int, wrongOne);
+        const ModulePointer module = drawing(R"(float k = uv.x * 0.3 + 0.11; float sum = 0.0;
+            for (int i = 1; i < 4; ++i) {
+                float a = (uv.y + float(i)) * (0.9 - k);
+                float b = sin(uv.y) * (0.9 - k);
+                sum += a / (b + 3.0);
+            }
+            colour = vec4(sum);)");
+        const Planted bad =
+            test::plant(*module, spv::Op::OpFSub, [](Words& words) { std::swap(words[3], words[4]); }, wrongOne);
+        const Chain chain = pairOf(module, bad.module);
+        const Result result = blame(chain);
+        QCOMPARE(foundIn(chain, result), at("wrong-value", bad));
+        QCOMPARE(result.finding->counterpart.value().instruction, bad.instruction);
+        QCOMPARE("-" + result.finding->expected, result.finding->actual);
+        verifyThatArithmeticStaysLevel(SideBySide(chain, *result.finding));
+    }
+
+    void bothRunsStayLevelAfterAWrongComponent() {
+        const ModulePointer good = optimised(shading());
+        const Planted bad = test::plant(*good, spv::Op::OpCompositeExtract, [](Words& words) { words[4] ^= 1U; });
+        const Chain chain = pairOf(good, bad.module);
+        verifyThatArithmeticStaysLevel(SideBySide(chain, blame(chain).finding.value()));
+    }
+
+    void saysWhereACommandWasLookedFor() {
+        const auto failureOf = [](const std::string& command) {
+            Chain chain{{"shader", mixing()}};
+            extend(chain, std::array{commandStep(command, "/")}, {});
+            return QString::fromStdString(chain.back().failure).section(": ", 1);
+        };
+        QCOMPARE(failureOf("./no-such-opt {in}"), "there is no ./no-such-opt in /");
+        QCOMPARE(failureOf("no-such-opt {in}"), "there is no no-such-opt on PATH");
+        QCOMPARE(failureOf("bin/cat {in}"), "");
     }
 
     void aResultSurvivesJson() {
