@@ -189,6 +189,12 @@ private slots:
         ui.settle();
         for (const views::LineView* side : runs.findChildren<views::LineView*>()) {
             QVERIFY(side->isInSight(side->cursorLine()));
+        }
+        ui.screenshot("miscompile-small");
+
+        // A line that is too long keeps its value.
+        for (views::LineView* side : runs.findChildren<views::LineView*>()) {
+            side->setFixedWidth(QFontMetrics(views::codeFont()).horizontalAdvance(QString(46, '0')));
             for (int index = 0; index < side->lines().lineCount(); ++index) {
                 const QString line = QString::fromStdString(side->lines().lineAt(index).text.text());
                 QVERIFY2(!line.contains("→") ||
@@ -196,7 +202,6 @@ private slots:
                          qPrintable(line));
             }
         }
-        ui.screenshot("miscompile-small");
     }
 
     void theExampleFindsItsFaultAndStepsThroughAnyPixel() {
