@@ -67,7 +67,8 @@ struct Streams {
 };
 
 /// Runs in the child of a process with threads, so it makes only system calls.
-[[noreturn]] void becomeProgram(char* const* arguments, const Streams& streams, const ProcessLimits& limits) {
+[[noreturn]] void becomeProgram(char* const* arguments, const Streams& streams, const ProcessLimits& limits,
+                                const std::filesystem::path& folder) {
     setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     std::signal(SIGPIPE, SIG_DFL);
@@ -84,7 +85,9 @@ struct Streams {
     dup2(streams.input.number(), STDIN_FILENO);
     dup2(streams.output.number(), STDOUT_FILENO);
     dup2(streams.errors.number(), STDERR_FILENO);
-    execvp(arguments[0], arguments);
+    if (folder.empty() || chdir(folder.c_str()) == 0) {
+        execvp(arguments[0], arguments);
+    }
     const auto reason = static_cast<char>(errno);
     streams.failure.fill({&reason, 1});
     _exit(EXIT_FAILURE);
@@ -129,7 +132,8 @@ std::string ProcessResult::howItEnded() const {
     return "could not be started: " + std::generic_category().message(code);
 }
 
-ProcessResult runProcess(const std::vector<std::string>& command, std::string_view input, const ProcessLimits& limits) {
+ProcessResult runProcess(const std::vector<std::string>& command, std::string_view input, const ProcessLimits& limits,
+                         const std::filesystem::path& folder) {
     if (command.empty()) {
         return {.code = ENOENT};
     }
@@ -149,7 +153,7 @@ ProcessResult runProcess(const std::vector<std::string>& command, std::string_vi
         return {.code = errno};
     }
     if (child == 0) {
-        becomeProgram(arguments.data(), streams, limits);
+        becomeProgram(arguments.data(), streams, limits, folder);
     }
     // Both sides make the group, since either may run first.
     setpgid(child, child);

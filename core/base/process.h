@@ -37,9 +37,9 @@ struct ProcessResult {
 };
 
 /// Runs `command[0]`, found on `PATH`, with `input` as its standard input. Whatever it has started ends with it, and it
-/// ends with the calling thread. Safe to call from several threads.
+/// ends with the calling thread. It runs in `folder`, if one is given. Safe to call from several threads.
 ProcessResult runProcess(const std::vector<std::string>& command, std::string_view input = {},
-                         const ProcessLimits& limits = {});
+                         const ProcessLimits& limits = {}, const std::filesystem::path& folder = {});
 
 /// The program of this name on `PATH`.
 std::optional<std::filesystem::path> findProgram(std::string_view name);

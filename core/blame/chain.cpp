@@ -133,12 +133,9 @@ ProcessResult runIn(const TemporaryFolder& folder, const Step& step, const spirv
         replaceMark(word, inputMark, input.string());
         replaceMark(word, outputMark, (outputs / "out.spv").string());
     }
-    if (!step.folder.empty()) {
-        // The shell only changes the folder: it passes the words on unread, and becomes the program.
-        command.insert(command.begin(), {"/bin/sh", "-c", R"(cd -- "$0" && exec "$@")", step.folder});
-    }
     ProcessResult result = runProcess(
-        command, {}, {.time = options.timeLimit, .outputBytes = mostOutputBytes, .isCancelled = options.isCancelled});
+        command, {}, {.time = options.timeLimit, .outputBytes = mostOutputBytes, .isCancelled = options.isCancelled},
+        step.folder);
     const std::string who = quotedCommand(step.words);
     if (result.ending == ProcessResult::Ending::TimedOut) {
         throw StepFailed(Hung, fmt::format("{} did not finish in {} s, and was ended", who, options.timeLimit.count()));

@@ -12,6 +12,11 @@ class ProcessTest : public QObject {
     using Ending = ProcessResult::Ending;
 
 private slots:
+    void runsInTheFolderThatItIsGiven() {
+        QCOMPARE(runProcess({"pwd", "-P"}, {}, {}, "/").output, "/\n");
+        QCOMPARE(runProcess({"pwd"}, {}, {}, "/no/such/folder").ending, Ending::NotStarted);
+    }
+
     void passesWordsAndStreamsAsTheyAre() {
         const std::string large(3'000'000, 'x');
         QVERIFY(runProcess({"cat"}, large).output == large);
