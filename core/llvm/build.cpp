@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <map>
+#include <tuple>
 
 namespace phiscope::llvm {
 namespace {
@@ -109,11 +110,11 @@ Build compile(const Tools& tools, Hardware hardware, const ir::Module& module, c
 
 std::vector<Holding> liveValuesAfter(const Build& build, std::uint32_t instruction) {
     std::vector<Holding> values;
-    std::map<std::pair<spirv::InstructionId, std::uint32_t>, std::size_t> places;
+    std::map<std::tuple<spirv::InstructionId, std::uint32_t, bool>, std::size_t> places;
     for (const Holding& holding : holdingsAfter(build.code, instruction)) {
         const Site& site = build.lowered.sites[holding.site];
-        const std::size_t place =
-            site.origin ? places.try_emplace({site.origin, site.caller}, values.size()).first->second : values.size();
+        const std::tuple key(site.origin, site.caller, holding.isDescriptor);
+        const std::size_t place = site.origin ? places.try_emplace(key, values.size()).first->second : values.size();
         if (place == values.size()) {
             values.push_back(holding);
         } else {

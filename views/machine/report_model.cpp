@@ -132,9 +132,7 @@ void RegistersModel::addRows(const MachineBuild& built) {
     for (const llvm::Holding& holding : llvm::liveValuesAfter(build, focus)) {
         const llvm::Site& site = build.lowered.sites[holding.site];
         const std::size_t vectors = holding.registers.vectors().count();
-        const bool isGiven = holding.instruction == llvm::noIndex;
-        Line line{.text = isGiven ? styled("what the wave starts with", Style::Comment)
-                                  : llvm::describeSite(built.translated->finishedIr, site),
+        Line line{.text = llvm::describeHolding(built.translated->finishedIr, build, holding),
                   .ref = llvm::refOf(site),
                   .gutter = vectors != 0 ? QString::number(vectors) : QString(),
                   .meter = static_cast<float>(vectors) / static_cast<float>(std::max(instruction.liveVgprs(), 1U))};
@@ -147,7 +145,8 @@ void RegistersModel::addRows(const MachineBuild& built) {
             source != 0) {
             line.note = styled(fmt::format("line {}", source), Style::Comment);
         }
-        line.tip = tr("Made by %1").arg(toQString(build.code.instructions[holding.instruction].text));
+        line.tip = (holding.isDescriptor ? tr("Next read by %1") : tr("Made by %1"))
+                       .arg(toQString(build.code.instructions[holding.instruction].text));
         add(std::move(line), [this, ref = llvm::refOf(site)] { workspace().select(ref); });
     }
 }

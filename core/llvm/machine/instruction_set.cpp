@@ -231,6 +231,21 @@ void describe(MachineInstruction& instruction, Hardware hardware) {
     }
 }
 
+Registers descriptorsOf(const MachineInstruction& instruction) {
+    Registers descriptors;
+    const std::string_view text = instruction.text;
+    if (!startsWithAny(text, {"image_", "buffer_", "tbuffer_", "s_buffer_load"})) {
+        return descriptors;
+    }
+    // Behind the first operand, which is the data, only a descriptor takes a range of scalar registers.
+    constexpr std::string_view range = ", s[";
+    for (std::size_t at = text.find(range); at != std::string_view::npos; at = text.find(range, at + 1)) {
+        const std::string_view operand = text.substr(at + 2);
+        descriptors = descriptors | registersNamed(operand.substr(0, operand.find(']') + 1));
+    }
+    return descriptors;
+}
+
 std::string_view nameOf(Unit unit) {
     return unitWords[static_cast<std::size_t>(unit)].name;
 }

@@ -15,6 +15,9 @@ void describe(MachineInstruction& instruction, Hardware hardware);
 /// Those that one word names, such as `v3`, `s[4:7]`, `v0.h` or `vcc_lo`. None for any other word.
 Registers registersNamed(std::string_view word);
 
+/// The scalar registers that it takes for the descriptors of an image, a sampler or a buffer.
+Registers descriptorsOf(const MachineInstruction& instruction);
+
 /// `vector`, `scalar memory`
 std::string_view nameOf(Unit unit);
 /// `vector`, `scalarMemory`

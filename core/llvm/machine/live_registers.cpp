@@ -1,5 +1,6 @@
 #include "core/llvm/machine/live_registers.h"
 
+#include "core/llvm/machine/instruction_set.h"
 #include "core/llvm/machine/lane_flow.h"
 
 #include <fmt/format.h>
@@ -8,6 +9,7 @@
 #include <deque>
 #include <map>
 #include <set>
+#include <tuple>
 #include <utility>
 
 namespace phiscope::llvm {
@@ -101,6 +103,25 @@ std::uint32_t producerOf(const MachineCode& code, const LaneFlow& flow, std::uin
     return found;
 }
 
+/// The nearest instruction after one that takes what a register holds there for a part of a descriptor.
+std::uint32_t descriptorReaderOf(const MachineCode& code, const LaneFlow& flow, std::uint32_t start,
+                                 const Registers& wanted) {
+    std::vector<bool> seen(code.instructions.size());
+    for (std::deque<std::uint32_t> pending{start}; !pending.empty(); pending.pop_front()) {
+        for (const std::uint32_t later : flow.after[pending.front()]) {
+            const MachineInstruction& instruction = code.instructions[later];
+            if ((instruction.reads & wanted).any() && (descriptorsOf(instruction) & wanted).any()) {
+                return later;
+            }
+            if (!seen[later] && (instruction.live.without(instruction.writes) & wanted).any()) {
+                seen[later] = true;
+                pending.push_back(later);
+            }
+        }
+    }
+    return noIndex;
+}
+
 template <std::size_t Size>
 void spellRuns(std::string& text, char letter, const std::bitset<Size>& bits, unsigned count) {
     for (unsigned first = 0; first < count; ++first) {
@@ -132,16 +153,23 @@ void findLiveRegisters(MachineCode& code) {
 std::vector<Holding> holdingsAfter(const MachineCode& code, std::uint32_t instruction) {
     const LaneFlow flow(code);
     const Registers& live = code.instructions.at(instruction).live;
-    // By site, and for what has none by instruction.
-    std::map<std::pair<std::uint32_t, std::uint32_t>, Holding> grouped;
+    // By site, by whether an instruction has made what has none, and by whether it is a descriptor.
+    std::map<std::tuple<std::uint32_t, bool, bool>, Holding> grouped;
     const auto add = [&](const Registers& one) {
         if (!one.any()) {
+            return;
+        }
+        const std::uint32_t reader = one.scalars.any() ? descriptorReaderOf(code, flow, instruction, one) : noIndex;
+        if (reader != noIndex) {
+            const std::uint32_t site = code.instructions[reader].site;
+            Holding& holding = grouped[{site, false, true}];
+            holding = {site, std::min(holding.instruction, reader), holding.registers | one, true};
             return;
         }
         const std::uint32_t producer = producerOf(code, flow, instruction, one);
         const bool isNamed = producer != noIndex && !code.instructions[producer].isSiteBorrowed;
         const std::uint32_t site = isNamed ? code.instructions[producer].site : 0;
-        Holding& holding = grouped[{site, site == 0 && producer != noIndex ? 1 : 0}];
+        Holding& holding = grouped[{site, site == 0 && producer != noIndex, false}];
         holding = {site, std::min(holding.instruction, producer), holding.registers | one};
     };
     for (unsigned number = 0; number < Registers::vectorCount; ++number) {

@@ -14,6 +14,9 @@ struct Holding {
     /// That instruction, or none for what the wave starts with.
     std::uint32_t instruction = noIndex;
     Registers registers;
+    /// Then the site and the instruction are those that next read it. LLVM loads neighbouring descriptors at once, so
+    /// a load does not say whose they are.
+    bool isDescriptor = false;
 };
 
 /// What the registers hold that are live after an instruction. Those with the most vector registers come first.

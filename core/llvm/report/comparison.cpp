@@ -113,6 +113,10 @@ Comparison compare(const Build& before, const Build& after, double tolerance) {
     return comparison;
 }
 
+std::span<const PlaceChange> Comparison::placesWithNewEstimate() const {
+    return {places.begin(), std::ranges::find(places, 0, &PlaceChange::change)};
+}
+
 std::string Comparison::summary() const {
     std::string text(nameOf(verdict));
     std::string_view separator = ": ";

@@ -2,6 +2,8 @@
 
 #include "core/llvm/build.h"
 
+#include <span>
+
 namespace phiscope::llvm {
 
 /// A figure of two builds.
@@ -42,6 +44,8 @@ struct Comparison {
     std::vector<PlaceChange> places;
 
     bool isRegression() const { return verdict == Verdict::Dearer || verdict == Verdict::Mixed; }
+    /// The first of `places`. The others have other instructions at the same cost.
+    std::span<const PlaceChange> placesWithNewEstimate() const;
     /// `dearer: estimate 120 to 150, waves 16 to 12`
     std::string summary() const;
 };

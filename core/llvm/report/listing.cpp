@@ -105,6 +105,54 @@ constexpr auto irHelps = std::to_array<IrHelp>({
 });
 // clang-format on
 
+/// The global variable whose image or memory an instruction works on, if that can be told.
+ir::ValueId resourceOf(const ir::Module& module, ir::ValueId value) {
+    while (value && module[value].op != ir::Op::Variable) {
+        const auto operands = module.operands(value);
+        const ir::Op op = module[value].op;
+        value = operands.empty() || op == ir::Op::Phi || op == ir::Op::Call ? ir::ValueId() : operands[0];
+    }
+    if (!value || !module[value].flags.global) {
+        return {};
+    }
+    using enum spv::StorageClass;
+    const spv::StorageClass storage = module.typeOf(value).storage;
+    return storage == UniformConstant || storage == Uniform || storage == StorageBuffer ? value : ir::ValueId();
+}
+
+/// None if it has several.
+ir::ValueId onlyUserOf(const ir::Module& module, ir::ValueId value) {
+    ir::ValueId only;
+    for (const ir::NodeId block : module.blocksIn(module[module[value].block].function)) {
+        for (const ir::ValueId user : module.instructions(block)) {
+            const auto operands = module.operands(user);
+            if (std::ranges::find(operands, value) != operands.end() && std::exchange(only, user)) {
+                return {};
+            }
+        }
+    }
+    return only;
+}
+
+/// The value if it has a name, or else the named swizzle or copy that is all its use, as in `p = texture(t, uv).xyz`.
+/// Those take no instruction, so the registers are theirs too.
+ir::ValueId namedFormOf(const ir::Module& module, ir::ValueId value) {
+    while (!module.names.isTelling(module[value].name)) {
+        const ir::ValueId user = module[value].block ? onlyUserOf(module, value) : ir::ValueId();
+        if (!user) {
+            return {};
+        }
+        const ir::Op op = module[user].op;
+        const bool onlyMoves = op == ir::Op::Shuffle || op == ir::Op::Extract || op == ir::Op::Copy;
+        if (!onlyMoves ||
+            !std::ranges::all_of(module.operands(user), [&](ir::ValueId each) { return each == value; })) {
+            return {};
+        }
+        value = user;
+    }
+    return value;
+}
+
 } // namespace
 
 std::string_view IrLine::label() const {
@@ -210,7 +258,21 @@ text::Ref refOf(const Site& site) {
     return site.construct ? text::Ref(site.construct) : text::Ref();
 }
 
-text::StyledText describeSite(const ir::Module& module, const Site& site) {
+text::StyledText describeHolding(const ir::Module& module, const Build& build, const Holding& holding) {
+    const Site& site = build.lowered.sites[holding.site];
+    if (holding.instruction == noIndex) {
+        return text::StyledText().add("what the wave starts with", Style::Comment);
+    }
+    if (holding.isDescriptor) {
+        text::StyledText text;
+        text.add("descriptors", Style::Comment);
+        const ir::ValueId resource = resourceOf(module, site.value);
+        if (resource && !build.code.instructions[holding.instruction].isSiteBorrowed) {
+            const std::string name = ir::valueName(module, resource);
+            text.add(" for ", Style::Comment).add(name.starts_with('&') ? name.substr(1) : name);
+        }
+        return text;
+    }
     if (!site.value) {
         return text::StyledText().add(site.construct ? "set up for a branch" : "a constant, or LLVM's own",
                                       Style::Comment);
@@ -218,8 +280,8 @@ text::StyledText describeSite(const ir::Module& module, const Site& site) {
     if (module.typeOf(site.value).kind == ir::TypeKind::Void) {
         return ir::printInstruction(module, site.value, false);
     }
-    return module.names.isTelling(module[site.value].name) ? ir::printOperand(module, site.value)
-                                                           : ir::printExpression(module, site.value);
+    const ir::ValueId named = namedFormOf(module, site.value);
+    return named ? ir::printOperand(module, named) : ir::printExpression(module, site.value);
 }
 
 Fate fateOf(const Build& build, const ir::Module& module, const text::Ref& subject) {

@@ -29,8 +29,8 @@ text::StyledText styleInstruction(const MachineInstruction& instruction);
 
 /// What to select for a site: its value, or else its SPIR-V instruction or its construct.
 text::Ref refOf(const Site& site);
-/// A value by its name if it has one, and otherwise as an expression: `sum.3`, `uv * 0.5`.
-text::StyledText describeSite(const ir::Module& module, const Site& site);
+/// A value by its name if it has one, and otherwise as an expression: `sum.3`, `uv * 0.5`, `descriptors for albedo`.
+text::StyledText describeHolding(const ir::Module& module, const Build& build, const Holding& holding);
 
 /// What became of a selection on the chip: the end of the chain that `why` gives.
 struct Fate {

@@ -100,11 +100,8 @@ private:
                 comment("{:>9}  and more, which --json lists", "");
                 break;
             }
-            const bool isGiven = holding.instruction == noIndex;
             comment("{:>9}  {}  ({})", holding.registers.vectors().count(),
-                    isGiven ? "what the wave starts with"
-                            : oneLine(describeSite(module_, build_.lowered.sites[holding.site]).text()),
-                    spell(holding.registers));
+                    oneLine(describeHolding(module_, build_, holding).text()), spell(holding.registers));
         }
     }
 
@@ -170,7 +167,8 @@ std::string nameOfShader(const std::string& file, const std::string& entryPoint)
 
 std::string placesText(const Comparison& comparison, std::size_t most) {
     std::string text;
-    for (const PlaceChange& place : std::span(comparison.places).first(std::min(comparison.places.size(), most))) {
+    const std::span<const PlaceChange> places = comparison.placesWithNewEstimate();
+    for (const PlaceChange& place : places.first(std::min(places.size(), most))) {
         text += fmt::format("  {:>+8}  {}  ({} to {} instructions)\n", place.change(), placeAndText(place.source),
                             place.before.instructions(), place.after.instructions());
     }
@@ -274,7 +272,7 @@ std::string comparisonText(std::span<const PairResult> pairs, bool inFull) {
             for (const FigureChange& figure : pair.comparison->figures) {
                 text += fmt::format("{:<18}{:>10}{:>10}\n", figure.label, figure.before, figure.after);
             }
-            if (!pair.comparison->places.empty()) {
+            if (!pair.comparison->placesWithNewEstimate().empty()) {
                 text += "\nWhere the estimate changes:\n" + placesText(*pair.comparison, mostRows);
             }
         } else if (pair.comparison->verdict != Comparison::Verdict::Same) {

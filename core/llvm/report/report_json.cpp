@@ -65,7 +65,7 @@ Json peakJson(const Build& build, const ir::Module& module) {
         const Site& site = build.lowered.sites[holding.site];
         values.push_back({{"registers", spell(holding.registers)},
                           {"vgprs", holding.registers.vectors().count()},
-                          {"value", site.value ? Json(describeSite(module, site).text()) : Json()},
+                          {"value", site.value ? Json(describeHolding(module, build, holding).text()) : Json()},
                           {"spirv", numberOf(site.origin)}});
     }
     return {{"instruction", build.code.peak}, {"vgprs", build.peakVgprs()}, {"values", std::move(values)}};

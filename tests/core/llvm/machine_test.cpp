@@ -246,6 +246,29 @@ private slots:
         }
     }
 
+    void namesDescriptorsAndSwizzledSamples() {
+        const Compiled made("frag",
+                            R"(layout(binding = 0) uniform sampler2D once; layout(binding = 1) uniform sampler2D often;
+            layout(location = 0) in vec2 uv; layout(location = 0) out vec3 o; layout(push_constant) uniform P { int n; };
+            void main() { vec2 size = vec2(textureSize(once, 0)); vec3 base = textureLod(often, uv / size, 0).rgb;
+                vec3 sum = vec3(0);
+                for (int i = 0; i < n; ++i) { sum = sum * base + textureLod(often, sum.xy, 0).rgb; }
+                o = sum; })");
+        const auto& code = made.build.code;
+        const auto inLoop = std::ranges::find_if(code.instructions, [&](const MachineInstruction& each) {
+            return each.unit == Unit::Image && code.blocks[each.block].loop != noIndex;
+        });
+        QVERIFY(inLoop != code.instructions.end());
+        std::map<std::string, Registers> held;
+        for (const Holding& holding :
+             liveValuesAfter(made.build, static_cast<std::uint32_t>(inLoop - code.instructions.begin()))) {
+            held[describeHolding(made.module, made.build, holding).text()] = holding.registers;
+        }
+        QCOMPARE(held["descriptors for often"].scalars.count(), 12U);
+        QCOMPARE(held["base.1"].vectors().count(), 3U);
+        QVERIFY(held["base.1"].scalars.none());
+    }
+
     void keepsAnIndexedTableOutOfScratchMemory() {
         const std::string rest = R"(layout(location = 0) flat in int i; layout(location = 0) out vec4 o;
             void main() { mat4 m[4] = mat4[](mat4(1), mat4(2), mat4(3), mat4(4)); )";
@@ -278,6 +301,9 @@ private slots:
         const PlaceChange edit = compare(edited.build, rich.build).places.at(0);
         QCOMPARE(edit.before.of(Unit::Transcendental), 1U);
         QCOMPARE(edit.after.of(Unit::Transcendental), 2U);
+        const Comparison traded{
+            .places = {{.after = {.estimate = 4}}, {.before = {.estimate = 2}, .after = {.estimate = 2}}}};
+        QCOMPARE(traded.placesWithNewEstimate().size(), 1U);
         QCOMPARE(compare(rich.build, lean.build).verdict, Comparison::Verdict::Cheaper);
         QCOMPARE(compare(lean.build, rich.build, 10).verdict, Comparison::Verdict::Same);
     }
