@@ -90,6 +90,9 @@ void addLint(Panes& panes, Document& document, QStatusBar& status) {
     QObject::connect(&panes.view<MessagesModel>(), &MessagesModel::findingChosen, findings,
                      [&panes, findings, runs](std::size_t number) {
                          const lint::Finding finding = findings->report().findings.at(number);
+                         if (finding.pick) {
+                             panes.view<views::ExecutionPane>().execution().setWaveSize(finding.subgroupSize);
+                         }
                          emit runs->debugWanted(finding.pick, finding.instruction);
                          panes.of<MessagesModel>().bringForward();
                      });

@@ -1,5 +1,6 @@
 #include "core/eval/source_run.h"
 
+#include "core/eval/value_text.h"
 #include "core/ir/printer.h"
 
 #include <fmt/format.h>
@@ -47,8 +48,8 @@ std::optional<std::pair<std::string, unsigned>> splitComponent(const std::string
 
 } // namespace
 
-SourceRun::SourceRun(const Recording& recording, const WaveRecording& wave)
-    : recording_(recording), wave_(wave), module_(recording.module()) {
+SourceRun::SourceRun(const Recording& recording, const WaveRecording& wave, std::optional<double> flipHeight)
+    : recording_(recording), wave_(wave), module_(recording.module()), flipHeight_(flipHeight) {
     hasSource_ = std::ranges::any_of(recording.moments(), [&](const Moment& moment) {
         const spirv::InstructionId origin = moment.value ? module_[moment.value].origin : spirv::InstructionId();
         return origin && module_.source().sourcePosition(origin).line != 0;
@@ -217,6 +218,16 @@ std::vector<SourceRun::Named> SourceRun::variablesOf(std::span<const Frame> stac
     return variables;
 }
 
+MemoryHistory::Entry SourceRun::entryAt(std::size_t region, std::uint64_t number, Time time) const {
+    MemoryHistory::Entry entry = wave_.memory().entryBefore(region, number, waveTimeOf(time));
+    const ir::ValueId variable = wave_.memory().regions()[region].variable;
+    if (flipHeight_ && entry.numbers && module_.decorations(variable).builtIn == spv::BuiltIn::FragCoord) {
+        entry.numbers->setFloat(1, *flipHeight_ - entry.numbers->asFloat(1));
+        entry.text = leafText(module_.types, entry.type, entry.numbers->bits, Recording::Digits::All);
+    }
+    return entry;
+}
+
 void SourceRun::list(const Named& variable, Time time, std::vector<Local>& locals) const {
     if (!variable.region) {
         if (std::string text = recording_.textOf(variable.value, time); !text.empty()) {
@@ -228,7 +239,7 @@ void SourceRun::list(const Named& variable, Time time, std::vector<Local>& local
     const MemoryHistory::Region& region = memory.regions()[*variable.region];
     const WaveRecording::Time lineBefore = waveTimeOf(stops_[stopAt(std::max<Time>(time, 1) - 1)].time);
     for (std::uint64_t number = 0; number < std::min(region.entries, mostEntriesListed); ++number) {
-        MemoryHistory::Entry entry = memory.entryBefore(*variable.region, number, waveTimeOf(time));
+        MemoryHistory::Entry entry = entryAt(*variable.region, number, time);
         if (entry.path.starts_with(region.name)) {
             entry.path.replace(0, region.name.size(), variable.name);
         }
@@ -290,7 +301,7 @@ Quantity SourceRun::quantityAt(Time time, const std::string& path) const {
         if (!number) {
             return std::nullopt;
         }
-        const MemoryHistory::Entry entry = memory.entryBefore(*variable.region, *number, waveTimeOf(time));
+        const MemoryHistory::Entry entry = entryAt(*variable.region, *number, time);
         return componentOf(module_, entry.type, entry.numbers, component, path);
     };
     const auto split = splitComponent(path);

@@ -61,8 +61,9 @@ public:
     /// Of a larger variable, the rest is not listed.
     static constexpr std::uint64_t mostEntriesListed = 64;
 
-    /// Both are of one run, in which something happened, and must outlive this.
-    SourceRun(const Recording& recording, const WaveRecording& wave);
+    /// Both are of one run, in which something happened, and must outlive this. A source that counts rows from the
+    /// bottom sees FragCoord with its y subtracted from `flipHeight`.
+    SourceRun(const Recording& recording, const WaveRecording& wave, std::optional<double> flipHeight = {});
 
     std::span<const Stop> stops() const { return stops_; }
     /// The one whose line a moment is part of.
@@ -105,11 +106,13 @@ private:
     WaveRecording::Time waveTimeOf(Time time) const { return wave_.timeOfLaneTime(time); }
     std::string nameOf(ir::ValueId value) const;
     std::vector<Named> variablesOf(std::span<const Frame> stack, Time time) const;
+    MemoryHistory::Entry entryAt(std::size_t region, std::uint64_t number, Time time) const;
     void list(const Named& variable, Time time, std::vector<Local>& locals) const;
 
     const Recording& recording_;
     const WaveRecording& wave_;
     const ir::Module& module_;
+    std::optional<double> flipHeight_;
     bool hasSource_ = false;
     std::vector<Stop> stops_;
     std::vector<Call> calls_;

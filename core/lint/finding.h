@@ -27,6 +27,8 @@ struct Finding {
     std::string entryPoint;
     /// The invocation that did it, if a run showed it.
     std::optional<gpu::Pick> pick;
+    /// Of that run, if the shader can tell. Otherwise zero.
+    std::uint32_t subgroupSize = 0;
     /// Tells apart those of one line. It belongs to IR that is gone, so it can only be compared.
     ir::ValueId variable;
     bool dependsOnGuesses = false;

@@ -68,6 +68,7 @@ private:
                                .subgroupSize = request_.subgroupSize,
                                .stepBudget = request_.stepBudget});
             addFindingsOf(trial);
+            ++report_.entryPointsRun;
         } catch (const gpu::CannotRun& reason) {
             addGap(fmt::format("{} was only analysed: {}", entry.name, reason.what()));
         }
@@ -86,6 +87,7 @@ private:
         for (Finding& finding : weighHazards(trial, asWritten_, analysed_)) {
             if (seesItsWave) {
                 finding.reason = fmt::format("in subgroups of {}, {}", request_.subgroupSize, finding.reason);
+                finding.subgroupSize = request_.subgroupSize;
             }
             add(std::move(finding));
         }
@@ -118,6 +120,7 @@ private:
             report_.findings.push_back(std::move(finding));
         } else {
             analysed->pick = finding.pick;
+            analysed->subgroupSize = finding.subgroupSize;
         }
     }
 

@@ -26,6 +26,8 @@ struct Report {
     std::vector<Finding> findings;
     /// What was only analysed, or run only in part, and why.
     std::vector<Diagnostic> gaps;
+    /// In whole or in part.
+    std::size_t entryPointsRun = 0;
 };
 
 /// Validation is not part of it. Throws Error for an unknown entry point, and if not all can be translated.

@@ -9,6 +9,22 @@
 namespace phiscope::views {
 namespace {
 
+/// The height that core/source has subtracted gl_FragCoord.y from, for a dialect that counts rows from the bottom.
+/// It is known by the uniforms that only those dialects are given.
+std::optional<double> flipHeightOf(const DeviceRun& run, const ir::Module& module) {
+    const bool isShadertoy = std::ranges::any_of(
+        module.globals(), [&](ir::ValueId global) { return ir::valueName(module, global) == "&shadertoyPixel"; });
+    for (const gpu::Guess& guess : run.plan.guesses) {
+        if (guess.name == "gl_WindowHeight" && guess.value.size() == 1) {
+            return guess.value[0];
+        }
+        if (isShadertoy && guess.name == "iResolution" && guess.value.size() > 1) {
+            return guess.value[1];
+        }
+    }
+    return std::nullopt;
+}
+
 /// Throws gpu::CannotRun.
 std::shared_ptr<const Executed> execute(const std::shared_ptr<const DeviceRun>& run, std::uint32_t waveSize,
                                         const LatestJob::Ticket& ticket) {
@@ -39,7 +55,8 @@ std::shared_ptr<const Executed> execute(const std::shared_ptr<const DeviceRun>& 
             std::ranges::copy(ir::outline(ir, function), std::back_inserter(executed->rows));
         }
     }
-    executed->source = std::make_unique<const eval::SourceRun>(executed->written->recording, executed->written->wave);
+    executed->source = std::make_unique<const eval::SourceRun>(executed->written->recording, executed->written->wave,
+                                                               flipHeightOf(*run, *executed->writtenIr));
     executed->writtenTimes = eval::alignRuns(recording, executed->written->recording);
     return executed;
 }
@@ -57,16 +74,23 @@ bool isSameInvocation(const DeviceRun& first, const DeviceRun& second) {
            first.inputs.time == second.inputs.time && first.original.device == second.original.device;
 }
 
+/// What the picked invocation does at an instruction that is undefined, or null.
+const eval::Hazard* hazardAt(const Executed& executed, spirv::InstructionId instruction) {
+    const gpu::Replay& written = *executed.written;
+    const auto found = std::ranges::find_if(written.hazards.found, [&](const eval::Hazard& hazard) {
+        return (*executed.writtenIr)[hazard.at.instruction].origin == instruction &&
+               written.invocations[hazard.at.invocation] == executed.run->pick;
+    });
+    return found != written.hazards.found.end() ? &*found : nullptr;
+}
+
 /// In the run as written. For an instruction that did not run, its line will do.
 std::optional<Execution::Time> timeOfInstruction(const Executed& executed, spirv::InstructionId instruction) {
     const gpu::Replay& written = *executed.written;
     const ir::Module& ir = *executed.writtenIr;
-    for (const eval::Hazard& hazard : written.hazards.found) {
-        if (ir[hazard.at.instruction].origin == instruction &&
-            written.invocations[hazard.at.invocation] == executed.run->pick &&
-            hazard.at.moment < written.wave.moments().size()) {
-            return written.wave.laneTimeAt(hazard.at.moment);
-        }
+    if (const eval::Hazard* hazard = hazardAt(executed, instruction);
+        hazard != nullptr && hazard->at.moment < written.wave.moments().size()) {
+        return written.wave.laneTimeAt(hazard->at.moment);
     }
     const auto moments = written.recording.moments();
     const auto first = std::ranges::find_if(
@@ -92,7 +116,12 @@ const eval::Hazard* Executed::gravestHazard() const {
 }
 
 Execution::Execution(Workspace& workspace, QObject* parent) : QObject(parent), workspace_(workspace) {
-    connect(&workspace, &Workspace::moduleChanged, this, [this] { wish_.reset(); });
+    connect(&workspace, &Workspace::moduleChanged, this, [this] {
+        wish_.reset();
+        if (!workspace_.isRevision() && std::exchange(waveSize_, 0) != 0) {
+            workspace_.announce([this] { emit waveSizeChanged(); });
+        }
+    });
     connect(&workspace, &Workspace::translationChanged, this, [this] { follow(nullptr); });
 }
 
@@ -124,6 +153,7 @@ void Execution::follow(const std::shared_ptr<const DeviceRun>& run) {
 void Execution::setWaveSize(std::uint32_t size) {
     if (size != std::exchange(waveSize_, size)) {
         follow(std::exchange(run_, nullptr));
+        emit waveSizeChanged();
     }
 }
 
@@ -148,6 +178,9 @@ void Execution::grantWish() {
     } else if (wish.writtenWaveTime && *wish.writtenWaveTime < written.moments().size()) {
         goToSourceTime(written.laneTimeAt(*wish.writtenWaveTime));
     } else if (const auto time = wish.instruction ? timeOfInstruction(*executed_, wish.instruction) : std::nullopt) {
+        const eval::Hazard* hazard = hazardAt(*executed_, wish.instruction);
+        wishedHazard_ = hazard != nullptr && !hazard->writesSameValue ? hazard : nullptr;
+        emit hazardChanged();
         goToSourceTime(*time);
     }
 }
@@ -157,6 +190,7 @@ void Execution::show(std::shared_ptr<const Executed> executed, const QString& wh
                           executed->run->subject == executed_->run->subject;
     // The models still point into it until they have heard.
     const auto previous = std::exchange(executed_, std::move(executed));
+    wishedHazard_ = nullptr;
     whyNone_ = whyNone;
     if (executed_) {
         standAt(staysPut ? time_ : lastTime());

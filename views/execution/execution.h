@@ -57,7 +57,7 @@ public:
     /// Asks for its pick, if that is another. It lapses with the module.
     void wish(const Wish& wish);
     bool hasWish() const { return wish_.has_value(); }
-    /// Zero leaves it to the shader and the device.
+    /// Zero leaves it to the shader and the device, as does opening another file.
     void setWaveSize(std::uint32_t size);
     std::uint32_t waveSize() const { return waveSize_; }
 
@@ -72,6 +72,8 @@ public:
     const eval::WaveRecording& wave() const { return executed_->replay->wave; }
     const eval::SourceRun& source() const { return *executed_->source; }
     const ir::Module& ir() const { return *executed_->ir; }
+    /// The undefined behaviour that a wish led to, or else the gravest, or null.
+    const eval::Hazard* hazard() const { return wishedHazard_ != nullptr ? wishedHazard_ : executed_->gravestHazard(); }
     Time time() const { return time_; }
     Time lastTime() const { return static_cast<Time>(recording().moments().size() - 1); }
     const eval::Moment& moment() const { return recording().moments()[time_]; }
@@ -98,6 +100,8 @@ public:
 signals:
     void replaced();
     void moved();
+    void hazardChanged();
+    void waveSizeChanged();
     /// For the preview, which answers with a run.
     void pickWanted(const std::optional<gpu::Pick>& pick);
 
@@ -114,6 +118,8 @@ private:
     std::shared_ptr<const Executed> executed_;
     QString whyNone_;
     std::optional<Wish> wish_;
+    /// One of `executed_`.
+    const eval::Hazard* wishedHazard_ = nullptr;
     std::uint32_t waveSize_ = 0;
     Time time_ = 0;
     eval::WaveRecording::Time waveTime_ = 0;

@@ -69,6 +69,7 @@ ExecutionPane::ExecutionPane(Workspace& workspace, QWidget* parent)
     connect(execution_, &Execution::replaced, this, &ExecutionPane::showExecution);
     connect(execution_, &Execution::pickWanted, this, &ExecutionPane::pickWanted);
     connect(execution_, &Execution::moved, this, &ExecutionPane::showMoment);
+    connect(execution_, &Execution::hazardChanged, this, &ExecutionPane::showExecution);
     connect(slider_, &QSlider::valueChanged, this,
             [this](int time) { execution_->goTo(static_cast<Execution::Time>(time)); });
     connect(history_, &RunHistoryModel::modelReset, this, [this] { historyTitle_->setText(history_->title()); });
@@ -127,13 +128,12 @@ void ExecutionPane::createActions() {
         execution_->goTo(execution_->time());
     });
     add("runToHazard", tr("Run to the undefined behaviour"), "Ctrl+Shift+D", [this] {
-        execution_->goTo(execution_->executed()->gravestHazard()->at);
+        execution_->goTo(execution_->hazard()->at);
     })->setIconText(tr("Go there"));
 }
 
 QBoxLayout* ExecutionPane::createControls() {
     auto* row = new QHBoxLayout;
-    row->setContentsMargins(8, 5, 10, 3);
     row->setSpacing(3);
     row->addWidget(pickLabel_);
     for (std::size_t axis = 0; axis < axes_.size(); ++axis) {
@@ -160,11 +160,27 @@ QBoxLayout* ExecutionPane::createControls() {
     addButton("runToNan");
     row->addSpacing(6);
     slider_->setAccessibleName(tr("Step of the run"));
-    row->addWidget(slider_, 1);
+    besideButtons_ = new QHBoxLayout;
+    besideButtons_->addStretch();
+    besideButtons_->addWidget(slider_, 1);
+    row->addLayout(besideButtons_, 1);
     position_->setProperty("muted", true);
     position_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     row->addWidget(position_);
-    return row;
+    underButtons_ = new QVBoxLayout;
+    underButtons_->setContentsMargins(8, 5, 10, 3);
+    underButtons_->addLayout(row);
+    return underButtons_;
+}
+
+void ExecutionPane::resizeEvent(QResizeEvent* event) {
+    QWidget::resizeEvent(event);
+    const bool isNarrow = width() < 44 * QFontInfo(font()).pixelSize();
+    QBoxLayout* wanted = isNarrow ? underButtons_ : besideButtons_;
+    if (wanted->indexOf(slider_) < 0) {
+        (isNarrow ? besideButtons_ : underButtons_)->removeWidget(slider_);
+        wanted->addWidget(slider_, 1);
+    }
 }
 
 QBoxLayout* ExecutionPane::createVerdictRow() {
@@ -286,7 +302,7 @@ void ExecutionPane::showExecution() {
     if (executed != nullptr) {
         const bool isBad =
             executed->replay->stop || executed->gravestHazard() != nullptr || executed->replay->counts.back() > 0;
-        verdict_->setText(narration::verdict(*executed));
+        verdict_->setText(narration::verdict(*execution_));
         verdict_->setStyleSheet(isBad ? "color: " + toColor(palette.error).name() : QString());
         verdict_->setToolTip(plainToolTip(tr("The interpreter ran the IR after %1 for %2, and %3 ran the original.")
                                               .arg(toQString(executed->run->subject.phase->name),

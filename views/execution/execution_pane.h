@@ -35,6 +35,9 @@ signals:
     /// A command was given that is best seen here.
     void attentionWanted();
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
     void createActions();
     QBoxLayout* createControls();
@@ -52,6 +55,9 @@ private:
     QLabel* pickLabel_;
     std::array<QSpinBox*, 3> axes_{};
     QSlider* slider_;
+    /// The slider stands in the first, or in a narrow pane in the second, which is a row of its own.
+    QBoxLayout* besideButtons_ = nullptr;
+    QBoxLayout* underButtons_ = nullptr;
     QLabel* position_;
     QLabel* swatch_;
     QLabel* verdict_;

@@ -3,6 +3,7 @@
 #include "views/common/gpu_pane.h"
 #include "views/common/styled_painter.h"
 #include "views/common/workspace.h"
+#include "views/execution/line_following.h"
 
 #include <QRegularExpression>
 
@@ -10,9 +11,13 @@ namespace phiscope::views {
 
 using Way = eval::SourceRun::Way;
 
-LineStepper::LineStepper(Execution& execution, QObject* parent) : QObject(parent), execution_(execution) {
+LineStepper::LineStepper(Execution& execution, QObject* parent)
+    : QObject(parent), execution_(execution), module_(execution.workspace().module()) {
     connect(&execution.workspace(), &Workspace::moduleChanged, this, [this] {
-        if (!execution_.workspace().isRevision()) {
+        const auto before = std::exchange(module_, execution_.workspace().module());
+        if (execution_.workspace().isRevision() && before && module_) {
+            followEdit(breakpoints_, *before, *module_);
+        } else {
             breakpoints_.clear();
         }
     });
@@ -45,6 +50,20 @@ void LineStepper::runToBreakpoint(Way way) {
     if (!hit->fault.empty()) {
         setProblem(tr("The condition cannot be judged: %1.").arg(toQString(hit->fault)));
     }
+}
+
+std::optional<spirv::Id> LineStepper::fileWithCodeOn(std::uint32_t line) const {
+    const ir::Module& module = *execution_.executed()->writtenIr;
+    std::optional<spirv::Id> first;
+    for (ir::ValueId value(0); value.index < module.valueCount(); ++value.index) {
+        if (const ir::Instruction instruction = module[value]; instruction.block && instruction.origin) {
+            const spirv::SourcePosition position = execution_.source().positionOf(instruction.origin);
+            if (position.line == line) {
+                first = std::min(first.value_or(position.file), position.file);
+            }
+        }
+    }
+    return first;
 }
 
 spirv::InstructionId LineStepper::placeOf(const Breakpoint& breakpoint) const {
@@ -96,10 +115,13 @@ bool LineStepper::addBreakpoint(const QString& text) {
         setProblem(asSentence(toQString(error.what())));
         return false;
     }
-    if (!placeOf(breakpoint)) {
+    // Compilers name the file that they were given before its includes, and before a Shadertoy's main().
+    const std::optional<spirv::Id> file = fileWithCodeOn(breakpoint.line);
+    if (!file) {
         setProblem(tr("Line %1 has no code.").arg(breakpoint.line));
         return false;
     }
+    breakpoint.file = *file;
     const auto old = std::ranges::find(breakpoints_, breakpoint.line, &Breakpoint::line);
     if (old != breakpoints_.end()) {
         old->condition = breakpoint.condition;

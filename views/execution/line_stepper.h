@@ -4,7 +4,8 @@
 
 namespace phiscope::views {
 
-/// Moves an execution by lines of the source, and to breakpoints on them. Those last until another file is opened.
+/// Moves an execution by lines of the source, and to breakpoints on them. Those follow their lines
+/// through edits, and last until another file is opened.
 class LineStepper : public QObject {
     Q_OBJECT
 
@@ -37,10 +38,14 @@ signals:
     void changed();
 
 private:
+    /// The first of the files that have code on a line, or none.
+    std::optional<spirv::Id> fileWithCodeOn(std::uint32_t line) const;
     spirv::InstructionId placeOf(const Breakpoint& breakpoint) const;
     void setProblem(const QString& problem);
 
     Execution& execution_;
+    /// The one whose lines the breakpoints count.
+    std::shared_ptr<const spirv::Module> module_;
     std::vector<Breakpoint> breakpoints_;
     QString problem_;
 };

@@ -32,7 +32,7 @@ constexpr LineCommand lineCommands[] = {
     {"lineContinueBack",
      QT_TRANSLATE_NOOP("LocalsPane", "Run back to a breakpoint"),
      "Ctrl+Shift+F6",
-     "first",
+     "breakpoint-back",
      {},
      behind},
     {"lineBack", QT_TRANSLATE_NOOP("LocalsPane", "Previous line"), "Ctrl+Shift+F8", "over-back",
@@ -42,7 +42,7 @@ constexpr LineCommand lineCommands[] = {
     {"lineBackInto", QT_TRANSLATE_NOOP("LocalsPane", "Back into the call"), "Ctrl+Shift+F7", nullptr,
      Execution::Stride::Into, behind},
     {"lineOut", QT_TRANSLATE_NOOP("LocalsPane", "Out of the call"), "Ctrl+F9", "out", Execution::Stride::Out, ahead},
-    {"lineContinue", QT_TRANSLATE_NOOP("LocalsPane", "Run to a breakpoint"), "Ctrl+F6", "last", {}, ahead},
+    {"lineContinue", QT_TRANSLATE_NOOP("LocalsPane", "Run to a breakpoint"), "Ctrl+F6", "breakpoint", {}, ahead},
 };
 
 } // namespace

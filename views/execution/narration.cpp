@@ -99,6 +99,16 @@ std::string testSentence(const Recording& recording, const Moment& moment) {
                        consequence);
 }
 
+/// What is undefined in waves of one size may be sound in another, if the shader can tell them apart.
+QString waveClause(const Executed& executed) {
+    if (!gpu::seesItsWave(*executed.writtenIr)) {
+        return {};
+    }
+    const std::uint32_t size = executed.written->wave.size();
+    const bool isDevices = size == executed.run->original.subgroupSize;
+    return (isDevices ? Execution::tr(" in the device's waves of %1") : Execution::tr(" in waves of %1")).arg(size);
+}
+
 } // namespace
 
 QString sentence(const Execution& execution) {
@@ -131,15 +141,16 @@ QString describe(const Executed& executed, const eval::Hazard& hazard) {
         eval::describe(*executed.writtenIr, hazard, stage == gpu::Stage::Compute ? eval::InvocationName() : name));
 }
 
-QString verdict(const Executed& executed) {
+QString verdict(const Execution& execution) {
+    const Executed& executed = *execution.executed();
     const gpu::Replay& replay = *executed.replay;
     if (replay.stop) {
         return Execution::tr("■ Stopped, so nothing is checked: %1.").arg(toQString(replay.stop->message));
     }
-    if (const eval::Hazard* hazard = executed.gravestHazard()) {
-        return (hazard->kind == eval::Hazard::Kind::Race ? Execution::tr("⚠ A race, so no one result is right: %1.")
-                                                         : Execution::tr("⚠ Undefined, so no one result is right: %1."))
-            .arg(describe(executed, *hazard));
+    if (const eval::Hazard* hazard = execution.hazard()) {
+        return Execution::tr("⚠ %1%2, so no one result is right: %3.")
+            .arg(hazard->kind == eval::Hazard::Kind::Race ? Execution::tr("A race") : Execution::tr("Undefined"),
+                 waveClause(executed), describe(executed, *hazard));
     }
     if (replay.hasOtherWaves) {
         return Execution::tr("Not checked: the shader can tell that the device's waves have %1 lanes, and these %2.")

@@ -16,7 +16,7 @@ QString invocationName(const DeviceRun& run);
 QString describe(const Executed& executed, const eval::Hazard& hazard);
 
 /// Whether the device agrees with the interpreter, after a mark that says the same.
-QString verdict(const Executed& executed);
+QString verdict(const Execution& execution);
 
 /// `trip 3`, or for a loop inside another `trip 2 › 3`. Empty outside loops.
 std::string tripText(const eval::Recording& recording, ir::NodeId block, Execution::Time time);

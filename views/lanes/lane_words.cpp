@@ -3,7 +3,22 @@
 #include "views/common/styled_painter.h"
 #include "views/results/device_run.h"
 
+#include <QRegularExpression>
+
+#include <cmath>
+
 namespace phiscope::views {
+namespace {
+
+QString roundedNumber(double number, int digits) {
+    static const QRegularExpression paddedExponent(QStringLiteral(R"(e\+?(-?)0*)"));
+    const QString general = QString::number(number, 'g', digits).replace(paddedExponent, QStringLiteral(R"(e\1)"));
+    const QString whole = QString::number(number, 'f', 0);
+    const bool isAsPrecise = std::abs(number) >= std::pow(10, digits - 1);
+    return isAsPrecise && whole.size() <= general.size() ? whole : general;
+}
+
+} // namespace
 
 using eval::WaveRecording;
 
@@ -40,6 +55,35 @@ QString valueOf(const WaveRecording& wave, WaveRecording::Time time, std::uint32
     }
     const std::string text = wave.textOf(time, lane, digits);
     return text.empty() && digits == eval::Recording::Digits::Few ? QString("·") : toQString(text);
+}
+
+QString roundedTo(const QString& value, int digits) {
+    static const QRegularExpression number(QStringLiteral(R"((?<![\w.])-?\d+(\.\d*)?(e[-+]?\d+)?(?![\w.]))"));
+    QString rounded;
+    qsizetype done = 0;
+    for (const QRegularExpressionMatch& match : number.globalMatch(value)) {
+        rounded += value.mid(done, match.capturedStart() - done) + roundedNumber(match.captured().toDouble(), digits);
+        done = match.capturedEnd();
+    }
+    return (rounded + value.mid(done)).remove(u' ');
+}
+
+QString fittedTo(const QString& value, int characters) {
+    for (const int digits : {4, 3, 2}) {
+        if (const QString rounded = roundedTo(value, digits); rounded.size() <= characters) {
+            return rounded;
+        }
+    }
+    for (const int digits : {3, 2, 1}) {
+        const QString rounded = roundedTo(value, digits);
+        if (rounded.size() <= characters) {
+            return rounded;
+        }
+        if (const qsizetype comma = rounded.left(characters - 1).lastIndexOf(u','); comma > 0) {
+            return rounded.left(comma + 1) + u'…';
+        }
+    }
+    return QStringLiteral("…");
 }
 
 QString edgeOf(const WaveRecording& wave, WaveRecording::Time time, std::uint32_t lane) {

@@ -14,6 +14,10 @@ std::uint32_t lineOfMoment(const Executed& executed, eval::WaveRecording::Time t
 /// What a lane that is on gave, or how its test came out.
 QString valueOf(const eval::WaveRecording& wave, eval::WaveRecording::Time time, std::uint32_t lane,
                 eval::Recording::Digits digits);
+/// A value's text with no blanks, and each number as short as it can be with so many significant digits.
+QString roundedTo(const QString& value, int digits);
+/// In at most so many characters. It gives up precision, and then the last components, but never cuts a number.
+QString fittedTo(const QString& value, int characters);
 /// At a phi, the block that a lane came from. Otherwise empty.
 QString edgeOf(const eval::WaveRecording& wave, eval::WaveRecording::Time time, std::uint32_t lane);
 /// For a cell with no room for `eval::nameOf`.

@@ -20,6 +20,7 @@ void LanesView::paintEvent(QPaintEvent* /*event*/) {
                          tr("Pick a pixel or an invocation to see all the lanes of its wave."));
         return;
     }
+    const Columns at = columns();
     const auto first = static_cast<Time>(verticalScrollBar()->value());
     const auto end = static_cast<Time>(std::min<std::size_t>(first + visibleRows() + 1, wave().moments().size()));
     for (Time time = first; time < end; ++time) {
@@ -33,7 +34,7 @@ void LanesView::paintEvent(QPaintEvent* /*event*/) {
         }
         paintCode(painter, time, row);
         paintMask(painter, time, row);
-        painter.setClipRect(columns().values, 0, viewport()->width(), viewport()->height());
+        painter.setClipRect(at.values, 0, at.lanes * at.cell, viewport()->height());
         paintCells(painter, time);
         painter.setClipping(false);
     }
@@ -51,16 +52,16 @@ void LanesView::paintHeader(QPainter& painter) const {
     painter.drawText(QRect(0, 0, at.code - 6, height), Qt::AlignRight | Qt::AlignVCenter, tr("line"));
     painter.drawText(QRect(at.code, 0, at.mask - at.code, height), Qt::AlignVCenter, tr("instruction"));
     painter.drawText(QRect(at.mask, 0, at.values - at.mask, height), Qt::AlignVCenter, tr("mask"));
-    painter.setClipRect(at.values, 0, viewport()->width(), height);
+    painter.setClipRect(at.values, 0, at.lanes * at.cell, height);
     for (std::uint32_t lane = 0; lane < wave().size(); ++lane) {
-        const QRect cell(cellRect(0, lane).left(), 0, cellWidth_, height - 1);
+        const QRect cell(cellRect(0, lane).left(), 0, at.cell, height - 1);
         const bool isOwn = lane == wave().recordedLane();
         if (isOwn) {
             painter.fillRect(cell, toColor(palette.selectedFill));
         }
         painter.setPen(toColor(isOwn ? palette.text : palette.muted));
         painter.drawText(cell.adjusted(0, 0, -5, 0), Qt::AlignRight | Qt::AlignVCenter,
-                         (lane == 0 && cellWidth_ > 44 ? tr("lane %1") : QString("%1")).arg(lane));
+                         (lane == 0 && at.cell > 42 ? tr("lane %1") : QString("%1")).arg(lane));
     }
 }
 
@@ -100,9 +101,8 @@ void LanesView::paintMask(QPainter& painter, Time time, const QRect& row) const 
 void LanesView::paintCells(QPainter& painter, Time time) const {
     const report::Palette& palette = execution_.workspace().palette();
     const eval::WaveRecording::Lanes& lanes = wave().lanesAt(time);
-    const QRect inSight(columns().values, 0, viewport()->width() - columns().values, viewport()->height());
-    const auto first = static_cast<std::uint32_t>(horizontalScrollBar()->value() / cellWidth_);
-    const auto end = std::min(wave().size(), first + static_cast<std::uint32_t>(inSight.width() / cellWidth_) + 2);
+    const std::uint32_t first = firstLane();
+    const std::uint32_t end = std::min(wave().size(), first + static_cast<std::uint32_t>(columns().lanes));
     for (std::uint32_t lane = first; lane < end && wave().moments()[time].kind != eval::Moment::Kind::End; ++lane) {
         if (lanes.active[lane]) {
             paintValue(painter, time, lane);
@@ -114,7 +114,7 @@ void LanesView::paintCells(QPainter& painter, Time time) const {
         while (lane + 1 < end && wave().idlenessOf(lane + 1, lanes).why == why) {
             area |= cellRect(time, ++lane);
         }
-        area = area.intersected(inSight).adjusted(1, 1, 0, 0);
+        area.adjust(1, 1, 0, 0);
         painter.fillRect(area, blend(palette.base, palette.text, 0.06F));
         painter.setFont(font());
         painter.setPen(toColor(palette.muted));
@@ -137,20 +137,28 @@ void LanesView::paintValue(QPainter& painter, Time time, std::uint32_t lane) con
         painter.fillRect(cell,
                          blend(palette.base, report::seriesColors[3 * *choice % report::seriesColors.size()], 0.2F));
     }
+    cell.adjust(1, 0, -4, 0);
+    const qreal character = QFontMetricsF(codeFont()).horizontalAdvance(u'0');
+    auto room = static_cast<int>(cell.width() / character);
+    const QString exact = valueOf(wave(), time, lane, eval::Recording::Digits::All);
     if (const QString edge = edgeOf(wave(), time, lane); !edge.isEmpty()) {
         QFont small = codeFont();
         small.setPixelSize(std::max(QFontInfo(small).pixelSize() * 3 / 4, 8));
-        painter.setFont(small);
-        painter.setPen(toColor(palette.muted));
-        painter.drawText(cell.adjusted(2, 0, 0, 0), Qt::AlignVCenter, edge);
-        cell.setLeft(cell.left() + painter.fontMetrics().horizontalAdvance(edge) + 2);
+        // The value comes first, since the cell's colour tells the edges apart too.
+        constexpr int enough = 6;
+        const auto beside =
+            static_cast<int>((cell.width() - QFontMetrics(small).horizontalAdvance(edge) - 2) / character);
+        if (beside >= enough || roundedTo(exact, 4).size() <= beside) {
+            painter.setFont(small);
+            painter.setPen(toColor(palette.muted));
+            painter.drawText(cell, Qt::AlignVCenter, edge);
+            room = beside;
+        }
     }
-    cell.adjust(1, 0, -4, 0);
+    const QString usual = valueOf(wave(), time, lane, eval::Recording::Digits::Few);
     painter.setFont(codeFont());
     painter.setPen(toColor(wave().lanesAt(time).helpers[lane] ? palette.muted : palette.text));
-    painter.drawText(cell, Qt::AlignRight | Qt::AlignVCenter,
-                     painter.fontMetrics().elidedText(valueOf(wave(), time, lane, eval::Recording::Digits::Few),
-                                                      Qt::ElideRight, cell.width()));
+    painter.drawText(cell, Qt::AlignRight | Qt::AlignVCenter, usual.size() <= room ? usual : fittedTo(exact, room));
 }
 
 } // namespace phiscope::views

@@ -4,6 +4,7 @@
 #include "views/common/workspace.h"
 #include "views/lanes/lane_words.h"
 #include "views/lanes/lanes_view.h"
+#include "views/results/device_run.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
@@ -17,7 +18,7 @@ LanesPane::LanesPane(Execution& execution, QWidget* parent)
       sentence_(new QLabel), share_(new QLabel) {
     constexpr uint smallest = 4;
     size_->setAccessibleName(tr("Size of the wave"));
-    size_->setToolTip(tr("The usual size is 32, or the device's own for a shader that can tell."));
+    size_->setToolTip(tr("The lanes in a wave. The usual size is 32, or the device's own for a shader that can tell."));
     size_->addItem(tr("Usual size"), 0U);
     for (uint size = smallest; size <= eval::maxSubgroupSize; size *= 2) {
         size_->addItem(tr("%1 lanes").arg(size), size);
@@ -25,6 +26,9 @@ LanesPane::LanesPane(Execution& execution, QWidget* parent)
     sentence_->setObjectName("laneSentence");
     sentence_->setTextFormat(Qt::PlainText);
     sentence_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    // Always two lines high, so that the cells stay where they are as the cursor moves.
+    sentence_->setWordWrap(true);
+    sentence_->setFixedHeight(2 * sentence_->fontMetrics().lineSpacing());
     share_->setObjectName("laneShare");
     share_->setProperty("muted", true);
 
@@ -36,7 +40,7 @@ LanesPane::LanesPane(Execution& execution, QWidget* parent)
     connect(wide, &QToolButton::toggled, view_, &LanesView::setWide);
 
     auto* row = new QHBoxLayout;
-    row->setContentsMargins(8, 3, 6, 3);
+    row->setContentsMargins(8, 1, 6, 1);
     row->setSpacing(6);
     row->addWidget(sentence_, 1);
     row->addWidget(share_);
@@ -52,11 +56,19 @@ LanesPane::LanesPane(Execution& execution, QWidget* parent)
     connect(size_, &QComboBox::currentIndexChanged, this,
             [this] { execution_.setWaveSize(size_->currentData().toUInt()); });
     connect(view_, &LanesView::cursorMoved, this, &LanesPane::showCursor);
-    connect(&execution.workspace(), &Workspace::moduleChanged, this, [this] {
-        if (!execution_.workspace().isRevision()) {
-            size_->setCurrentIndex(0);
-        }
-    });
+    connect(&execution, &Execution::waveSizeChanged, this, &LanesPane::showSize);
+    connect(&execution, &Execution::replaced, this, &LanesPane::showSize);
+}
+
+void LanesPane::showSize() {
+    size_->setCurrentIndex(size_->findData(execution_.waveSize()));
+    const Executed* executed = execution_.executed();
+    if (executed == nullptr) {
+        size_->setItemText(0, tr("Usual size"));
+        return;
+    }
+    const DeviceRun& run = *executed->run;
+    size_->setItemText(0, tr("Usual: %1").arg(gpu::usualWaveSize(*executed->ir, run.plan, run.original.subgroupSize)));
 }
 
 void LanesPane::showCursor() {

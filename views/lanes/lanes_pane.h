@@ -18,6 +18,7 @@ public:
     explicit LanesPane(Execution& execution, QWidget* parent = nullptr);
 
 private:
+    void showSize();
     void showCursor();
 
     Execution& execution_;

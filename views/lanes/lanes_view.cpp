@@ -9,6 +9,7 @@
 #include <QHelpEvent>
 #include <QScrollBar>
 #include <QToolTip>
+#include <QtMath>
 
 namespace phiscope::views {
 namespace {
@@ -51,7 +52,7 @@ LanesView::LanesView(Execution& execution, QWidget* parent) : QAbstractScrollAre
 void LanesView::takeExecution() {
     if (execution_.executed() != nullptr) {
         lane_ = wave().recordedLane();
-        cellWidth_ = QFontMetrics(codeFont()).horizontalAdvance(u'0') * valueLength(wave(), isWide_) + 10;
+        leastCellWidth_ = qCeil(QFontMetricsF(codeFont()).horizontalAdvance(u'0') * valueLength(wave(), isWide_)) + 7;
     }
     fitScrollBars();
     revealCursor();
@@ -72,29 +73,43 @@ int LanesView::visibleRows() const {
 
 LanesView::Columns LanesView::columns() const {
     constexpr int widestMask = 128;
+    constexpr int gap = 10;
     const int character = QFontMetrics(codeFont()).horizontalAdvance(u'0');
     const auto lanes = static_cast<int>(wave().size());
-    Columns columns{.code = 4 * character + 6, .pitch = std::clamp((viewport()->width() / 6) / lanes, 1, 8)};
-    columns.pitch = std::max(std::min(columns.pitch, widestMask / lanes), 1);
-    columns.mask = columns.code + std::clamp(viewport()->width() * 27 / 100, 14 * character, 44 * character);
-    columns.values = columns.mask + columns.pitch * lanes + 10;
+    const int width = viewport()->width();
+    Columns columns{.code = 4 * character + 6, .pitch = std::clamp(std::min(width / 7, widestMask) / lanes, 1, 6)};
+    const int maskWidth = std::max(columns.pitch * lanes, fontMetrics().horizontalAdvance(tr("mask"))) + gap;
+    const int narrowestCode = 12 * character;
+    int codeWidth = std::clamp(width * 27 / 100, narrowestCode, 44 * character);
+    // The instructions give way if that brings the whole wave into sight.
+    if (const int left = width - columns.code - maskWidth - lanes * leastCellWidth_; left >= narrowestCode) {
+        codeWidth = std::min(codeWidth, left);
+    }
+    columns.mask = columns.code + codeWidth;
+    columns.values = columns.mask + maskWidth;
+    const int room = std::max(width - columns.values, 1);
+    columns.lanes = std::clamp(room / leastCellWidth_, 1, lanes);
+    columns.cell = std::min(room / columns.lanes, 2 * leastCellWidth_);
     return columns;
+}
+
+std::uint32_t LanesView::firstLane() const {
+    return static_cast<std::uint32_t>(horizontalScrollBar()->value());
 }
 
 void LanesView::fitScrollBars() {
     const bool has = execution_.executed() != nullptr;
     const int rows = has ? static_cast<int>(wave().moments().size()) : 0;
-    const int wide = has ? columns().values + cellWidth_ * static_cast<int>(wave().size()) : 0;
     verticalScrollBar()->setRange(0, std::max(rows - visibleRows(), 0));
     verticalScrollBar()->setPageStep(visibleRows());
-    horizontalScrollBar()->setRange(0, std::max(wide - viewport()->width(), 0));
-    horizontalScrollBar()->setSingleStep(cellWidth_);
-    horizontalScrollBar()->setPageStep(has ? std::max(viewport()->width() - columns().values, 1) : 1);
+    horizontalScrollBar()->setRange(0, has ? static_cast<int>(wave().size()) - columns().lanes : 0);
+    horizontalScrollBar()->setPageStep(has ? columns().lanes : 1);
 }
 
 QRect LanesView::cellRect(Time time, std::uint32_t lane) const {
-    return {columns().values + static_cast<int>(lane) * cellWidth_ - horizontalScrollBar()->value(),
-            (static_cast<int>(time) - verticalScrollBar()->value() + 1) * rowHeight(), cellWidth_, rowHeight()};
+    const Columns at = columns();
+    return {at.values + (static_cast<int>(lane) - horizontalScrollBar()->value()) * at.cell,
+            (static_cast<int>(time) - verticalScrollBar()->value() + 1) * rowHeight(), at.cell, rowHeight()};
 }
 
 void LanesView::revealCursor() {
@@ -104,10 +119,9 @@ void LanesView::revealCursor() {
         if (row < down.value() || row >= down.value() + visibleRows()) {
             down.setValue(row - visibleRows() / 2);
         }
-        const QRect cell = cellRect(execution_.waveTime(), lane_);
-        const int beyond = std::max(cell.right() + 1 - viewport()->width(), 0);
-        horizontalScrollBar()->setValue(horizontalScrollBar()->value() +
-                                        std::min(beyond, cell.left() - columns().values));
+        const auto lane = static_cast<int>(lane_);
+        QScrollBar& across = *horizontalScrollBar();
+        across.setValue(std::clamp(across.value(), lane + 1 - columns().lanes, lane));
     }
     viewport()->update();
     emit cursorMoved();
@@ -135,9 +149,8 @@ LanesView::Hit LanesView::hitAt(QPoint position) const {
         hit.time = static_cast<Time>(row + verticalScrollBar()->value());
     }
     const Columns at = columns();
-    const int lane = position.x() >= at.values
-                         ? (position.x() - at.values + horizontalScrollBar()->value()) / cellWidth_
-                         : (position.x() - at.mask) / at.pitch;
+    const int lane = position.x() >= at.values ? (position.x() - at.values) / at.cell + horizontalScrollBar()->value()
+                                               : (position.x() - at.mask) / at.pitch;
     if (position.x() >= at.mask && std::cmp_less(lane, wave().size())) {
         hit.lane = static_cast<std::uint32_t>(lane);
     }
@@ -147,6 +160,7 @@ LanesView::Hit LanesView::hitAt(QPoint position) const {
 void LanesView::resizeEvent(QResizeEvent* event) {
     QAbstractScrollArea::resizeEvent(event);
     fitScrollBars();
+    revealCursor();
 }
 
 void LanesView::showEvent(QShowEvent* event) {

@@ -49,6 +49,9 @@ private:
         int values = 0;
         /// Of one lane in the mask.
         int pitch = 1;
+        /// The width of one lane's values, and how many lanes are in sight. Each is there whole or not at all.
+        int cell = 1;
+        int lanes = 1;
     };
 
     const eval::WaveRecording& wave() const { return execution_.wave(); }
@@ -60,6 +63,7 @@ private:
     Columns columns() const;
     int rowHeight() const;
     int visibleRows() const;
+    std::uint32_t firstLane() const;
     Hit hitAt(QPoint position) const;
 
     // In lanes_paint.cpp.
@@ -72,7 +76,8 @@ private:
     Execution& execution_;
     std::uint32_t lane_ = 0;
     bool isWide_ = false;
-    int cellWidth_ = 1;
+    /// Cells grow beyond it to fill the view.
+    int leastCellWidth_ = 1;
 };
 
 } // namespace phiscope::views

@@ -58,6 +58,7 @@ WorkPane::WorkPane(Execution& execution, QWidget* parent)
     setFocusProxy(board_);
     connect(board_, &PictureBoard::picked, this, [this](QPoint pixel) { emit pickWanted(pickAt(pixel, whole_)); });
     connect(&execution, &Execution::replaced, this, &WorkPane::catchUp);
+    connect(&execution, &Execution::waveSizeChanged, this, &WorkPane::catchUp);
     connect(&execution.workspace(), &Workspace::moduleChanged, this, [this] { setRun(nullptr); });
     setRun(nullptr);
 }
@@ -80,13 +81,13 @@ void WorkPane::showEvent(QShowEvent* event) {
 }
 
 void WorkPane::catchUp() {
-    const std::uint32_t size = execution_.waveSize() != 0 ? execution_.waveSize() : eval::usualSubgroupSize;
+    const std::uint32_t size = execution_.waveSize();
     if (!run_ || !isVisible()) {
         return;
     }
     // The frames of an animation would cancel each other, so those wait.
-    const bool isAlike =
-        mapped_ && haveSameInputs(*mapped_, *run_) && mapped_->subject == run_->subject && size == mappedSize_;
+    const bool isAlike = mapped_ && haveSameInputs(*mapped_, *run_) && mapped_->subject == run_->subject &&
+                         size == mappedSize_ && mapped_->original.subgroupSize == run_->original.subgroupSize;
     if (isAlike && (job_.isRunning() || mapped_->inputs.time == run_->inputs.time)) {
         return;
     }
@@ -95,22 +96,24 @@ void WorkPane::catchUp() {
     }
     mapped_ = run_;
     mappedSize_ = size;
-    using Result = std::variant<gpu::WorkMap, QString>;
+    using Mapped = std::pair<gpu::WorkMap, std::uint32_t>;
+    using Result = std::variant<Mapped, QString>;
     job_.start(
         [run = run_, size](const LatestJob::Ticket& ticket) -> Result {
             try {
                 eval::RunOptions options = gpu::runOptionsFor(run->shader.value(), run->inputs, run->plan);
-                options.subgroupSize = size;
                 options.isCancelled = [&] { return ticket.isCancelled(); };
                 const ir::Module module = run->subject.translated->irAt(run->subject.phase->last);
-                return gpu::mapWork(module, run->shader.value(), run->plan, options);
+                options.subgroupSize =
+                    size != 0 ? size : gpu::usualWaveSize(module, run->plan, run->original.subgroupSize);
+                return Mapped(gpu::mapWork(module, run->shader.value(), run->plan, options), options.subgroupSize);
             } catch (const std::exception& error) {
                 return asSentence(toQString(error.what()));
             }
         },
-        [this, size](const Result& result) {
-            if (const auto* map = std::get_if<gpu::WorkMap>(&result)) {
-                showMap(*map, size);
+        [this](const Result& result) {
+            if (const auto* mapped = std::get_if<Mapped>(&result)) {
+                showMap(mapped->first, mapped->second);
             } else {
                 board_->setMessage(std::get<QString>(result));
             }

@@ -10,6 +10,7 @@
 #include "views/execution/execution_pane.h"
 #include "views/execution/findings.h"
 #include "views/execution/memory_pane.h"
+#include "views/lanes/lane_words.h"
 #include "views/lanes/lanes_view.h"
 #include "views/lanes/work_pane.h"
 #include "views/results/device_run.h"
@@ -22,6 +23,8 @@
 #include <QComboBox>
 #include <QLabel>
 #include <QLineEdit>
+#include <QScrollBar>
+#include <QSlider>
 #include <QTableView>
 #include <QTest>
 #include <QTextBlock>
@@ -112,6 +115,7 @@ private slots:
         ui.window().resize(1280, 720);
         ui.settle();
         ui.screenshot("race-small");
+        QVERIFY(ui.view<QSlider>("execution").width() > 100);
 
         // The element that it is about to read was written by another invocation, and its row leads there.
         auto& memory = *ui.view<QTableView>("memory").model();
@@ -132,6 +136,136 @@ private slots:
         QVERIFY(!button->isVisible() && ui.textOf("messages").isEmpty());
         ui.debug({0});
         QVERIFY2(ui.label("verdict").startsWith("✓"), qPrintable(ui.label("verdict")));
+    }
+
+    void aFindingOpensInItsOwnWaves() {
+        WaveDebugger ui;
+        ui.open(ui.write("sums.comp", R"(#version 450
+#extension GL_KHR_shader_subgroup_arithmetic : require
+layout(local_size_x = 64) in;
+layout(binding = 0) buffer Sums { uint sums[]; };
+shared uint parts[16];
+shared uint last[2];
+void main() {
+    uint sum = subgroupAdd(1);
+    if (subgroupElect()) parts[gl_SubgroupID] = sum;
+    sums[gl_GlobalInvocationID.x] = parts[1];
+    last[gl_SubgroupID + 1] = 1;
+}
+)"));
+        ui.debug({0});
+        ui.waitForLint();
+        auto& size = ui.view<QComboBox>("lanes");
+        const std::uint32_t usual = ui.execution().wave().size();
+        QCOMPARE(size.currentText(), QString("Usual: %1").arg(usual));
+        QVERIFY2(ui.label("verdict").contains(QString("waves of %1,").arg(usual)), qPrintable(ui.label("verdict")));
+        auto& work = ui.view<views::WorkPane>("work");
+        ui.settle();
+        QVERIFY(QTest::qWaitFor([&] { return !work.isBusy(); }, 60'000));
+        QVERIFY(work.findChild<views::PictureBoard*>()->tiles().at(0).caption.contains(QString("of %1 ").arg(usual)));
+        ui.screenshot("waves-usual");
+
+        size.setCurrentIndex(size.findData(4U));
+        ui.settle();
+        for (const char* title : {"Index out of range", "Race"}) {
+            const int line = ui.lineWith("messages", title);
+            QVERIFY2(line != views::LineModel::none, qPrintable(ui.textOf("messages").join('\n')));
+            const QString reason = ui.lines("messages").lineText(line + 1).remove("In subgroups of 32, ");
+            ui.click("messages", title);
+            ui.settle();
+            QCOMPARE(size.currentText(), "32 lanes");
+            QVERIFY2(ui.label("verdict").contains("waves of 32,") && ui.label("verdict").endsWith(reason),
+                     qPrintable(ui.label("verdict") + '\n' + reason));
+        }
+        ui.screenshot("waves-finding");
+    }
+
+    void breakpointsFollowEdits() {
+        WaveDebugger ui;
+        ui.open(ui.write("maximum.comp", racyMaximum));
+        ui.debug({3});
+        ui.typeBreakpoint("14");
+        ui.typeBreakpoint("17 if reach == 16");
+        QByteArray text = racyMaximum;
+        const auto edit = [&](const QByteArray& from, const QByteArray& to) {
+            ui.document().revise(text.replace(from, to));
+            ui.settle();
+            return ui.textOf("locals").filter("● ").join("; ").remove("● line ");
+        };
+        QCOMPARE(edit("barrier();", "barrier();\n\nbarrier();"), "14; 19 if reach == 16");
+        QCOMPARE(edit("me < reach", "reach > me"), "14; 19 if reach == 16");
+        text.replace("tile[0];", "tile[1];");
+        QCOMPARE(edit("void main", "\nvoid main"), "15; 20 if reach == 16");
+        QCOMPARE(edit("    tile[me] = scores[gl_GlobalInvocationID.x];\n", ""), "19 if reach == 16");
+        ui.trigger("lineContinue");
+        QVERIFY(ui.label("linePosition") == "At line 19" && ui.hasLocal("reach = 16"));
+    }
+
+    void breakpointsFollowEditsOfAssembly() {
+        WaveDebugger ui;
+        QByteArray text = R"(OpCapability Shader
+OpMemoryModel Logical GLSL450
+OpEntryPoint Fragment %main "main" %out
+OpExecutionMode %main OriginUpperLeft
+OpDecorate %out Location 0
+%void = OpTypeVoid
+%function = OpTypeFunction %void
+%float = OpTypeFloat 32
+%pointer = OpTypePointer Output %float
+%out = OpVariable %pointer Output
+%one = OpConstant %float 1
+%main = OpFunction %void None %function
+%entry = OpLabel
+%two = OpFAdd %float %one %one
+OpStore %out %two
+OpReturn
+OpFunctionEnd
+)";
+        ui.open(ui.write("two.spvasm", text));
+        ui.debug({3, 3});
+        ui.typeBreakpoint("14");
+        ui.document().revise(text.replace("%two =", "%other = OpFAdd %float %one %one\n\n%two ="));
+        ui.settle();
+        QVERIFY(ui.hasLocal("● line 16"));
+    }
+
+    void localsHaveFragCoordAsTheSourceSeesIt_data() {
+        QTest::addColumn<QByteArray>("source");
+        QTest::addColumn<QString>("row");
+        QTest::newRow("Vulkan") << QByteArray("#version 450\nlayout(location = 0) out vec4 c; void main() {\n"
+                                              "float y = gl_FragCoord.y;\nc = vec4(y); }")
+                                << "10.5";
+        QTest::newRow("WebGL") << QByteArray("precision highp float;\nvoid main() {\n"
+                                             "float y = gl_FragCoord.y;\ngl_FragColor = vec4(y); }")
+                               << "245.5";
+        QTest::newRow("Shadertoy") << QByteArray(
+                                          "\nvoid mainImage(out vec4 c, vec2 p) {\nfloat y = p.y;\nc = vec4(y); }")
+                                   << "245.5";
+    }
+    void localsHaveFragCoordAsTheSourceSeesIt() {
+        QFETCH(QByteArray, source);
+        QFETCH(QString, row);
+        WaveDebugger ui;
+        ui.open(ui.write("rows.frag", source));
+        ui.debug({20, 10});
+        ui.typeBreakpoint("4 if gl_FragCoord.y == y");
+        ui.trigger("lineContinue");
+        QCOMPARE(ui.label("linePosition"), "At line 4");
+        QCOMPARE(ui.label("lineProblem"), "");
+        QVERIFY2(ui.hasLocal("y = " + row) && ui.hasLocal("gl_FragCoord = (20.5, " + row),
+                 qPrintable(ui.textOf("locals").join('\n')));
+    }
+
+    void shortensNumbersByPrecision() {
+        QCOMPARE(views::fittedTo("8192.0", 5), "8192");
+        QCOMPARE(views::fittedTo("16384.0", 5), "16384");
+        QCOMPARE(views::fittedTo("0.30671", 5), "0.307");
+        QCOMPARE(views::fittedTo("-0.7561", 5), "-0.76");
+        QCOMPARE(views::fittedTo("4294967295", 5), "4.3e9");
+        QCOMPARE(views::fittedTo("1.2345e-07", 6), "1.2e-7");
+        QCOMPARE(views::fittedTo("(0.32411, -inf, 256.0)", 15), "(0.32,-inf,256)");
+        QCOMPARE(views::fittedTo("(0.32411, 0.39, 256.0)", 9), "(0.324,…");
+        QCOMPARE(views::fittedTo("-1.5e+30", 3), "…");
     }
 
     void stepsByLineBothWays() {
@@ -191,6 +325,10 @@ private slots:
             return ui.label("laneSentence");
         };
         QVERIFY(lanes.isVisible());
+        ui.window().resize(1280, 720);
+        ui.settle();
+        QVERIFY(lanes.cellRect(0, 7).right() < lanes.viewport()->width() &&
+                lanes.horizontalScrollBar()->maximum() == 0);
         QCOMPARE(sentenceOn(4), "Lane 4, invocation (4, 0, 0), has 5.");
         turn("masks-1");
         QCOMPARE(ui.label("laneShare"), "3 of 8 at work");
@@ -233,6 +371,16 @@ private slots:
         QCOMPARE(ui.execution().wave().size(), 32);
         ui.execution().goToWaveTime(40);
         ui.screenshot("lanes-pixels");
+        auto& lanes = ui.part<views::LanesView>();
+        const auto first = [&] { return lanes.cellRect(0, lanes.horizontalScrollBar()->value()); };
+        const QRect leftmost = first();
+        for (int lane = 0; lane < 32; ++lane) {
+            QTest::keyClick(&lanes, Qt::Key_Right);
+            QCOMPARE(first(), leftmost);
+            const QRect cell = lanes.cellRect(0, lanes.cursorLane());
+            QVERIFY(cell.left() >= leftmost.left() && cell.right() < lanes.viewport()->width());
+        }
+        QVERIFY(lanes.horizontalScrollBar()->value() > 0);
         auto& size = ui.view<QComboBox>("lanes");
         size.setCurrentIndex(size.findData(128U));
         ui.settle();
