@@ -106,6 +106,12 @@ void addMachinePanes(Panes& panes, Document& document) {
     addMachineReport<views::RegistersModel>(
         panes, builds, {.name = "registers", .title = Panes::tr("Registers"), .seats = {{Machine, BottomRight}}});
 
+    auto& twoBuilds = panes.view<views::TwoBuildsPane>();
+    const auto nameFile = [&twoBuilds, &document] {
+        twoBuilds.setFileName(QString::fromStdString(document.file().shaderName()));
+    };
+    QObject::connect(&document, &Document::opened, &twoBuilds, nameFile);
+    QObject::connect(&document, &Document::renamed, &twoBuilds, nameFile);
     panes.view<views::WhyView>().reachTo(builds);
     auto& source = panes.view<views::SourcePane>();
     const auto showCosts = [&source, &builds] { source.setCosts(builds.costsByInstruction()); };

@@ -9,6 +9,13 @@
 #include <QTextBlock>
 
 namespace phiscope::app {
+namespace {
+
+int shareWidth() {
+    return QFontMetrics(views::codeFont()).horizontalAdvance("99%") + 8;
+}
+
+} // namespace
 
 SourceMarks::SourceMarks(views::LineStepper& stepper, const views::SourcePane& pane, views::SourceEditor& editor)
     : QWidget(&editor), stepper_(stepper), pane_(pane), editor_(editor) {
@@ -23,7 +30,8 @@ SourceMarks::SourceMarks(views::LineStepper& stepper, const views::SourcePane& p
     connect(&editor, &views::SourceEditor::textChanged, this, &SourceMarks::forgetLines);
     connect(&editor, &views::SourceEditor::gutterClicked, this, &SourceMarks::toggleBreakpoint);
     connect(&stepper, &views::LineStepper::changed, this, &SourceMarks::forgetLines);
-    connect(&stepper.execution(), &views::Execution::replaced, this, &SourceMarks::forgetLines);
+    connect(&stepper.execution(), &views::Execution::replaced, this, &SourceMarks::takeRun);
+    connect(&stepper.execution().workspace(), &views::Workspace::paletteChanged, this, &SourceMarks::takeRun);
     connect(&stepper.execution(), &views::Execution::moved, this, qOverload<>(&QWidget::update));
 }
 
@@ -31,7 +39,7 @@ bool SourceMarks::eventFilter(QObject* /*watched*/, QEvent* event) {
     if (event->type() == QEvent::Resize) {
         setGeometry(editor_.rect());
     } else if (event->type() == QEvent::Show) {
-        forgetLines();
+        takeRun();
     }
     return false;
 }
@@ -39,6 +47,11 @@ bool SourceMarks::eventFilter(QObject* /*watched*/, QEvent* event) {
 void SourceMarks::forgetLines() {
     knowsLines_ = false;
     update();
+}
+
+void SourceMarks::takeRun() {
+    forgetLines();
+    editor_.keepRightMargin(editor_.isVisible() && !shares().empty() ? shareWidth() + 4 : 0);
 }
 
 void SourceMarks::findLines() {
@@ -88,10 +101,9 @@ void SourceMarks::paintEvent(QPaintEvent* /*event*/) {
     const int current = next ? pane_.shownLineOf(next) : 0;
     const QRect viewport = editor_.viewport()->geometry();
     QPainter painter(this);
-    painter.setClipRect(0, 0, viewport.right() + 1, viewport.bottom() + 1);
+    painter.setClipRect(0, 0, width(), viewport.bottom() + 1);
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setFont(views::codeFont());
-    const int shareWidth = painter.fontMetrics().horizontalAdvance("100%") + 4;
 
     for (QTextBlock block = editor_.cursorForPosition({0, 0}).block(); block.isValid(); block = block.next()) {
         const int line = block.blockNumber() + 1;
@@ -112,7 +124,7 @@ void SourceMarks::paintEvent(QPaintEvent* /*event*/) {
         }
         if (const auto share = shares_.find(line); share != shares_.end() && editor_.costs().empty()) {
             const double fraction = share->second.fraction();
-            const QRectF cell(viewport.right() - shareWidth - 2, row.top() + 1, shareWidth, row.height() - 2);
+            const QRectF cell(viewport.right() + 3, row.top() + 1, shareWidth(), row.height() - 2);
             painter.setBrush(
                 views::blend(palette.base, palette.orange, static_cast<float>(0.08 + 0.3 * (1 - fraction))));
             painter.drawRoundedRect(cell, 3, 3);

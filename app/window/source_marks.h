@@ -32,6 +32,7 @@ protected:
 private:
     void forgetLines();
     void findLines();
+    void takeRun();
     void toggleBreakpoint();
 
     views::LineStepper& stepper_;

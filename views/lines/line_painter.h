@@ -35,6 +35,7 @@ public:
 
     /// Marks each place where a line has this text.
     void setHighlight(const QString& text) { highlight_ = text; }
+    const QString& highlight() const { return highlight_; }
 
 private:
     const StyledPainter& painterFor(const Line& line) const { return line.isProse ? prose_ : code_; }

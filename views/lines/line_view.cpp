@@ -69,6 +69,11 @@ QString LineView::lineText(int index) const {
 void LineView::goTo(int index) {
     lines_->unfoldTo(index);
     reveal(index);
+    const QString line = lineText(index);
+    const QString& sought = painter_->highlight();
+    if (const qsizetype at = line.indexOf(sought, 0, Qt::CaseInsensitive); at >= 0 && !sought.isEmpty()) {
+        bringIntoSight(index, line.mid(at, sought.size()));
+    }
     choose(index);
 }
 
@@ -84,7 +89,9 @@ QPoint LineView::bringIntoSight(int index, const QString& text) {
     const QPoint within = painter_->positionOf(line, text);
     widest_ = std::max(widest_, painter_->widthOf(line));
     updateGeometries();
-    horizontalScrollBar()->setValue(within.x() < viewport()->width() ? 0 : within.x() - viewport()->width() / 2);
+    // A line that runs on ends in an ellipsis.
+    const int end = within.x() + QFontMetrics(codeFont()).horizontalAdvance(text + QStringLiteral("… "));
+    horizontalScrollBar()->setValue(end < viewport()->width() ? 0 : within.x() - viewport()->width() / 4);
     return visualRect(lines_->index(lines_->rowOfIndex(index))).topLeft() + within;
 }
 
@@ -183,6 +190,9 @@ void LineView::follow(Lead lead) {
         break;
     case Lead::Selection:
         if (const int index = lines_->findAny(lines_->workspace().relatives()); index != LineModel::none) {
+            if (index != cursor_) {
+                horizontalScrollBar()->setValue(0);
+            }
             lines_->unfoldTo(index);
             placeCursor(index);
             reveal(index);

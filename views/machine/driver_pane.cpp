@@ -146,15 +146,21 @@ void DriverPane::showCompiled(Compiled compiled) {
     }
     showStatistics();
     showForm();
+}
 
+void DriverPane::showStatus() {
+    const bool showsOriginal = build_->currentIndex() == 0 && form_->currentIndex() != form_->count() - 1;
     const QString last = form_->itemText(0);
     if (!compiled_.refusal.empty()) {
         setStatus(tr("Only the translation was compiled: the original is not valid."),
                   asSentence(toQString(compiled_.refusal)));
     } else if (!compiled_.untranslated.empty()) {
         setStatus(asSentence(toQString(compiled_.untranslated)));
-    } else if (!listings.empty() && listingText(compiled_.original, last) == listingText(compiled_.translated, last)) {
+    } else if (!compiled_.original.listings.empty() &&
+               listingText(compiled_.original, last) == listingText(compiled_.translated, last)) {
         setStatus(tr("After %1, both compile to the same code.").arg(toQString(compiled_.phase)));
+    } else if (showsOriginal) {
+        setStatus(tr("The driver's code for the original."));
     } else {
         setStatus(tr("Translated as of %1.").arg(toQString(compiled_.phase)));
     }
@@ -174,6 +180,7 @@ void DriverPane::showStatistics() {
 }
 
 void DriverPane::showForm() {
+    showStatus();
     if (form_->currentIndex() == form_->count() - 1) {
         build_->setEnabled(false);
         pages_->setCurrentWidget(statistics_);

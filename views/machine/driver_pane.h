@@ -40,6 +40,7 @@ private:
     void showCompiled(Compiled compiled);
     void showStatistics();
     void showForm();
+    void showStatus();
 
     std::shared_ptr<GpuBuilds> builds_;
     std::vector<gpu::CompileTarget> targets_;

@@ -29,6 +29,12 @@ public:
         refresh();
     }
 
+    void setNames(const QString& earlier, const QString& current) {
+        earlierName_ = earlier;
+        currentName_ = current;
+        refresh();
+    }
+
     QString placeholder() const override {
         if (!otherwise_.isEmpty() || !builds().shown()) {
             return otherwise_.isEmpty() ? builds().whyNone() : otherwise_;
@@ -39,6 +45,17 @@ public:
     }
 
 private:
+    QString verdictOfFiles(llvm::Comparison::Verdict verdict) const {
+        const QString cheaper = TwoBuildsPane::tr("%1 is cheaper than %2");
+        switch (verdict) {
+        case llvm::Comparison::Verdict::Cheaper: return cheaper.arg(currentName_, earlierName_);
+        case llvm::Comparison::Verdict::Dearer: return cheaper.arg(earlierName_, currentName_);
+        case llvm::Comparison::Verdict::Mixed:
+            return TwoBuildsPane::tr("Each of %1 and %2 is cheaper in some way").arg(earlierName_, currentName_);
+        default: return TwoBuildsPane::tr("%1 and %2 cost the same").arg(earlierName_, currentName_);
+        }
+    }
+
     static QString verdictOf(llvm::Comparison::Verdict verdict) {
         switch (verdict) {
         case llvm::Comparison::Verdict::Cheaper: return TwoBuildsPane::tr("The current build is cheaper");
@@ -60,7 +77,7 @@ private:
             return;
         }
         const llvm::Comparison comparison = llvm::compare(earlier_->build, built.build);
-        addHeading(verdictOf(comparison.verdict));
+        addHeading(earlierName_ == currentName_ ? verdictOf(comparison.verdict) : verdictOfFiles(comparison.verdict));
         for (const llvm::FigureChange& figure : comparison.figures) {
             if (figure.before != figure.after) {
                 const auto change = static_cast<std::int64_t>(figure.after - figure.before);
@@ -74,10 +91,10 @@ private:
         if (earlier_->build.hardware.waveSize != built.build.hardware.waveSize) {
             addRemark("The waves differ in size, so the verdict takes the estimate for each invocation.");
         }
-        if (!comparison.places.empty()) {
+        if (!comparison.placesWithNewEstimate().empty()) {
             addHeading(TwoBuildsPane::tr("Where the estimate changes"));
         }
-        for (const llvm::PlaceChange& place : comparison.places) {
+        for (const llvm::PlaceChange& place : comparison.placesWithNewEstimate()) {
             add({.text = styledSource(place.source),
                  .gutter = toQString(fmt::format("{:+}", place.change())),
                  .note = styled(
@@ -85,13 +102,27 @@ private:
                      text::Style::Comment),
                  .tip = TwoBuildsPane::tr("Earlier: %1\nNow: %2")
                             .arg(toQString(place.before.unitsText()), toQString(place.after.unitsText()))},
-                [this, place] { show_(place); });
+                [this, place] { choose(place); });
         }
+    }
+
+    /// A line that only the earlier build has is nowhere in the source.
+    void choose(const llvm::PlaceChange& place) {
+        const std::vector<llvm::LineCost>& lines = builds().shown()->build.costs.lines;
+        const auto found = std::ranges::find_if(lines, [&](const llvm::LineCost& line) {
+            return line.source.place() == place.source.place() && line.source.text == place.source.text;
+        });
+        if (found != lines.end() && place.source.line != 0) {
+            selectLine(static_cast<std::uint32_t>(found - lines.begin()));
+        }
+        show_(place);
     }
 
     std::function<void(const llvm::PlaceChange&)> show_;
     std::shared_ptr<const MachineBuild> earlier_;
     QString otherwise_;
+    QString earlierName_;
+    QString currentName_;
 };
 
 namespace {
@@ -114,10 +145,10 @@ QLabel* addSide(QSplitter& sides, CodeModel* code, const QString& name) {
     return title;
 }
 
-QString sideTitle(const QString& name, const MachineBuild& built) {
+void setSideTitle(QLabel& title, const QString& role, const QString& name, const MachineBuild& built) {
     const llvm::Hardware hardware = built.build.hardware;
-    return TwoBuildsPane::tr("%1: %2, wave %3")
-        .arg(name, toQString(hardware.chip->name), QString::number(hardware.waveSize));
+    title.setText(TwoBuildsPane::tr("%1: %2\n%3, wave %4")
+                      .arg(role, name, toQString(hardware.chip->name), QString::number(hardware.waveSize)));
 }
 
 } // namespace
@@ -174,9 +205,15 @@ TwoBuildsPane::TwoBuildsPane(MachineBuilds& builds, GpuPane::ShaderLoader load, 
     showBuilds();
 }
 
+void TwoBuildsPane::setFileName(const QString& name) {
+    currentName_ = name;
+    changes_->setNames(earlierName_, currentName_);
+    showBuilds();
+}
+
 void TwoBuildsPane::keep() {
     loading_.cancel();
-    setEarlier(builds_.shown(), tr("Kept"));
+    setEarlier(builds_.shown(), currentName_, tr("Kept"));
     emit attentionWanted();
 }
 
@@ -185,7 +222,7 @@ void TwoBuildsPane::compareWith(const QString& path) {
     const Options options{.passes =
                               workspace.hasTranslation() ? workspace.translation().options.passes : Options().passes,
                           .keepHistory = true};
-    setEarlier(nullptr, {});
+    setEarlier(nullptr, {}, {});
     changes_->setEarlier(nullptr, tr("LLVM is compiling…"));
     emit attentionWanted();
     using Outcome = std::pair<std::shared_ptr<const MachineBuild>, QString>;
@@ -201,14 +238,16 @@ void TwoBuildsPane::compareWith(const QString& path) {
             }
         },
         [this, path](const Outcome& outcome) {
-            setEarlier(outcome.first, QFileInfo(path).fileName());
+            setEarlier(outcome.first, QFileInfo(path).fileName(), tr("Earlier"));
             changes_->setEarlier(outcome.first, outcome.second);
         });
 }
 
-void TwoBuildsPane::setEarlier(std::shared_ptr<const MachineBuild> earlier, const QString& name) {
+void TwoBuildsPane::setEarlier(std::shared_ptr<const MachineBuild> earlier, const QString& name, const QString& role) {
     earlier_ = std::move(earlier);
     earlierName_ = name;
+    earlierRole_ = role;
+    changes_->setNames(earlierName_, currentName_);
     changes_->setEarlier(earlier_);
     showBuilds();
 }
@@ -219,8 +258,8 @@ void TwoBuildsPane::showBuilds() {
     after_->fix(current);
     sides_->setVisible(earlier_ && current);
     if (earlier_ && current) {
-        beforeTitle_->setText(sideTitle(earlierName_, *earlier_));
-        afterTitle_->setText(sideTitle(tr("Current"), *current));
+        setSideTitle(*beforeTitle_, earlierRole_, earlierName_, *earlier_);
+        setSideTitle(*afterTitle_, tr("Current"), currentName_, *current);
     }
 }
 

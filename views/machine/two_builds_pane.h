@@ -18,6 +18,8 @@ class TwoBuildsPane : public QWidget {
 public:
     TwoBuildsPane(MachineBuilds& builds, GpuPane::ShaderLoader load, QWidget* parent = nullptr);
 
+    /// Of the file that is open.
+    void setFileName(const QString& name);
     /// Makes the build that is shown the earlier one.
     void keep();
     /// Makes a file the earlier one, with the passes and the chip of the moment.
@@ -28,13 +30,16 @@ signals:
     void attentionWanted();
 
 private:
-    void setEarlier(std::shared_ptr<const MachineBuild> earlier, const QString& name);
+    void setEarlier(std::shared_ptr<const MachineBuild> earlier, const QString& name, const QString& role);
     void showBuilds();
 
     MachineBuilds& builds_;
     GpuPane::ShaderLoader load_;
     std::shared_ptr<const MachineBuild> earlier_;
     QString earlierName_;
+    /// `Kept`, or `Earlier` for a file.
+    QString earlierRole_;
+    QString currentName_;
     ChangesOfBuilds* changes_;
     CodeModel* before_;
     CodeModel* after_;

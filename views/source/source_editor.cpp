@@ -49,7 +49,7 @@ QString indentationOf(const QString& line) {
 } // namespace
 
 SourceEditor::SourceEditor(const Workspace& workspace, QWidget* parent)
-    : QPlainTextEdit(parent), workspace_(workspace), gutter_(new QWidget(this)) {
+    : QPlainTextEdit(parent), workspace_(workspace), gutter_(new QWidget(this)), costColumn_(new QWidget(this)) {
     auto* content = new QTextDocument(this);
     content->setDocumentLayout(
         new RoomyLayout(content, [this](const QTextBlock& block) { return heightOfNotes(block); }));
@@ -68,9 +68,11 @@ SourceEditor::SourceEditor(const Workspace& workspace, QWidget* parent)
     setLineWrapMode(NoWrap);
     setFrameShape(NoFrame);
     gutter_->installEventFilter(this);
+    costColumn_->installEventFilter(this);
 
     connect(this, &QPlainTextEdit::blockCountChanged, this, &SourceEditor::fitGutter);
     connect(this, &QPlainTextEdit::updateRequest, gutter_, qOverload<>(&QWidget::update));
+    connect(this, &QPlainTextEdit::updateRequest, costColumn_, qOverload<>(&QWidget::update));
     connect(&workspace, &Workspace::paletteChanged, viewport(), qOverload<>(&QWidget::update));
     connect(content, &QTextDocument::contentsChange, this, [this](int position, int /*removed*/, int /*added*/) {
         scannedBlocks_ = std::clamp(document()->findBlock(position).blockNumber(), 0, scannedBlocks_);
@@ -173,6 +175,7 @@ void SourceEditor::setMessages(std::span<const Diagnostic> messages) {
     emit document() -> documentLayout()->documentSizeChanged(document()->documentLayout()->documentSize());
     viewport()->update();
     gutter_->update();
+    costColumn_->update();
 }
 
 std::vector<Diagnostic> SourceEditor::messages() const {
@@ -216,6 +219,27 @@ void SourceEditor::reveal(int line) {
     if (std::ranges::count(shown, block) == 0 || rectOf(block).bottom() > viewport()->height()) {
         verticalScrollBar()->setValue(block.firstLineNumber() - viewport()->height() / fontMetrics().height() / 4);
     }
+    // The line that is being typed stays where the cursor is.
+    if (line != cursorLine() || !hasFocus()) {
+        horizontalScrollBar()->setValue(0);
+    }
+}
+
+void SourceEditor::revealHighlight() {
+    QTextCursor end(textCursor().block());
+    const qsizetype at = end.block().text().indexOf(highlight_, 0, Qt::CaseInsensitive);
+    if (at < 0) {
+        return;
+    }
+    end.setPosition(end.position() + static_cast<int>(at + highlight_.size()));
+    if (const int x = cursorRect(end).right(); x >= viewport()->width()) {
+        horizontalScrollBar()->setValue(horizontalScrollBar()->value() + x - viewport()->width() * 3 / 4);
+    }
+}
+
+void SourceEditor::keepRightMargin(int width) {
+    keptMargin_ = width;
+    fitGutter();
 }
 
 void SourceEditor::placeCursor(int line) {
@@ -229,7 +253,11 @@ void SourceEditor::placeCursor(int line) {
 void SourceEditor::fitGutter() {
     const int digits = std::max(static_cast<int>(QString::number(blockCount()).size()), 2);
     const int width = digits * QFontMetrics(codeFont()).horizontalAdvance(u'0') + 14;
-    setViewportMargins(width, 0, 0, 0);
+    const int costWidth =
+        highestCost_ != 0 ? QFontMetrics(codeFont()).horizontalAdvance(QString::number(highestCost_)) + 12 : 0;
+    setViewportMargins(width, 0, costWidth != 0 ? costWidth : keptMargin_, 0);
+    const QRect text = viewport()->geometry();
+    costColumn_->setGeometry(text.right() + 1, text.top(), costWidth, text.height());
     gutter_->setGeometry(contentsRect().left(), contentsRect().top(), width, contentsRect().height());
 }
 
@@ -323,6 +351,8 @@ bool SourceEditor::canInsertFromMimeData(const QMimeData* data) const {
 bool SourceEditor::eventFilter(QObject* watched, QEvent* event) {
     if (watched == gutter_ && event->type() == QEvent::Paint) {
         paintGutter();
+    } else if (watched == costColumn_ && event->type() == QEvent::Paint) {
+        paintCosts();
     } else if (watched == gutter_ && event->type() == QEvent::MouseButtonPress) {
         setTextCursor(QTextCursor(cursorForPosition({0, static_cast<QMouseEvent*>(event)->pos().y()}).block()));
         emit lineChosen(cursorLine());

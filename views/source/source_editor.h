@@ -39,15 +39,19 @@ public:
     /// Figures to set against the right edge, by line.
     void setCosts(std::map<int, std::uint64_t> costs);
     const std::map<int, std::uint64_t>& costs() const { return costs_; }
+    /// Keeps so many pixels at the right free of text, for an overlay. Costs take their place.
+    void keepRightMargin(int width);
     /// Marks each occurrence.
     void setHighlight(const QString& text);
 
     int lineCount();
     QString lineText(int line) const;
     int cursorLine() const { return textCursor().blockNumber() + 1; }
-    /// Scrolls to a line, and leaves the cursor where it is.
+    /// Scrolls to the start of a line, and leaves the cursor where it is.
     void reveal(int line);
     void placeCursor(int line);
+    /// Scrolls sideways to the highlight on the cursor's line.
+    void revealHighlight();
 
 signals:
     /// By the user, or by `replaceText`.
@@ -92,6 +96,8 @@ private:
 
     const Workspace& workspace_;
     QWidget* gutter_;
+    QWidget* costColumn_;
+    int keptMargin_ = 0;
     Language language_ = Language::CLike;
     bool isEditable_ = false;
     /// The text, until the document has it. Messages and the place wait with it.

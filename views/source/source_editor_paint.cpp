@@ -138,7 +138,6 @@ void SourceEditor::paintEvent(QPaintEvent* event) {
     }
     painter.end();
     QPlainTextEdit::paintEvent(event);
-    paintCosts();
 }
 
 void SourceEditor::setCosts(std::map<int, std::uint64_t> costs) {
@@ -147,24 +146,20 @@ void SourceEditor::setCosts(std::map<int, std::uint64_t> costs) {
     for (const auto& [line, cost] : costs_) {
         highestCost_ = std::max(highestCost_, cost);
     }
-    viewport()->update();
+    fitGutter();
+    costColumn_->update();
 }
 
 void SourceEditor::paintCosts() {
-    if (highestCost_ == 0) {
-        return;
-    }
     const report::Palette& palette = workspace_.palette();
-    QPainter painter(viewport());
+    QPainter painter(costColumn_);
     painter.setFont(codeFont());
-    const int width = painter.fontMetrics().horizontalAdvance(QString::number(highestCost_)) + 12;
-    const int left = viewport()->width() - width;
-    painter.fillRect(left, 0, width, viewport()->height(), toColor(palette.base));
-    painter.fillRect(left, 0, 1, viewport()->height(), toColor(palette.border));
+    painter.fillRect(costColumn_->rect(), toColor(palette.base));
+    painter.fillRect(0, 0, 1, costColumn_->height(), toColor(palette.border));
     painter.setPen(toColor(palette.muted));
     for (const QTextBlock& block : visibleBlocks()) {
         if (const auto cost = costs_.find(block.blockNumber() + 1); cost != costs_.end()) {
-            const QRectF cell(left + 1, rectOf(block).top(), width - 1, painter.fontMetrics().height());
+            const QRectF cell(1, rectOf(block).top(), costColumn_->width() - 1, painter.fontMetrics().height());
             const double share = static_cast<double>(cost->second) / static_cast<double>(highestCost_);
             painter.fillRect(cell.adjusted(0, 0, (share - 1) * cell.width(), 0),
                              blend(palette.base, palette.orange, 0.28F));

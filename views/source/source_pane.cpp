@@ -302,6 +302,7 @@ int SourcePane::cursorLine() const {
 
 void SourcePane::goTo(int index) {
     shownEditor().placeCursor(index + 1);
+    shownEditor().revealHighlight();
     chooseLine(index + 1);
 }
 

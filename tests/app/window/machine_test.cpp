@@ -9,6 +9,7 @@
 
 #include <QComboBox>
 #include <QLabel>
+#include <QScrollBar>
 #include <QTest>
 #include <QTreeWidget>
 
@@ -142,6 +143,9 @@ private slots:
             QSKIP("no driver here reports machine code");
         }
         QCOMPARE(build->currentText(), "Original");
+        for (const QLabel* label : ui.pane("driver").findChildren<QLabel*>()) {
+            QVERIFY(!label->text().startsWith("Translated"));
+        }
         QVERIFY(ui.lineWith("driver", "sqrt") != views::LineModel::none);
         QVERIFY(ui.view<QTreeWidget>("driver").topLevelItemCount() > 0);
     }
@@ -178,15 +182,48 @@ private slots:
         ui.settle();
         QVERIFY(ui.textOf("builds").contains("The earlier build is cheaper"));
         ui.lines("builds").goTo(ui.lineWith("builds", "tan(sqrt(spread.x))"));
+        QVERIFY(ui.part<views::SourcePane>().editor().marks().contains(20));
         ui.screenshot("two-builds");
         ui.view<views::TwoBuildsPane>("builds").compareWith(
             ui.write("dearer.frag", QByteArray(blurSource).replace("i < rounds", "i < 500")));
         QTRY_VERIFY_WITH_TIMEOUT(ui.part<views::TwoBuildsPane>().isSettled(), 60'000);
-        QVERIFY(ui.textOf("builds").contains("The current build is cheaper"));
+        QVERIFY(ui.textOf("builds").contains("blur.frag is cheaper than dearer.frag"));
 
         ui.pane("machine").findChild<QComboBox*>("chip")->setCurrentText("gfx1201: RDNA 4, Radeon RX 9070");
         ui.settle();
         QVERIFY(ui.lineWith("machine", "export mrt0") != views::LineModel::none);
+    }
+
+    void namesTheFileOfEachBuild() {
+        WindowFixture ui;
+        openInMachineLayout(ui, blurSource);
+        ui.trigger("keepBuild");
+        ui.open(ui.write("dearer.frag", QByteArray(blurSource).replace("i < rounds", "i < 500")));
+        QVERIFY(ui.textOf("builds").contains("blur.frag is cheaper than dearer.frag"));
+        QStringList titles;
+        for (const QLabel* label : ui.pane("builds").findChildren<QLabel*>()) {
+            titles << label->text().section('\n', 0, 0);
+        }
+        QVERIFY(titles.contains("Kept: blur.frag") && titles.contains("Current: dearer.frag"));
+    }
+
+    void scrollsSidewaysToWhatIsWanted() {
+        WindowFixture ui;
+        openInMachineLayout(ui, QByteArray(blurSource).replace("0.01);", "0.01); //" + QByteArray(90, '-') + "far"));
+        auto& source = ui.part<views::SourcePane>();
+        views::SourceEditor& editor = source.editor();
+        QVERIFY(editor.viewport()->width() >= 60 * editor.fontMetrics().horizontalAdvance('0'));
+        source.setHighlight("FAR");
+        source.goTo(12);
+        QVERIFY(editor.horizontalScrollBar()->value() > 0);
+        ui.click("machine", "v_sqrt_f32");
+        QCOMPARE(editor.horizontalScrollBar()->value(), 0);
+
+        views::LineView& llvm = ui.lines("llvm");
+        llvm.setHighlight("IMAGE.sample");
+        llvm.goTo(ui.lineWith("llvm", "call nsz arcp contract afn <4 x float> @llvm.amdgcn.image.sample"));
+        QVERIFY(llvm.horizontalScrollBar()->value() > 0);
+        ui.screenshot("search-sideways");
     }
 
     void putsTheLoweringOnTheTimeline() {
