@@ -11,6 +11,7 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <atomic>
 
 namespace phiscope::cli {
 namespace {
@@ -67,6 +68,15 @@ std::string lintJson(const std::string& path, const Input& input, const lint::Re
     return line.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
+/// Silence would not say how much was looked at.
+std::string cleanSummary(std::size_t entryPointsRun) {
+    if (entryPointsRun == 0) {
+        return "No findings by analysis. No entry point was run.\n";
+    }
+    return fmt::format("No findings. {} run, with guesses for any inputs that were not given.\n",
+                       entryPointsRun == 1 ? "1 entry point was" : fmt::format("{} entry points were", entryPointsRun));
+}
+
 class LintCommand : public Command {
 public:
     std::vector<Option> options() override {
@@ -89,12 +99,16 @@ public:
             printMessages(fmt::format("phiscope-cli: error: {}\n", error.what()));
             return Status::CouldNotTell;
         }
-        return batch_.run([&](const std::string& path) { return reportOn(path, settings); }, Jobs::Order::AsGiven,
-                          Status::CouldNotTell);
+        const Status status = batch_.run([&](const std::string& path) { return reportOn(path, settings); },
+                                         Jobs::Order::AsGiven, Status::CouldNotTell);
+        if (status == Status::Done && !json_) {
+            printMessages(cleanSummary(entryPointsRun_));
+        }
+        return status;
     }
 
 private:
-    [[nodiscard]] FileReport reportOn(const std::string& path, const Settings& settings) const {
+    [[nodiscard]] FileReport reportOn(const std::string& path, const Settings& settings) {
         // The validator's verdict is a finding here, and no message.
         Settings unvalidated = settings;
         unvalidated.validate = false;
@@ -105,6 +119,7 @@ private:
             report = examine(input, settings);
             wasRead = true;
         });
+        entryPointsRun_ += report.entryPointsRun;
         Status status = !wasRead || (isStrict_ && !report.gaps.empty()) ? Status::CouldNotTell : Status::Done;
         if (std::ranges::any_of(report.findings,
                                 [&](const lint::Finding& each) { return isStrict_ || !each.isNote; })) {
@@ -152,6 +167,7 @@ private:
     std::uint32_t stepLimit_ = eval::RunOptions().stepLimit;
     bool json_ = false;
     bool isStrict_ = false;
+    std::atomic<std::size_t> entryPointsRun_ = 0;
 };
 
 } // namespace

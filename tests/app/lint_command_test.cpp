@@ -27,10 +27,14 @@ class LintCommandTest : public QObject {
 private slots:
     void itsStatusTellsFindingsFromBadInput() {
         const Finished clean = runOnBody({"lint"}, "s[l] = l; barrier(); w[l] = s[63 - l];");
-        QCOMPARE(clean.output + clean.messages, "");
+        QCOMPARE(clean.output, "");
+        QCOMPARE(clean.messages,
+                 "No findings. 1 entry point was run, with guesses for any inputs that were not given.\n");
+        QCOMPARE(runOnBody({"lint", "--json"}, "").messages, "");
         QCOMPARE(clean.status, 0);
         const Finished racy = runOnBody({"lint"}, "s[l] = l; w[l] = s[63 - l];");
         QVERIFY2(racy.output.startsWith("<stdin>:6: warning: ") && racy.output.endsWith(" [race]\n"), racy.bytes);
+        QCOMPARE(racy.messages, "");
         QCOMPARE(racy.status, 1);
         QCOMPARE(runOnBody({"lint"}, "not GLSL").status, 3);
         QCOMPARE(run({"lint", "no-such-file.spv"}).status, 3);
