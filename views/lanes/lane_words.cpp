@@ -65,7 +65,8 @@ QString roundedTo(const QString& value, int digits) {
         rounded += value.mid(done, match.capturedStart() - done) + roundedNumber(match.captured().toDouble(), digits);
         done = match.capturedEnd();
     }
-    return (rounded + value.mid(done)).remove(u' ');
+    rounded += value.mid(done);
+    return rounded.remove(u' ');
 }
 
 QString fittedTo(const QString& value, int characters) {
