@@ -106,6 +106,10 @@ const ir::ImageInfo& Lane::imageInfo() const {
 }
 
 void Lane::giveSize(const Texture& texture, std::uint64_t level) {
+    // As with any read of what is not there.
+    if (level >= texture.levels) {
+        return give(Numbers().bits);
+    }
     const ir::ImageInfo& image = imageInfo();
     const auto [width, height] = texture.sizeAt(level);
     const std::int64_t slices = texture.slicesAt(level) / (image.dim == spv::Dim::Cube ? facesOfCube : 1);

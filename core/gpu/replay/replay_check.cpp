@@ -104,6 +104,10 @@ void checkPixel(const ReplayRequest& request, const eval::Outcome& interpreted, 
         if (!output.isImage || (target == draw.targets.end() && !isWrittenDepth)) {
             continue;
         }
+        // A device may leave anything in a target whose output the shader never touches.
+        if (!isWrittenDepth && !interpreted.discarded && !interpreted.outputs.locations.contains(target->location)) {
+            continue;
+        }
         const Format format = job.images[output.index].format;
         Texel ours = isWrittenDepth ? outputAt(interpreted.outputs.builtIns, spv::BuiltIn::FragDepth, format.scalar)
                                     : outputAt(interpreted.outputs.locations, target->location, format.scalar);

@@ -231,6 +231,7 @@ private slots:
         QTest::newRow("texelFetch(t, ivec2(0, 1), 0).r") << 2.0;
         QTest::newRow("dot(textureGather(t, vec2(0.5)), vec4(1000, 100, 10, 1))") << 2310.0;
         QTest::newRow("textureSize(t, 0).x + 10 * textureQueryLevels(t)") << 22.0;
+        QTest::newRow("textureSize(t, 1).x + 10 * textureSize(t, 2).x") << 1.0;
         QTest::newRow("textureLod(shadow, vec3(0.5, 0.5, 2.5), 0)") << 0.25;
     }
 

@@ -226,6 +226,14 @@ private slots:
         QCOMPARE(gravest("c = vec4(0); discard;", "c = vec4(0);").onDevice, "not drawn");
     }
 
+    void holdsNothingAgainstAnOutputThatIsNeverTouched() {
+        Replayer shader(
+            compile("frag", colourOut + std::string("layout(location = 1) out vec4 d; void main() { c = vec4(1); }")));
+        const Replay replay = shader.at({1, 1});
+        QCOMPARE(replay.checks.size(), 1U);
+        QCOMPARE(replay.checks[0].agreement, Agreement::Same);
+    }
+
     void knowsAPixelThatRoundingDecides() {
         const auto isUnstable = [](const std::string& step) {
             Replayer shader(compile("frag", colourOut + std::string("void main() { c = vec4(9); }")));
