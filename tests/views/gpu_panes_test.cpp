@@ -387,6 +387,9 @@ private slots:
                                    "test.vert")
                 .module;
         });
+        // With no module, there is nothing to pair it with.
+        bench.pane.pairVertexShader("vec2");
+        bench.settle();
         bench.open(fragment());
         bench.pane.pairVertexShader("ivec2");
         bench.settle();

@@ -110,6 +110,10 @@ void GpuPane::startIfDue() {
 }
 
 void GpuPane::start(GpuQueue::Task task) {
+    // Every task is about the module, and a command can come while there is none.
+    if (!subject_.module) {
+        return;
+    }
     slowTimer_.start(slowMilliseconds);
     queue_->submit(
         [this, task = std::move(task)](gpu::Driver& driver) -> GpuQueue::Delivery {
