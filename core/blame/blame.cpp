@@ -209,15 +209,15 @@ gpu::Plan planOf(const Chain& chain, const Finding& finding) {
     return Lineup(chain, finding.entry).plan(finding.inputs);
 }
 
-BothOutcomes runBoth(const Chain& chain, const Finding& finding, const Options& options) {
+BothOutcomes runBoth(const Chain& chain, const Finding& finding, const Options& options, std::uint64_t patience) {
     if (finding.kind == Finding::Kind::Invalid) {
         throw gpu::CannotRun("an invalid module is not run");
     }
     Lineup lineup(chain, finding.entry);
     gpu::Plan plan = lineup.plan(finding.inputs);
-    Run expected = Machine(machineOf(finding, true), options)
+    Run expected = Machine(machineOf(finding, true), options, patience)
                        .run(gpu::jobFor(plan, lineup.shader(finding.referenceLink, finding.inputs)));
-    Run actual = Machine(machineOf(finding, false), options)
+    Run actual = Machine(machineOf(finding, false), options, patience)
                      .run(gpu::jobFor(plan, lineup.shader(finding.link, finding.inputs)),
                           {.stepLimit = expected.generousLimit()});
     for (const Run* run : {&expected, &actual}) {

@@ -60,7 +60,9 @@ struct BothOutcomes {
     gpu::Outcome actual;
 };
 
-/// Runs both where the finding was made. Throws CannotRun.
-BothOutcomes runBoth(const Chain& chain, const Finding& finding, const Options& options = {});
+/// Runs both where the finding was made. Throws CannotRun, also if the interpreter takes more steps for one of them
+/// than `patience`.
+BothOutcomes runBoth(const Chain& chain, const Finding& finding, const Options& options = {},
+                     std::uint64_t patience = UINT64_MAX);
 
 } // namespace phiscope::blame

@@ -51,7 +51,9 @@ struct ResultsPane::Request {
         if (!setting.inputs.sizeIsChosen && (!setting.isFromDevice || shows == Shows::DeviceAndInterpreter)) {
             setting.inputs.size = interpretedPicture;
         }
-        blame::BothOutcomes both = blame::runBoth(chain, setting, options);
+        // The search has shown that the failing inputs can be run to their end. Others may take hours.
+        constexpr std::uint64_t patience = 50'000'000;
+        blame::BothOutcomes both = blame::runBoth(chain, setting, options, isFailing ? UINT64_MAX : patience);
         DeviceRun made{{.inputs = setting.inputs, .plan = std::move(both.plan), .original = std::move(both.expected)}};
         made.flat = gpu::isFlat(made.plan, made.original);
         if (shows != Shows::First) {

@@ -143,6 +143,7 @@ private slots:
         const Chain chain = pairOf(shading(), bad.module);
         const Result result = blame(chain);
         QCOMPARE(foundIn(chain, result), at("wrong-value", bad));
+        QVERIFY_THROWS_EXCEPTION(gpu::CannotRun, runBoth(chain, *result.finding, {}, 1000));
         const BothOutcomes both = runBoth(chain, *result.finding);
         const std::size_t pixel =
             result.finding->invocation[1] * result.finding->inputs.size.width + result.finding->invocation[0];
