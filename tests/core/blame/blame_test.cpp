@@ -45,6 +45,11 @@ ModulePointer optimised(const ModulePointer& module) {
     return commandStep("spirv-opt -O {in} -o {out}").run(*module, {});
 }
 
+/// Unlike -O, it fuses no product with its sum in any version.
+ModulePointer promoted(const ModulePointer& module) {
+    return commandStep("spirv-opt --convert-local-access-chains --ssa-rewrite {in} -o {out}").run(*module, {});
+}
+
 Chain pairOf(const ModulePointer& first, const ModulePointer& second) {
     return {{"first", first}, {"second", second}};
 }
@@ -136,10 +141,8 @@ private slots:
     }
 
     void namesAWrongComponentAndItsPixel() {
-        // Not -O, which in some versions fuses the component's user. That user is then the first suspect.
-        const ModulePointer promoted =
-            commandStep("spirv-opt --convert-local-access-chains --ssa-rewrite {in} -o {out}").run(*shading(), {});
-        const Planted bad = test::plant(*promoted, spv::Op::OpCompositeExtract, [](Words& words) { words[4] ^= 1U; });
+        const Planted bad =
+            test::plant(*promoted(shading()), spv::Op::OpCompositeExtract, [](Words& words) { words[4] ^= 1U; });
         const Chain chain = pairOf(shading(), bad.module);
         const Result result = blame(chain);
         QCOMPARE(foundIn(chain, result), at("wrong-value", bad));
@@ -407,7 +410,7 @@ private slots:
     }
 
     void bothRunsStayLevelAfterAWrongComponent() {
-        const ModulePointer good = optimised(shading());
+        const ModulePointer good = promoted(shading());
         const Planted bad = test::plant(*good, spv::Op::OpCompositeExtract, [](Words& words) { words[4] ^= 1U; });
         const Chain chain = pairOf(good, bad.module);
         verifyThatArithmeticStaysLevel(SideBySide(chain, blame(chain).finding.value()));
