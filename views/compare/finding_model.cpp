@@ -27,23 +27,22 @@ void FindingModel::addProse(const QString& text) {
     }
 }
 
-void FindingModel::addSite(std::size_t link, const blame::Site& site, Tone tone) {
+void FindingModel::addSite(std::size_t link, const LinkNames& names, const blame::Site& site, Tone tone) {
     const QString tip = tr("Instruction %1 of %2").arg(site.instruction.index + 1).arg(titleOf(session_, link));
-    rows_.push_back({{.text = styled(namesIn(session_, link, toQString(site.text)).toStdString()),
-                      .tone = tone,
-                      .wraps = true,
-                      .tip = tip},
-                     link,
-                     site.instruction});
+    rows_.push_back(
+        {{.text = styled(names.in(toQString(site.text)).toStdString()), .tone = tone, .wraps = true, .tip = tip},
+         link,
+         site.instruction});
 }
 
 void FindingModel::addFinding(const blame::Finding& finding) {
     const bool isOfDevice = finding.link == finding.referenceLink;
+    const LinkNames names(session_, finding.link);
     if (!finding.suspects.empty()) {
         const blame::Site& suspect = finding.suspects.front();
-        addSite(finding.link, suspect, Tone::Error);
+        addSite(finding.link, names, suspect, Tone::Error);
         for (const blame::Operand& operand : finding.operands) {
-            const QString name = namesIn(session_, finding.link, toQString(operand.name).section(' ', 0, 0));
+            const QString name = names.in(toQString(operand.name).section(' ', 0, 0));
             Line line{.text = styled(name.toStdString(), text::Style::Value), .depth = 1, .wraps = true};
             line.text.add(" = ").add(operand.value, text::Style::Number);
             rows_.push_back({std::move(line)});
@@ -64,7 +63,7 @@ void FindingModel::addFinding(const blame::Finding& finding) {
     }
     if (finding.counterpart && !isOfDevice) {
         addHeading(tr("It is right in %1").arg(titleOf(session_, finding.referenceLink)));
-        addSite(finding.referenceLink, *finding.counterpart, Tone::Normal);
+        addSite(finding.referenceLink, LinkNames(session_, finding.referenceLink), *finding.counterpart, Tone::Normal);
     }
     addHeading(tr("Seen in %1 of %2, %3")
                    .arg(toQString(blame::describeInvocation(finding)), toQString(finding.entry.name),
@@ -73,7 +72,7 @@ void FindingModel::addFinding(const blame::Finding& finding) {
     if (finding.suspects.size() > 1) {
         addHeading(tr("Less likely"));
         for (const blame::Site& site : std::span(finding.suspects).subspan(1)) {
-            addSite(finding.link, site, Tone::Normal);
+            addSite(finding.link, names, site, Tone::Normal);
         }
     }
 }

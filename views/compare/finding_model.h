@@ -6,6 +6,7 @@
 namespace phiscope::views {
 
 class ChainSession;
+class LinkNames;
 
 /// The particulars of a finding, or why there is none. A click on an instruction goes to it.
 class FindingModel : public LineModel {
@@ -35,7 +36,7 @@ private:
 
     void addHeading(const QString& text);
     void addProse(const QString& text);
-    void addSite(std::size_t link, const blame::Site& site, Tone tone);
+    void addSite(std::size_t link, const LinkNames& names, const blame::Site& site, Tone tone);
     void addFinding(const blame::Finding& finding);
 
     ChainSession& session_;

@@ -26,7 +26,7 @@ QString headlineOf(const ChainSession& session) {
         // The other kinds also name ids of the reference.
         if (finding->kind != blame::Finding::Kind::MissingStore && !finding->suspects.empty() &&
             finding->suspects.front().id != 0) {
-            what = namesIn(session, finding->link, what);
+            what = LinkNames(session, finding->link).in(what);
         }
         const QString name = toQString(session.link(finding->link).name);
         if (finding->kind == blame::Finding::Kind::Invalid) {

@@ -1,6 +1,5 @@
 #include "views/compare/link_words.h"
 
-#include "core/spirv/listing.h"
 #include "views/common/gpu_pane.h"
 #include "views/common/styled_painter.h"
 #include "views/compare/chain_session.h"
@@ -65,17 +64,21 @@ QString changeWordsOf(const ChainSession& session, std::size_t link) {
     return words + (change != nullptr ? ". " + asSentence(toQString(change->verdict)) : ".");
 }
 
-QString namesIn(const ChainSession& session, std::size_t link, const QString& text) {
+LinkNames::LinkNames(const ChainSession& session, std::size_t link) {
+    if (const auto& module = session.link(link).module) {
+        listing_.emplace(*module);
+    }
+}
+
+QString LinkNames::in(const QString& text) const {
     static const QRegularExpression number(R"(%(\d+))");
-    const auto& module = session.link(link).module;
-    if (!module) {
+    if (!listing_) {
         return text;
     }
-    const spirv::Listing listing(*module);
     QString named;
     qsizetype done = 0;
     for (const QRegularExpressionMatch& id : number.globalMatch(text)) {
-        named += text.mid(done, id.capturedStart() - done) + toQString(listing.idName(id.captured(1).toUInt()));
+        named += text.mid(done, id.capturedStart() - done) + toQString(listing_->idName(id.captured(1).toUInt()));
         done = id.capturedEnd();
     }
     return named + text.mid(done);

@@ -1,8 +1,11 @@
 #pragma once
 
+#include "core/spirv/listing.h"
+
 #include <QString>
 
 #include <cstdint>
+#include <optional>
 
 // What the views say of one link of a chain.
 
@@ -28,7 +31,17 @@ QString titleOf(const ChainSession& session, std::size_t link);
 /// `212 instructions (−14). Differs: in the code, 2 lines changed…`
 QString changeWordsOf(const ChainSession& session, std::size_t link);
 
-/// A text with each id of a link spelled as its listings spell it: `%68` as `%float_1`.
-QString namesIn(const ChainSession& session, std::size_t link, const QString& text);
+/// Spells the ids of a link as its listings do. Making one names every id of the module, so keep it for many texts.
+class LinkNames {
+public:
+    LinkNames(const ChainSession& session, std::size_t link);
+
+    /// The text with `%68` as `%float_1`, and so on.
+    [[nodiscard]] QString in(const QString& text) const;
+
+private:
+    /// None for a link that has no module.
+    std::optional<spirv::Listing> listing_;
+};
 
 } // namespace phiscope::views

@@ -95,7 +95,7 @@ Compiled compileAnyGlsl(const Job& job, std::string_view text) {
 Compiled compileLegalHlsl(const Job& job, std::string_view text) {
     Attempt attempt{job, text};
     Outcome plain = runGlslang(attempt);
-    // glslang 12 declares HLSL's structured buffers so whatever version it is asked for.
+    // glslang 12 marks HLSL's structured buffers as BufferBlock even in versions that have dropped it.
     if (!plain.words.empty() && hasBufferBlock(spirv::Module(plain.words))) {
         attempt.allowsBufferBlock = true;
         plain = runGlslang(attempt);
