@@ -4,6 +4,8 @@ include(GNUInstallDirs)
 
 # The programs look for the worker and the compiler beside themselves.
 install(TARGETS phiscope phiscope-cli phiscope-worker phiscope-glslang)
+# The command line looks for this in ../lib/phiscope, whatever the system calls its folder of libraries.
+install(TARGETS cli-qt DESTINATION lib/phiscope)
 
 install(FILES desktop/phiscope.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
 install(FILES desktop/phiscope.xml DESTINATION ${CMAKE_INSTALL_DATADIR}/mime/packages)

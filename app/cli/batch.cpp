@@ -1,31 +1,26 @@
 #include "app/cli/batch.h"
 
 #include "app/cli/output.h"
-#include "app/files/chain_files.h"
+#include "app/cli/qt_part.h"
 
-#include <QDir>
-#include <QThread>
+#include <sched.h>
 
 #include <algorithm>
 #include <atomic>
+#include <filesystem>
 #include <future>
 #include <thread>
 
 namespace phiscope::cli {
 namespace {
 
-/// Paths by their names from the top of the tree.
-std::map<std::string, std::string> shadersByName(const std::string& tree) {
-    const QDir top(QString::fromStdString(tree));
-    std::map<std::string, std::string> paths;
-    for (const std::string& path : app::shadersInFolder(tree)) {
-        paths[top.relativeFilePath(QFileInfo(QString::fromStdString(path)).absoluteFilePath()).toStdString()] = path;
+/// Those that this process may run on, which can be fewer than the machine has.
+std::uint32_t usableCores() {
+    cpu_set_t cores;
+    if (sched_getaffinity(0, sizeof cores, &cores) != 0) {
+        return std::max(std::thread::hardware_concurrency(), 1U);
     }
-    return paths;
-}
-
-std::string withoutSpirvSuffix(const std::string& name) {
-    return name.ends_with(".spv") || name.ends_with(".spvasm") ? name.substr(0, name.rfind('.')) : name;
+    return static_cast<std::uint32_t>(CPU_COUNT(&cores));
 }
 
 FileReport emptyFolderReport(const std::string& path, Status status) {
@@ -39,7 +34,8 @@ FileReport emptyFolderReport(const std::string& path, Status status) {
 std::vector<std::string> shadersUnder(const std::vector<std::string>& paths) {
     std::vector<std::string> files;
     for (const std::string& path : paths) {
-        const std::vector<std::string> inside = app::shadersInFolder(path);
+        const std::vector<std::string> inside =
+            isFolder(path) ? qtPart().shadersInFolder(path) : std::vector<std::string>();
         files.insert(files.end(), inside.begin(), inside.end());
         if (inside.empty()) {
             files.push_back(path);
@@ -48,30 +44,9 @@ std::vector<std::string> shadersUnder(const std::vector<std::string>& paths) {
     return files;
 }
 
-std::vector<FilePair> pairTrees(const std::string& first, const std::string& second) {
-    std::map<std::string, std::string> others = shadersByName(second);
-    std::vector<FilePair> pairs;
-    for (const auto& [name, path] : shadersByName(first)) {
-        const auto namesake = others.extract(name);
-        pairs.push_back({name, path, namesake ? namesake.mapped() : ""});
-    }
-    for (FilePair& pair : pairs) {
-        for (const char* suffix : {"", ".spv", ".spvasm"}) {
-            const auto built = others.find(withoutSpirvSuffix(pair.name) + suffix);
-            if (pair.second.empty() && built != others.end()) {
-                pair.second = others.extract(built).mapped();
-            }
-        }
-    }
-    for (const auto& [name, path] : others) {
-        pairs.push_back({name, "", path});
-    }
-    std::ranges::sort(pairs, {}, &FilePair::name);
-    return pairs;
-}
-
 bool isFolder(const std::string& path) {
-    return QFileInfo(QString::fromStdString(path)).isDir();
+    std::error_code missing;
+    return isResource(path) ? qtPart().isFolder(path) : std::filesystem::is_directory(path, missing);
 }
 
 Status worseOf(Status first, Status second) {
@@ -83,7 +58,7 @@ Status worseOf(Status first, Status second) {
     return Status::Done;
 }
 
-Jobs::Jobs() : threads_(static_cast<std::uint32_t>(QThread::idealThreadCount())) {}
+Jobs::Jobs() : threads_(usableCores()) {}
 
 Option Jobs::option() {
     return {"-j,--jobs", "N", "How many files to work on at once (default: one for each core)", &threads_};

@@ -19,18 +19,6 @@ struct FileReport {
 /// the list, so that it is reported like any other bad input.
 std::vector<std::string> shadersUnder(const std::vector<std::string>& paths);
 
-/// A shader of two trees. Where only one has it, the other's path is empty.
-struct FilePair {
-    /// From the top of either tree.
-    std::string name;
-    std::string first;
-    std::string second;
-};
-
-/// Sorted by name. Files pair by their names, and those left over by their names less .spv or .spvasm, so that a
-/// tree of sources meets the tree that was built from it.
-std::vector<FilePair> pairTrees(const std::string& first, const std::string& second);
-
 bool isFolder(const std::string& path);
 
 /// A finding outweighs what could not be told.

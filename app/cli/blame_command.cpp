@@ -2,6 +2,7 @@
 #include "app/cli/blame_options.h"
 #include "app/cli/gpu_options.h"
 #include "app/cli/output.h"
+#include "app/cli/tree_pairs.h"
 #include "app/export/blame_report.h"
 #include "app/files/chain_files.h"
 #include "app/files/project.h"

@@ -64,8 +64,8 @@ gpu::Inputs BlameOptions::bindInputs(const app::ShaderFile& first, const Setting
                 return gpu::specialized(module, entry, values);
             };
             // Inputs go by place, so those of several entry points make one set.
-            gpu::Inputs own =
-                inputs_.bind({first}, makeShader, unknown != nullptr || entries.size() > 1 ? &misses : nullptr);
+            gpu::Inputs own = inputs_.bind(first.project.get(), makeShader,
+                                           unknown != nullptr || entries.size() > 1 ? &misses : nullptr);
             own.values.merge(all.values);
             own.buffers.merge(all.buffers);
             own.textures.merge(all.textures);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/cli/input_options.h"
+#include "app/files/shader_file.h"
 #include "core/blame/blame.h"
 
 #include <set>

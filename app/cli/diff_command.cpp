@@ -3,6 +3,7 @@
 #include "app/cli/input_options.h"
 #include "app/cli/input_sets.h"
 #include "app/cli/output.h"
+#include "app/cli/tree_pairs.h"
 #include "app/worker_link/worker_gpu.h"
 #include "core/compare/comparison.h"
 #include "core/gpu/reflect/reflect.h"
@@ -292,8 +293,8 @@ private:
                 };
                 // One list of inputs may serve shaders that each have only some of them.
                 std::vector<std::string> unknown;
-                const gpu::Inputs given =
-                    inputs_.bind(first, makeFirst, isOfTrees_ || trials.size() > 1 ? &unknown : nullptr);
+                const gpu::Inputs given = inputs_.bind(first.file.project.get(), makeFirst,
+                                                       isOfTrees_ || trials.size() > 1 ? &unknown : nullptr);
                 const gpu::Shader ours = makeFirst(gpu::specValuesOf(given));
                 const gpu::Shader theirs = gpu::originalOrEmitted(
                     *second.translation, gpu::counterpartOf(trial.entry, *second.translation->spirv),

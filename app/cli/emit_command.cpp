@@ -4,13 +4,30 @@
 #include "core/emit/emit.h"
 #include "core/spirv/listing.h"
 #include "core/spirv/validate.h"
+#include "core/spirv/validator.h"
 
 #include <future>
 
 namespace phiscope::cli {
 namespace {
 
+/// A module of no more words cannot nest deep enough to keep the validator for long, so it needs no time limit.
+constexpr std::size_t mostQuickWords = 6000;
+
+/// Saves reading the words into a module, which only a time limit and a message need.
+bool isSmallAndValid(const std::vector<spirv::Word>& words, const std::string& environment) {
+    if (words.size() > mostQuickWords) {
+        return false;
+    }
+    const spirv::Version version{.minor = words[1] >> 8U & 0xFFU};
+    const std::string name = environment.empty() ? spirv::universalEnvironment(version) : environment;
+    return !spirv::runValidator({words, name, spirv::usualAllowances});
+}
+
 void requireValid(const std::vector<spirv::Word>& words, const std::string& environment) {
+    if (isSmallAndValid(words, environment)) {
+        return;
+    }
     const spirv::Module output(words);
     if (const auto fault = spirv::validate(output, environment)) {
         throw Error("nothing was written, since the output would be invalid: " +

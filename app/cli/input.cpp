@@ -6,9 +6,9 @@
 #include "core/spirv/specialize.h"
 #include "core/workbench/validation.h"
 
-#include "app/files/project.h"
-#include <algorithm>
 #include <fmt/format.h>
+
+#include <algorithm>
 #include <future>
 #include <set>
 
@@ -41,24 +41,21 @@ void explain(Input& input, const workbench::Validation& validation) {
     }
 }
 
-std::vector<std::string> passesFor(const app::ShaderFile& file, const Settings& settings) {
+std::vector<std::string> passesFor(const InputFile& file, const Settings& settings) {
     if (settings.arePassesGiven) {
         return settings.passes;
     }
-    return passes::Catalogue(settings.ownPasses).withOwn(file.project ? file.project->passes : settings.passes);
+    return passes::Catalogue(settings.ownPasses).withOwn(file.savedPasses.value_or(settings.passes));
 }
 
 void translateBesideValidation(Input& input, const Settings& settings, History history,
                                const TranslationWork& meanwhile) {
     const auto& module = input.file.module;
-    const auto& project = input.file.project;
+    const std::string& environment = settings.environment.empty() ? input.file.savedEnvironment : settings.environment;
     // Of a module that could not be read in full, the validator would only say the same less clearly.
     std::future<workbench::Validation> validation;
     if (settings.validate && !input.failed()) {
-        validation = std::async(std::launch::async, [&] {
-            return workbench::validateInput(*module, settings.environment.empty() && project ? project->environment
-                                                                                             : settings.environment);
-        });
+        validation = std::async(std::launch::async, [&] { return workbench::validateInput(*module, environment); });
     }
     input.translation = translate(module, {.passes = passesFor(input.file, settings),
                                            .entryPoint = settings.entryPoint,
@@ -96,7 +93,7 @@ void Input::attempt(const std::function<void(Translation&)>& work) {
 }
 
 Input readInput(const std::string& path, const Settings& settings, History history, const TranslationWork& meanwhile) {
-    Input input{app::loadShaderFile(QString::fromStdString(path), settings.compile)};
+    Input input{readInputFile(path, settings.compile)};
     if (!input.file.module) {
         return input;
     }
@@ -104,6 +101,7 @@ Input readInput(const std::string& path, const Settings& settings, History histo
         if (!settings.specConstants.empty()) {
             input.file.module =
                 std::make_shared<spirv::Module>(spirv::specialize(*input.file.module, settings.specConstants));
+            input.file.origin->replaceModule(input.file.module);
         }
         translateBesideValidation(input, settings, history, meanwhile);
     } catch (const Error& error) {

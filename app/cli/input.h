@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/cli/command.h"
-#include "app/files/shader_file.h"
+#include "app/cli/input_file.h"
 #include "core/translation.h"
 
 #include <functional>
@@ -12,7 +12,7 @@ namespace phiscope::cli {
 /// A file that has been read, specialized, validated and translated as the settings say.
 struct Input {
     /// Its module is the specialized one, and its diagnostics are those of every stage.
-    app::ShaderFile file;
+    InputFile file;
 
     /// None if there is no module, or the settings do not fit it.
     std::optional<Translation> translation;

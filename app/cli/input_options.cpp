@@ -107,13 +107,13 @@ void InputOptions::refuseOverwriting(const std::string& path) const {
     }
 }
 
-gpu::Inputs InputOptions::bind(const Input& input, const workbench::ShaderMaker& makeShader,
+gpu::Inputs InputOptions::bind(const app::Project* project, const workbench::ShaderMaker& makeShader,
                                std::vector<std::string>* unknown) const {
     const workbench::InputRequest& own = request();
-    if (!input.file.project) {
+    if (project == nullptr) {
         return workbench::bindInputs(own, makeShader, unknown);
     }
-    gpu::Inputs saved = input.file.project->inputs;
+    gpu::Inputs saved = project->inputs;
     if (!saved.sizeIsChosen) {
         saved.size = defaults_.size;
     }
@@ -121,7 +121,7 @@ gpu::Inputs InputOptions::bind(const Input& input, const workbench::ShaderMaker&
 }
 
 gpu::Inputs InputOptions::resolve(const Input& input, const gpu::EntryChoice& entry) const {
-    return bind(input, [&](const gpu::SpecValues& specValues) {
+    return bind(input.file.project.get(), [&](const gpu::SpecValues& specValues) {
         try {
             return gpu::specialized(*input.file.module, entry, specValues);
         } catch (const gpu::InvalidModule&) {

@@ -26,8 +26,8 @@ public:
 
     /// With the names of the input's entry point. Throws Error for what does not fit it, and gpu::CannotRun.
     [[nodiscard]] gpu::Inputs resolve(const Input& input, const gpu::EntryChoice& entry) const;
-    /// See workbench::bindInputs.
-    [[nodiscard]] gpu::Inputs bind(const Input& input, const workbench::ShaderMaker& makeShader,
+    /// Over the inputs of the project, if there is one. See workbench::bindInputs.
+    [[nodiscard]] gpu::Inputs bind(const app::Project* project, const workbench::ShaderMaker& makeShader,
                                    std::vector<std::string>* unknown = nullptr) const;
 
 private:

@@ -2,6 +2,7 @@
 
 #include "app/cli/gpu_options.h"
 #include "app/cli/output.h"
+#include "app/cli/tree_pairs.h"
 #include "core/llvm/report/report.h"
 
 #include <fmt/format.h>

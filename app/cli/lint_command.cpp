@@ -156,7 +156,7 @@ private:
                 return gpu::buildFrom(input.translation.value().ir, entry, values, gpu::Shader::Origin::Emitter).shader;
             };
             std::vector<std::string> unknown;
-            return inputs_.bind(input, makeShader, isLenient ? &unknown : nullptr);
+            return inputs_.bind(input.file.project.get(), makeShader, isLenient ? &unknown : nullptr);
         };
         return request;
     }

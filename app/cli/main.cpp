@@ -1,6 +1,6 @@
 #include "app/cli/command.h"
 #include "app/cli/output.h"
-#include "app/files/plugins.h"
+#include "app/cli/qt_part.h"
 #include "core/base/diagnostic.h"
 #include "core/passes/catalogue.h"
 #include "core/passes/passes.h"
@@ -8,10 +8,11 @@
 #include "core/spirv/validate.h"
 
 #include <CLI/CLI.hpp>
-#include <QCoreApplication>
 #include <fmt/format.h>
+#include <malloc.h>
 
 #include <algorithm>
+#include <charconv>
 
 namespace phiscope::cli {
 namespace {
@@ -22,20 +23,40 @@ struct CommandRow {
     std::unique_ptr<Command> (*make)();
 };
 
+template <QtPart::MakeCommand QtPart::* Member>
+std::unique_ptr<Command> withQt() {
+    return (qtPart().*Member)();
+}
+
 constexpr CommandRow commandTable[] = {
-    {"dump", "Print the annotated listing, control-flow tree, phi walk and SSA", dumpCommand},
+    {"dump", "Print the annotated listing, control-flow tree, phi walk and SSA", withQt<&QtPart::dump>},
     {"emit", "Write SPIR-V from the IR", emitCommand},
     {"stats", "Count instructions, steps and phis, a line a file", statsCommand},
-    {"run", "Run one workgroup of a compute shader and print its buffers", runCommand},
-    {"render", "Draw the shader, or one of its values, to a PNG file", renderCommand},
-    {"verify", "Run original and translation on a Vulkan device and compare them, a line a file", verifyCommand},
-    {"lint", "Find races and other undefined behaviour", lintCommand},
-    {"isa", "Print machine code with its registers and costs, rank shaders, or compare two trees", isaCommand},
+    {"run", "Run one workgroup of a compute shader and print its buffers", withQt<&QtPart::run>},
+    {"render", "Draw the shader, or one of its values, to a PNG file", withQt<&QtPart::render>},
+    {"verify", "Run original and translation on a Vulkan device and compare them, a line a file",
+     withQt<&QtPart::verify>},
+    {"lint", "Find races and other undefined behaviour", withQt<&QtPart::lint>},
+    {"isa", "Print machine code with its registers and costs, rank shaders, or compare two trees",
+     withQt<&QtPart::isa>},
     {"why", "Tell how a value or a block came to be, or what removed it", whyCommand},
-    {"diff", "Compare two modules as IR, and run both on the same inputs", diffCommand},
-    {"blame", "Find the first module of a chain that goes wrong, and the instruction in it", blameCommand},
-    {"reduce", "Shrink a shader while a compiler still gets it wrong", reduceCommand},
+    {"diff", "Compare two modules as IR, and run both on the same inputs", withQt<&QtPart::diff>},
+    {"blame", "Find the first module of a chain that goes wrong, and the instruction in it", withQt<&QtPart::blame>},
+    {"reduce", "Shrink a shader while a compiler still gets it wrong", withQt<&QtPart::reduce>},
 };
+
+std::pair<std::uint32_t, std::string> parseSpecConstant(const std::string& given) {
+    const std::size_t sign = given.find('=');
+    std::string number = given.substr(0, sign);
+    number.erase(0, number.find_first_not_of(" \t+"));
+    number.erase(number.find_last_not_of(" \t") + 1);
+    std::uint32_t id = 0;
+    const auto [end, failure] = std::from_chars(number.data(), number.data() + number.size(), id);
+    if (sign == std::string::npos || failure != std::errc() || *end != '\0') {
+        throw UsageError(fmt::format("--spec takes a SpecId and a value, such as 3=0.5, not '{}'", given));
+    }
+    return {id, given.substr(sign + 1)};
+}
 
 /// The options of every command, as they were typed.
 class CommonOptions {
@@ -69,19 +90,16 @@ public:
         settings.compile.entryPoint = settings.entryPoint;
         try {
             source::checkOptions(settings.compile);
-            settings.ownPasses = app::loadPlugins(plugins_);
+            if (!plugins_.empty()) {
+                settings.ownPasses = qtPart().loadPlugins(plugins_);
+            }
             settings.passes = passes::Catalogue(settings.ownPasses).parseList(passes_);
         } catch (const Error& error) {
             throw UsageError(error.what());
         }
         for (const std::string& given : specConstants_) {
-            const QString text = QString::fromStdString(given);
-            bool isNumber = false;
-            const std::uint32_t id = text.section('=', 0, 0).toUInt(&isNumber);
-            if (!isNumber || !text.contains('=')) {
-                throw UsageError(fmt::format("--spec takes a SpecId and a value, such as 3=0.5, not '{}'", given));
-            }
-            settings.specConstants[id] = text.section('=', 1).toStdString();
+            const auto [id, value] = parseSpecConstant(given);
+            settings.specConstants[id] = value;
         }
         return settings;
     }
@@ -121,6 +139,17 @@ void addOptions(CLI::App& parser, const std::vector<Option>& options) {
     }
 }
 
+/// By default a thread's heap grows a page at a time, and each step stalls the page faults of the other threads.
+void growHeapsInLargeSteps() {
+#ifdef __GLIBC__
+    constexpr int mebibyte = 1 << 20;
+    mallopt(M_TOP_PAD, mebibyte);
+    // Once anything is set, these two no longer adapt, and would stay at 128 KiB.
+    mallopt(M_MMAP_THRESHOLD, 4 * mebibyte);
+    mallopt(M_TRIM_THRESHOLD, 8 * mebibyte);
+#endif
+}
+
 Status run(int argc, char** argv) {
     CLI::App parser("Translates SPIR-V, its assembly, GLSL or HLSL to structured SSA. A FILE of - is standard input.",
                     "phiscope-cli");
@@ -158,7 +187,7 @@ Status run(int argc, char** argv) {
 
 int main(int argc, char** argv) {
     using namespace phiscope::cli;
-    const QCoreApplication application(argc, argv);
+    growHeapsInLargeSteps();
     try {
         return static_cast<int>(run(argc, argv));
     } catch (const std::bad_alloc&) {

@@ -1,18 +1,16 @@
 #include "app/cli/output.h"
 
-#include "app/files/whole_file.h"
 #include "core/base/diagnostic.h"
 
-#include <QCoreApplication>
-#include <QFile>
-#include <QFileInfo>
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
 #include <filesystem>
+#include <system_error>
 
 namespace phiscope::cli {
 namespace {
@@ -43,28 +41,61 @@ bool areOneFile(const std::string& first, const std::string& second) {
     return std::filesystem::is_regular_file(first, missing) && std::filesystem::equivalent(first, second, missing);
 }
 
+std::error_code lastError() {
+    return {errno, std::generic_category()};
+}
+
+std::error_code writeAndFlush(std::FILE* file, std::string_view bytes) {
+    const bool isWritten = bytes.empty() || std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size();
+    return isWritten && std::fflush(file) == 0 ? std::error_code() : lastError();
+}
+
+std::error_code writeAndClose(std::FILE* file, std::string_view bytes) {
+    const std::error_code failure = writeAndFlush(file, bytes);
+    return std::fclose(file) == 0 || failure ? failure : lastError();
+}
+
 /// Whole or not at all, like `app::writeWholeFile`, but with no wait for the disk: that can take longer than the rest
 /// of a command, whose output can be made again.
-QString replaceFile(const QFileInfo& old, QByteArrayView bytes) {
-    if (old.exists() && !old.isWritable()) {
-        return "the file is read-only";
+std::error_code replaceFile(std::filesystem::path path, std::filesystem::file_status old, std::string_view bytes) {
+    std::error_code failure;
+    if (std::filesystem::exists(old)) {
+        path = std::filesystem::canonical(path, failure);
     }
-    const QString path = old.exists() ? old.canonicalFilePath() : old.filePath();
-    QFile draft(QString("%1.%2.part").arg(path).arg(QCoreApplication::applicationPid()));
-    if (!draft.open(QIODevice::WriteOnly | QIODevice::NewOnly | QIODevice::Unbuffered)) {
-        return draft.errorString();
+    if (failure) {
+        return failure;
     }
-    if (old.exists()) {
-        draft.setPermissions(old.permissions());
+    const std::string draftPath = fmt::format("{}.{}.part", path.string(), getpid());
+    std::FILE* draft = std::fopen(draftPath.c_str(), "wxe");
+    if (draft == nullptr) {
+        return lastError();
     }
-    QString failure = app::writeAndFlush(draft, bytes);
-    if (failure.isEmpty() && std::rename(QFile::encodeName(draft.fileName()), QFile::encodeName(path)) != 0) {
-        failure = qt_error_string(errno);
+    std::error_code ignored;
+    if (std::filesystem::exists(old)) {
+        std::filesystem::permissions(draftPath, old.permissions() & std::filesystem::perms::all, ignored);
     }
-    if (!failure.isEmpty()) {
-        QFile::remove(draft.fileName());
+    failure = writeAndClose(draft, bytes);
+    if (!failure) {
+        std::filesystem::rename(draftPath, path, failure);
+    }
+    if (failure) {
+        std::filesystem::remove(draftPath, ignored);
     }
     return failure;
+}
+
+std::error_code writeToPath(const std::string& path, std::string_view bytes) {
+    std::error_code missing;
+    const std::filesystem::file_status old = std::filesystem::status(path, missing);
+    // A device or a pipe is written to, where a file is replaced.
+    if (std::filesystem::exists(old) && !std::filesystem::is_regular_file(old)) {
+        std::FILE* device = std::fopen(path.c_str(), "we");
+        return device != nullptr ? writeAndClose(device, bytes) : lastError();
+    }
+    if (std::filesystem::exists(old) && access(path.c_str(), W_OK) != 0) {
+        throw Error(fmt::format("cannot write {}: the file is read-only", path));
+    }
+    return replaceFile(path, old, bytes);
 }
 
 } // namespace
@@ -85,25 +116,14 @@ void refuseOverwritingInputs(std::span<const Option> options) {
 }
 
 void writeOutput(const std::string& path, std::string_view bytes) {
-    const auto size = static_cast<qint64>(bytes.size());
-    const QFileInfo target(QString::fromStdString(path));
-    QString failure;
-    // A device or a pipe is written to, where a file is replaced.
-    if (path == "-" || (target.exists() && !target.isFile())) {
-        QFile file(target.filePath());
-        const bool opened = path == "-" ? file.open(stdout, QIODevice::WriteOnly) : file.open(QIODevice::WriteOnly);
-        failure = opened ? app::writeAndFlush(file, {bytes.data(), size}) : file.errorString();
-        if (!failure.isEmpty() && errno == EPIPE) {
-            // Qt ignores the signal once it has started a process.
-            std::signal(SIGPIPE, SIG_DFL);
-            std::raise(SIGPIPE);
-        }
-    } else {
-        failure = replaceFile(target, {bytes.data(), size});
+    const std::error_code failure = path == "-" ? writeAndFlush(stdout, bytes) : writeToPath(path, bytes);
+    if (failure == std::errc::broken_pipe) {
+        // Qt ignores the signal once it has started a process.
+        std::signal(SIGPIPE, SIG_DFL);
+        std::raise(SIGPIPE);
     }
-    if (!failure.isEmpty()) {
-        throw Error(
-            fmt::format("cannot write {}: {}", path == "-" ? "to standard output" : path, failure.toStdString()));
+    if (failure) {
+        throw Error(fmt::format("cannot write {}: {}", path == "-" ? "to standard output" : path, failure.message()));
     }
 }
 

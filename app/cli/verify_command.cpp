@@ -197,7 +197,7 @@ private:
         std::vector<std::string> unknown;
         std::size_t bound = 0;
         const auto bind = [&](const workbench::ShaderMaker& makeShader) {
-            gpu::Inputs inputs = inputs_.bind(input, makeShader, isLenient ? &unknown : nullptr);
+            gpu::Inputs inputs = inputs_.bind(input.file.project.get(), makeShader, isLenient ? &unknown : nullptr);
             ++bound;
             return inputs;
         };

@@ -1,6 +1,7 @@
 #include "app/worker_link/worker_process.h"
 
-#include <QCoreApplication>
+#include "core/base/process.h"
+
 #include <QDeadlineTimer>
 #include <QDir>
 #include <QProcess>
@@ -17,7 +18,7 @@ constexpr int cancelCheckMilliseconds = 50;
 
 /// Vulkan's loader looks for drivers in the XDG data folders, and conda's does not count its own prefix among them.
 QProcessEnvironment environmentWithOwnPrefix() {
-    const QString own = QDir::cleanPath(QCoreApplication::applicationDirPath() + "/../share");
+    const QString own = QDir::cleanPath(QString::fromStdString(siblingProgram("../share")));
     const QString given = qEnvironmentVariable("XDG_DATA_DIRS");
     QStringList folders = (given.isEmpty() ? QString("/usr/local/share:/usr/share") : given).split(u':');
     if (std::ranges::find(folders, own, QDir::cleanPath) == folders.end()) {
@@ -71,7 +72,7 @@ void Process::stop() {
 }
 
 void Process::start() {
-    const QString program = QCoreApplication::applicationDirPath() + "/phiscope-worker";
+    const QString program = QString::fromStdString(siblingProgram("phiscope-worker"));
     process_ = std::make_unique<QProcess>();
     process_->setProcessEnvironment(environmentWithOwnPrefix());
     process_->start(program, QStringList());

@@ -74,7 +74,7 @@ function(phiscope_batch_by_folder name)
     endforeach()
 endfunction()
 
-# phiscope_target(NAME LIBRARY|PROGRAM|TESTS PROFILE NAME [MOC] [FOLDERS ...] [EXCEPT REGEX] [FILES ...] [LINK ...])
+# phiscope_target(NAME LIBRARY|MODULE|PROGRAM|TESTS PROFILE NAME [MOC] [FOLDERS ...] [EXCEPT REGEX] [FILES ...] [LINK ...])
 # Makes a target of all the sources under FOLDERS. Where there are none, a library only passes its links on.
 function(phiscope_target name kind)
     cmake_parse_arguments(PARSE_ARGV 2 arg MOC "PROFILE;EXCEPT" "FOLDERS;FILES;LINK")
@@ -104,6 +104,12 @@ function(phiscope_target name kind)
 
     if(kind STREQUAL LIBRARY)
         add_library(${name} STATIC ${sources})
+    elseif(kind STREQUAL MODULE)
+        add_library(${name} MODULE ${sources})
+        # A definition of its own would keep it from sharing the precompiled header.
+        set_target_properties(${name} PROPERTIES PREFIX "" DEFINE_SYMBOL ""
+            LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/phiscope)
+        target_link_options(${name} PRIVATE LINKER:--no-undefined)
     else()
         add_executable(${name} ${sources})
     endif()
