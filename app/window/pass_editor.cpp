@@ -47,15 +47,15 @@ void PassEditor::popUpUnder(const QWidget* anchor) {
     list_->setFocus();
 }
 
-/// A pass that is off stands where switching it on would put it to good use: before those that follow it in the table.
+/// A pass that is off stands where switching it on would put it to good use: before those that follow it in `full`.
 void PassEditor::listPasses() {
     const std::vector<std::string>& chosen = document_.passes();
     std::vector<std::string> order = chosen;
-    const std::span<const passes::Definition> table = document_.catalogue().all();
+    const std::vector<std::string> offered = document_.catalogue().names();
     auto following = order.end();
-    for (auto pass = table.rbegin(); pass != table.rend(); ++pass) {
-        const auto at = std::ranges::find(order, pass->name);
-        following = at != order.end() ? at : order.emplace(following, pass->name);
+    for (auto name = offered.rbegin(); name != offered.rend(); ++name) {
+        const auto at = std::ranges::find(order, *name);
+        following = at != order.end() ? at : order.emplace(following, *name);
     }
     list_->clear();
     for (const std::string& name : order) {

@@ -2,11 +2,12 @@
 
 #include "core/base/diagnostic.h"
 #include "core/passes/context.h"
-#include "core/passes/passes.h"
+#include "core/passes/further_passes.h"
 
 #include <algorithm>
 #include <array>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace phiscope::passes {
 namespace {
@@ -32,13 +33,23 @@ void checkOwnPass(const Definition& pass, std::span<const Definition> earlier) {
     }
 }
 
+std::vector<Definition> definitionsOf(std::span<const Pass> passes) {
+    std::vector<Definition> definitions;
+    for (const Pass& pass : passes) {
+        definitions.push_back({std::string(pass.name), std::string(pass.help),
+                               [run = pass.run](Context& context) { run(context.builder(), context.recorder()); }});
+    }
+    return definitions;
+}
+
+std::span<const Definition> builtInDefinitions() {
+    static const std::vector<Definition> definitions = definitionsOf(fullPassTable());
+    return definitions;
+}
+
 } // namespace
 
-Catalogue::Catalogue(std::span<const Definition> own) {
-    for (const Pass& pass : passTable()) {
-        all_.push_back({std::string(pass.name), std::string(pass.help),
-                        [run = pass.run](Context& context) { run(context.builder(), context.recorder()); }});
-    }
+Catalogue::Catalogue(std::span<const Definition> own) : all_(definitionsOf(passTable())) {
     for (const Definition& pass : own) {
         checkOwnPass(pass, all_);
         all_.insert(std::ranges::find(all_, clearingPass, &Definition::name), pass);
@@ -46,17 +57,21 @@ Catalogue::Catalogue(std::span<const Definition> own) {
     }
 }
 
+std::vector<std::string> Catalogue::names() const {
+    std::vector<std::string> builtIn;
+    std::ranges::transform(builtInDefinitions(), std::back_inserter(builtIn), &Definition::name);
+    return withOwn(std::move(builtIn));
+}
+
 const Definition& Catalogue::find(std::string_view name) const {
-    const auto found = std::ranges::find(all_, name, &Definition::name);
-    if (found == all_.end()) {
-        std::string known;
-        for (const Definition& pass : all_) {
-            known += fmt::format("{}, ", pass.name);
+    // An own pass may be called `licm`, say, and then takes the place of the one that is built in.
+    for (const std::span<const Definition> among : {all(), builtInDefinitions()}) {
+        if (const auto found = std::ranges::find(among, name, &Definition::name); found != among.end()) {
+            return *found;
         }
-        throw Error(
-            fmt::format("there is no pass called '{}'; there are {}and the lists 'all' and 'none'", name, known));
     }
-    return *found;
+    throw Error(fmt::format("there is no pass called '{}'; there are {}, and the lists 'all', 'full' and 'none'", name,
+                            fmt::join(names(), ", ")));
 }
 
 bool Catalogue::isOwn(std::string_view name) const {
@@ -64,19 +79,21 @@ bool Catalogue::isOwn(std::string_view name) const {
 }
 
 std::vector<std::string> Catalogue::parseList(std::string_view list) const {
-    std::vector<std::string> names;
+    std::vector<std::string> listed;
     constexpr std::string_view separators = ", ";
     for (std::size_t start = list.find_first_not_of(separators); start != std::string_view::npos;) {
         const std::size_t end = list.find_first_of(separators, start);
         const std::string_view name = list.substr(start, end - start);
         if (name == "all") {
-            std::ranges::transform(all_, std::back_inserter(names), &Definition::name);
+            std::ranges::transform(all_, std::back_inserter(listed), &Definition::name);
+        } else if (name == "full" && !isOwn(name)) {
+            std::ranges::copy(names(), std::back_inserter(listed));
         } else if (name != "none") {
-            names.push_back(find(name).name);
+            listed.push_back(find(name).name);
         }
         start = list.find_first_not_of(separators, end);
     }
-    return names;
+    return listed;
 }
 
 std::vector<std::string> Catalogue::withOwn(std::vector<std::string> names) const {

@@ -14,12 +14,14 @@ public:
     /// Throws Error if one of `own` has no function, or a name that is taken or cannot stand in a list.
     explicit Catalogue(std::span<const Definition> own = {});
 
-    /// In the order in which `all` runs them.
+    /// Those of the list `all`, in its order.
     std::span<const Definition> all() const { return all_; }
+    /// Of every pass, in the order in which `full` runs them.
+    std::vector<std::string> names() const;
     /// Throws Error, with the names that there are, for an unknown one.
     const Definition& find(std::string_view name) const;
     bool isOwn(std::string_view name) const;
-    /// `promote,dce`, `none` or `all`, as the names of passes. Throws Error for an unknown name.
+    /// `promote,dce`, `none`, `all` or `full`, as the names of passes. Throws Error for an unknown name.
     std::vector<std::string> parseList(std::string_view list) const;
     /// The list with the own passes that it lacks: at its end, but before a last `dce`, which clears up after them.
     std::vector<std::string> withOwn(std::vector<std::string> names) const;

@@ -27,10 +27,11 @@ struct Pass {
     void (*run)(ir::Builder&, trace::Recorder&);
 };
 
+/// Those of the list `all`, in its order.
 std::span<const Pass> passTable();
 /// Throws Error for an unknown name.
 const Pass& findPass(std::string_view name);
-/// `promote,dce`, `none` or `all`, as the names of passes. Throws Error for an unknown name.
+/// `promote,dce`, `none`, `all` or `full`, as the names of passes. Throws Error for an unknown name.
 std::vector<std::string> parsePassList(std::string_view list);
 
 } // namespace phiscope::passes

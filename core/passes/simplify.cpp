@@ -1,10 +1,9 @@
 #include "core/passes/simplify.h"
 
 #include "core/eval/constant.h"
-#include "core/eval/evaluate.h"
+#include "core/passes/known_result.h"
 
 #include <algorithm>
-#include <cmath>
 
 namespace phiscope::passes {
 
@@ -13,10 +12,8 @@ using ir::TypeKind;
 using ir::ValueId;
 using trace::FoldReason;
 
-Simplifier::Simplifier(ir::Builder& builder) : builder_(builder), module_(builder.module()) {
-    hasFloatControls_ = module_.target.declares(spv::Capability::RoundingModeRTZ) ||
-                        module_.target.declares(spv::Capability::DenormFlushToZero);
-}
+Simplifier::Simplifier(ir::Builder& builder)
+    : builder_(builder), module_(builder.module()), hasFloatControls_(hasFloatControls(module_)) {}
 
 Simpler Simplifier::simplify(ValueId value) {
     const ir::Instruction instruction = module_[value];
@@ -49,57 +46,14 @@ Simpler Simplifier::simplify(ValueId value) {
     return keepsMeaning ? simpler : Simpler();
 }
 
-/// Devices differ on denormals, infinities and NaNs, so what involves one is left to the device.
-bool Simplifier::canTrust(const eval::Numbers& numbers) const {
-    if (numbers.shape.kind != eval::Kind::Float) {
-        return true;
-    }
-    const double smallestNormal = std::ldexp(1.0, numbers.shape.width == 16   ? -14
-                                                  : numbers.shape.width == 32 ? -126
-                                                                              : -1022);
-    for (unsigned lane = 0; lane < numbers.shape.lanes; ++lane) {
-        const double magnitude = std::abs(numbers.asFloat(lane));
-        if (hasFloatControls_ || !std::isfinite(magnitude) || (magnitude != 0 && magnitude < smallestNormal)) {
-            return false;
-        }
-    }
-    return true;
-}
-
 ValueId Simplifier::evaluate(ValueId value) {
-    const ir::Instruction instruction = module_[value];
-    const ir::Type& type = module_.types[instruction.type];
-    if (type.phiRule != ir::PhiRule::Allowed) {
-        return {};
+    const ir::Type& type = module_.typeOf(value);
+    if (module_[value].op == Op::Construct && type.isAggregate()) {
+        return type.phiRule == ir::PhiRule::Allowed ? constantAggregate(value) : ValueId();
     }
-    if (instruction.op == Op::Construct && type.isAggregate()) {
-        return constantAggregate(value);
-    }
-    const bool onlyMovesBits = instruction.op == Op::Construct || instruction.op == Op::Extract ||
-                               instruction.op == Op::Insert || instruction.op == Op::Shuffle ||
-                               instruction.op == Op::Copy;
-    std::vector<eval::Numbers> operands;
-    for (const ValueId operand : module_.operands(value)) {
-        const auto numbers = eval::constantOf(module_, operand);
-        if (!numbers || !(onlyMovesBits || canTrust(*numbers))) {
-            return {};
-        }
-        operands.push_back(*numbers);
-    }
-    const auto result =
-        eval::evaluate(module_.types, instruction.op, instruction.type, operands, module_.literals(value).toVector());
-    if (!result || !result->defined || !(onlyMovesBits || canTrust(result->value))) {
-        return {};
-    }
-    const auto asConstant = [&](ir::TypeId of, const eval::Numbers& numbers) {
-        return builder_.constant(of, std::span(numbers.bits).first(numbers.shape.lanes));
-    };
-    if (type.kind == TypeKind::Struct) {
-        return builder_.addGlobal(
-            Op::Construct, instruction.type,
-            {asConstant(type.members[0], result->value), asConstant(type.members[1], result->second)});
-    }
-    return asConstant(instruction.type, result->value);
+    const auto operands = module_.operands(value);
+    const auto isConstant = [&](ValueId operand) { return module_[operand].op == Op::Constant; };
+    return std::ranges::all_of(operands, isConstant) ? constantResult(builder_, value, operands.toVector()) : ValueId();
 }
 
 ValueId Simplifier::constantAggregate(ValueId construct) {

@@ -29,7 +29,6 @@ private:
     ir::ValueId identity(ir::ValueId value);
     ir::ValueId floatIdentity(ir::ValueId value) const;
     bool isEveryLane(ir::ValueId value, std::uint64_t bits) const;
-    bool canTrust(const eval::Numbers& numbers) const;
 
     ir::Builder& builder_;
     const ir::Module& module_;

@@ -8,7 +8,7 @@
 #include "core/explain/why.h"
 #include "core/ir/printer.h"
 #include "core/ir/validate.h"
-#include "core/passes/passes.h"
+#include "core/passes/further_passes.h"
 #include "core/spirv/listing.h"
 #include "tests/fuzz/targets.h"
 
@@ -36,7 +36,7 @@ private:
 
 Options optionsFor(const spirv::Module& module, Choices& choices) {
     Options options{.passes = {}, .keepHistory = true};
-    const auto table = passes::passTable();
+    const auto table = passes::fullPassTable();
     const bool inOrder = choices.below(2) == 0;
     for (std::size_t index = 0; index < table.size(); ++index) {
         options.passes.emplace_back(table[inOrder ? index : choices.below(table.size())].name);
