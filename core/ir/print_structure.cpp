@@ -130,7 +130,8 @@ std::string constructReason(const Module& module, NodeId construct) {
     case Purpose::Flag: return fmt::format("passes on the {}", detail);
     case Purpose::Entry: return fmt::format("{}, one of the loop's entries", detail);
     case Purpose::Switch: return "one trip, for the switch";
-    case Purpose::IfBreak: return fmt::format("one trip, for an early exit from {}", detail.empty() ? "the if" : detail);
+    case Purpose::IfBreak:
+        return fmt::format("one trip, for an early exit from {}", detail.empty() ? "the if" : detail);
     case Purpose::Fallthrough: return "one trip, for an early fallthrough";
     case Purpose::Return: return fmt::format("one trip, for the returns of {}", detail);
     }

@@ -272,8 +272,13 @@ trace::Words removeUntakenEdge(ir::Builder& builder, NodeId construct) {
     const bool truth = module.constantBits(module.condition(construct)) != 0;
     if (node.kind == NodeKind::If) {
         builder.dissolve(construct, truth ? ir::Arm::Then : ir::Arm::Else);
-        return {"The edge from ", node.previous, " to ", node.firstIn(truth ? ir::Arm::Else : ir::Arm::Then),
-                " never became executable, so the if gives way to its ", truth ? "then" : "else", " list."};
+        return {"The edge from ",
+                node.previous,
+                " to ",
+                node.firstIn(truth ? ir::Arm::Else : ir::Arm::Then),
+                " never became executable, so the if gives way to its ",
+                truth ? "then" : "else",
+                " list."};
     }
     if (truth == node.exitsWhen) {
         return {"The back edge of ", construct, " never became executable. It stays, since a loop must have one."};

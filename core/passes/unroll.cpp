@@ -26,7 +26,8 @@ constexpr std::size_t mostUnrolledOnRequest = 65'536;
 /// All copies together may come to this, and that many times what the module has.
 constexpr std::size_t unrollAllowance = 200'000;
 constexpr std::size_t unrollGrowthFactor = 2;
-/// A sweep takes loops of which none holds another, and costs the whole function. So this is the deepest nest that goes.
+/// A sweep takes loops of which none holds another, and costs the whole function. So this is the deepest nest that
+/// goes.
 constexpr int mostSweeps = 8;
 /// How many conditions of one loop are tried as the one that counts its trips.
 constexpr std::size_t mostTests = 8;

@@ -215,7 +215,7 @@ private slots:
         QCOMPARE(ui.document().passes(), std::vector<std::string>{"dce"});
         QVERIFY(ui.textOf("phis").isEmpty());
         QTest::keyClick(list, Qt::Key_Space);
-        for (int moves = 0; moves < 3; ++moves) {
+        while (list->currentRow() + 1 < list->count()) {
             QTest::keyClick(list, Qt::Key_Down, Qt::ControlModifier);
         }
         ui.settle();

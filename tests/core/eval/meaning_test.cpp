@@ -182,7 +182,7 @@ private slots:
                 expectWords(interpret(withMoves(ir), hard.input), hard.expected, "moves after " + phase->name);
             }
         };
-        for (const char* passes : {"promote,dce", "all", "fold,cse,inline,dce,promote,fold"}) {
+        for (const char* passes : {"promote,dce", "all", "full", "fold,cse,inline,dce,promote,fold"}) {
             QCOMPARE(faultOf([&] { check(passes); }), QString());
         }
     }
