@@ -1,7 +1,9 @@
 #include "app/files/chain_files.h"
 
 #include "core/source/glsl.h"
+#include "core/source/tac/tac.h"
 #include "core/spirv/listing.h"
+#include "core/spirv/program_kind.h"
 
 #include <QDirIterator>
 #include <fmt/format.h>
@@ -14,7 +16,7 @@ namespace {
 bool isShaderName(const QString& name) {
     return name.endsWith(".phiscope") || name.endsWith(".spv", Qt::CaseInsensitive) ||
            name.endsWith(".spvasm", Qt::CaseInsensitive) || source::looksLikeGlsl({}, name.toStdString()) ||
-           source::looksLikeHlsl({}, name.toStdString());
+           source::looksLikeHlsl({}, name.toStdString()) || source::isTacName(name.toStdString());
 }
 
 } // namespace
@@ -42,7 +44,7 @@ std::string assemblyOf(const spirv::Module& module) {
 
 blame::Link linkOf(const ShaderFile& file) {
     const auto error = std::ranges::find(file.diagnostics, Severity::Error, &Diagnostic::severity);
-    return {file.path.toStdString(), file.module,
+    return {file.path.toStdString(), spirv::asToolsTakeIt(file.module),
             !file.module && error != file.diagnostics.end() ? file.describe(*error) : ""};
 }
 

@@ -5,6 +5,7 @@
 #include "core/source/foreign.h"
 #include "core/source/glsl.h"
 #include "core/source/shadertoy.h"
+#include "core/source/tac/tac.h"
 #include "core/source/tokens.h"
 #include "core/spirv/assemble.h"
 #include "core/spirv/pasted_text.h"
@@ -103,6 +104,12 @@ bool isAssembly(const std::string& text, const QString& path) {
     return source::hasAny(code, {"OpMemoryModel", "OpLabel"}) || source::functionsIn(code).empty();
 }
 
+void readTac(ShaderFile& file, std::string text) {
+    file.format = ShaderFormat::Tac;
+    file.text = std::move(text);
+    adopt(file, source::compileTac(file.text, QFileInfo(file.path).fileName().toStdString()));
+}
+
 void parseText(ShaderFile& file, std::string text, const source::Compiler& compiler) {
     if (text.find_first_not_of(" \t\n") == std::string::npos) {
         throw Error("the file is empty: check that the step that writes it succeeded", 1);
@@ -116,6 +123,8 @@ void parseText(ShaderFile& file, std::string text, const source::Compiler& compi
         file.format = ShaderFormat::Binary;
         file.project = std::make_shared<Project>(readProject(text));
         file.module = file.project->module;
+    } else if (source::isTacName(name)) {
+        readTac(file, std::move(text));
     } else if (source::looksLikeShadertoyExport(text)) {
         file.format = ShaderFormat::ShadertoyExport;
         source::checkOptions(file.options);
@@ -129,6 +138,8 @@ void parseText(ShaderFile& file, std::string text, const source::Compiler& compi
         file.module = std::make_shared<spirv::Module>(std::move(*module));
     } else if (const auto explanation = source::explainForeignText(text, name)) {
         throw Error(std::string(*explanation), 1);
+    } else if (!source::looksLikeGlsl(text, name) && !source::looksLikeHlsl({}, name) && source::looksLikeTac(text)) {
+        readTac(file, std::move(text));
     } else if (const bool isHlsl = source::looksLikeHlsl(text, name);
                isHlsl || source::looksLikeGlsl(text, name) || !file.options.stage.empty()) {
         file.format = isHlsl ? ShaderFormat::Hlsl : ShaderFormat::Glsl;
@@ -158,7 +169,8 @@ std::string ShaderFile::shaderName() const {
 }
 
 Diagnostic ShaderFile::locate(Diagnostic diagnostic) const {
-    if ((format == ShaderFormat::Glsl || format == ShaderFormat::Hlsl) && module && diagnostic.instruction) {
+    const bool isSource = !text.empty() && format != ShaderFormat::Assembly;
+    if (isSource && module && diagnostic.instruction) {
         const spirv::SourcePosition position = module->sourcePosition(diagnostic.instruction);
         const spirv::Instruction* name = module->find(position.file);
         const bool here = name != nullptr && name->string(0) == QFileInfo(path).fileName().toStdString();

@@ -20,7 +20,17 @@ struct Project;
 
 /// `Words` is a binary spelled as an array or in hex. Like any binary, it has no `text`. Nor has Shadertoy's
 /// JSON, whose tabs are the module's source files.
-enum class ShaderFormat : std::uint8_t { Unknown, Binary, Words, Assembly, Glsl, Hlsl, ShadertoyExport };
+enum class ShaderFormat : std::uint8_t {
+    Unknown,
+    Binary,
+    Words,
+    Assembly,
+    Glsl,
+    Hlsl,
+    ShadertoyExport,
+    Tac,
+    BareFunction
+};
 
 /// A file as the window and the command line both see it. It has not been validated.
 struct ShaderFile {
@@ -32,7 +42,7 @@ struct ShaderFile {
     /// Its include folders are absolute.
     source::CompileOptions options;
     ShaderFormat format = ShaderFormat::Unknown;
-    /// The assembly, GLSL or HLSL in UTF-8, with `\n` between lines. It is kept when it does not compile.
+    /// The assembly or the source in UTF-8, with `\n` between lines. It is kept when it does not compile.
     std::string text;
     /// Null if nothing could be made of the file; `diagnostics` then has an error. A binary that breaks off has both.
     std::shared_ptr<const spirv::Module> module;
@@ -46,7 +56,7 @@ struct ShaderFile {
     /// The file's name, or for a project that of the shader in it.
     std::string shaderName() const;
 
-    /// A later stage's diagnostic with its line made one of this file: in GLSL or HLSL, the line its instruction came
+    /// A later stage's diagnostic with its line made one of this file: in source, the line its instruction came
     /// from.
     Diagnostic locate(Diagnostic diagnostic) const;
     /// `FILE:LINE: error: message`, for any diagnostic about this file or its module.
@@ -62,8 +72,8 @@ source::CompileOptions withAbsoluteFolders(source::CompileOptions options);
 /// Throws Error if the file cannot be read, or is past the limit.
 QByteArray readShaderBytes(const QString& path);
 
-/// Reads a binary in either byte order or spelled as text, assembly, GLSL, HLSL or a project. The content tells
-/// which.
+/// Reads a binary in either byte order or spelled as text, assembly, GLSL, HLSL, three-address code, a bare
+/// function or a project. The content tells which.
 /// It does not throw over bad input, and may be called from any thread. `isCancelled` stops the compiler.
 ShaderFile loadShaderFile(const QString& path, const source::CompileOptions& options = {},
                           const std::function<bool()>& isCancelled = {});

@@ -4,6 +4,7 @@
 #include "core/cf/classify.h"
 #include "core/cf/plan.h"
 #include "core/spirv/branches.h"
+#include "core/spirv/program_kind.h"
 #include "core/trace/recorder.h"
 
 #include <algorithm>
@@ -25,6 +26,10 @@ constexpr std::uint32_t deepestTree = 4096;
 struct TooDeep : Error {
     explicit TooDeep(const Error& error) : Error(error) {}
 };
+
+bool hasMerge(const spirv::Block& block) {
+    return static_cast<bool>(block.merge);
+}
 
 class TreeBuilder {
 public:
@@ -371,6 +376,18 @@ void buildTree(const spirv::Module& module, spirv::FunctionId function, Tree& tr
         tree.functions[function.index] = {};
         std::ranges::fill(std::span(tree.blocks).subspan(plan.first.index, plan.blocks.size()), NodeId());
     };
+    // Three-address code has no merge instructions to follow, and that is no fault of it.
+    if (plan.blocks.size() > 1 &&
+        std::ranges::none_of(module.blocks().subspan(plan.first.index, plan.blocks.size()), hasMerge) &&
+        spirv::programKindOf(module) == spirv::ProgramKind::ThreeAddressCode) {
+        plan = inferredPlan(module, function);
+        try {
+            return build();
+        } catch (const Error&) {
+            forget();
+            throw;
+        }
+    }
     const auto warn = [&](const Error& cause, std::string_view remedy) {
         Diagnostic& warning = diagnostics.emplace_back(cause.diagnostic());
         warning.severity = Severity::Warning;

@@ -2,6 +2,7 @@
 
 #include "core/base/reserve.h"
 #include "core/spirv/debug_info.h"
+#include "core/spirv/program_kind.h"
 
 #include <algorithm>
 #include <fmt/format.h>
@@ -56,7 +57,10 @@ Declarations::Declarations(const ir::Module& module)
         next.index = function.last.index + 1;
     }
     takeUpTo(source_.instructions().size());
-    std::erase_if(outside_, [&](spirv::InstructionId id) { return spirv::isDebugInfo(source_, source_[id]); });
+    std::erase_if(outside_, [&](spirv::InstructionId id) {
+        return spirv::isDebugInfo(source_, source_[id]) &&
+               spirv::kindMarkedBy(source_[id]) == spirv::ProgramKind::Shader;
+    });
     findKept();
 }
 
@@ -218,6 +222,7 @@ Declarations::Part Declarations::partOf(spirv::InstructionId id) const {
     case Op::OpExecutionMode:
     case Op::OpExecutionModeId: return Part::Modes;
     case Op::OpString:
+    case Op::OpSourceExtension:
     case Op::OpName:
     case Op::OpMemberName: return Part::Names;
     case Op::OpTypeForwardPointer: return Part::Types;

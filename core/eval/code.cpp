@@ -5,6 +5,7 @@
 #include "core/eval/kernels.h"
 #include "core/ir/printer.h"
 #include "core/spirv/non_semantic.h"
+#include "core/spirv/program_kind.h"
 
 #include <fmt/format.h>
 
@@ -62,7 +63,8 @@ std::optional<Op> combinerOfAtomic(Op atomic) {
 }
 
 Code::Code(const Program& program)
-    : program_(program), module_(program.module), steps_(module_.valueCount()), quads_(quadsOf(program.entry)) {
+    : program_(program), module_(program.module), steps_(module_.valueCount()), quads_(quadsOf(program.entry)),
+      isShader_(!module_.hasSource() || spirv::programKindOf(module_.source()) == spirv::ProgramKind::Shader) {
     for (const ir::ValueId global : program.globals()) {
         add(global);
         if (module_[global].op == Op::Function) {
@@ -149,6 +151,8 @@ void Code::classify(ir::ValueId value, Step& step) {
         step.moves = std::move(*moves);
     } else if (canEvaluate(op)) {
         step.kind = Arithmetic;
+        step.stopsAtZero =
+            !isShader_ && (op == Op::SDiv || op == Op::UDiv || op == Op::SRem || op == Op::SMod || op == Op::UMod);
         step.kernel = kernelFor(program_, value);
     } else if (ir::isSubgroupOp(op)) {
         step.kind = Subgroup;

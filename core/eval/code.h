@@ -54,6 +54,8 @@ struct Step {
     Kind kind = Kind::Nothing;
     ir::Op op = ir::Op::Undef;
     bool isUsed = false;
+    /// It divides integers in a program that is no shader. A GPU goes on past a divisor of zero, and C does not.
+    bool stopsAtZero = false;
     /// In steps of `RunOptions::stepLimit`.
     std::uint32_t cost = 1;
     ir::ValueId next;
@@ -101,6 +103,7 @@ private:
     std::vector<Input> inputs_;
     Quads quads_ = Quads::None;
     bool hasSubgroupOps_ = false;
+    bool isShader_ = true;
 };
 
 /// Throws the Error that says that the interpreter cannot run an instruction.

@@ -10,6 +10,17 @@
 #include <cmath>
 
 namespace phiscope::eval {
+namespace {
+
+void requireDivisor(Cells divisor, std::span<Cell* const> lanes) {
+    for (const Cell* cells : lanes) {
+        if (std::ranges::count(std::span(cells + divisor.first, divisor.count), Cell{0}) > 0) {
+            throw Error("division by zero");
+        }
+    }
+}
+
+} // namespace
 
 template <typename Work>
 void Wave::forEachLane(Work work) {
@@ -99,7 +110,11 @@ void Wave::execute(const Step& step) {
         checks_->follow(*this, step);
     }
     switch (step.kind) {
-    case Arithmetic: return step.kernel != nullptr ? step.kernel(step, activeCells_) : executeAlone(step);
+    case Arithmetic:
+        if (step.stopsAtZero) {
+            requireDivisor(step.operands[1], activeCells_);
+        }
+        return step.kernel != nullptr ? step.kernel(step, activeCells_) : executeAlone(step);
     case Moves: return move(step.moves);
     case Variable: return declareVariable(step);
     case Access: return forEachLane([&](std::uint32_t lane) { lanes_[lane].access(current_, step); });

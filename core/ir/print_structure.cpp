@@ -2,6 +2,7 @@
 
 #include "core/ir/printer.h"
 #include "core/spirv/operand_text.h"
+#include "core/spirv/program_kind.h"
 
 #include <fmt/format.h>
 
@@ -98,6 +99,19 @@ std::string roleBehind(const Module& module, const Node& construct) {
     }
 }
 
+std::string roleInStructure(const Module& module, NodeId block) {
+    const Node node = module[block];
+    const bool continuesSplitBlock = node.previous && module[node.previous].kind == NodeKind::Loop &&
+                                     module[node.previous].from.purpose == Purpose::Return;
+    if (node.from.detail && !continuesSplitBlock) {
+        return std::string(module.names[node.from.detail]);
+    }
+    if (!node.previous) {
+        return node.parent ? roleAtListStart(module[node.parent], node.arm) : "";
+    }
+    return module[node.previous].kind == NodeKind::Block ? "" : roleBehind(module, module[node.previous]);
+}
+
 } // namespace
 
 std::string_view nameOf(NodeKind kind) {
@@ -110,16 +124,17 @@ std::string blockName(const Module& module, NodeId block) {
 }
 
 std::string blockRole(const Module& module, NodeId block) {
-    const Node node = module[block];
-    const bool continuesSplitBlock = node.previous && module[node.previous].kind == NodeKind::Loop &&
-                                     module[node.previous].from.purpose == Purpose::Return;
-    if (node.from.detail && !continuesSplitBlock) {
-        return std::string(module.names[node.from.detail]);
+    std::string role = roleInStructure(module, block);
+    const spirv::BlockId typed = module[block].from.ends;
+    if (!typed || !module.hasSource() ||
+        spirv::programKindOf(module.source()) != spirv::ProgramKind::ThreeAddressCode) {
+        return role;
     }
-    if (!node.previous) {
-        return node.parent ? roleAtListStart(module[node.parent], node.arm) : "";
+    const std::string_view label = module.source().name(module.source()[typed].label);
+    if (label.empty() || label == role) {
+        return role;
     }
-    return module[node.previous].kind == NodeKind::Block ? "" : roleBehind(module, module[node.previous]);
+    return role.empty() ? std::string(label) : fmt::format("{}, {}", label, role);
 }
 
 std::string constructReason(const Module& module, NodeId construct) {

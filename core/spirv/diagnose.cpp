@@ -2,6 +2,7 @@
 
 #include "core/spirv/listing.h"
 #include "core/spirv/message_names.h"
+#include "core/spirv/program_kind.h"
 #include "core/spirv/type_differences.h"
 #include "core/spirv/validate.h"
 #include "core/spirv/validator.h"
@@ -203,6 +204,11 @@ bool isMeantForVulkan(const Module& module) {
 } // namespace
 
 std::optional<Diagnostic> diagnose(const Module& module, std::string_view environment) {
+    if (std::optional<std::vector<Word>> twin = structuredTwin(module)) {
+        std::optional<Diagnostic> fault = diagnose(Module(std::move(*twin)), environment);
+        // The twin's instructions are not the module's.
+        return fault ? std::optional(Diagnostic{fault->severity, 0, fault->message, {}}) : std::nullopt;
+    }
     if (environment.starts_with("vulkan")) {
         return diagnoseForVulkan(module, std::string(environment));
     }

@@ -33,6 +33,7 @@ private slots:
         const test::ModulePointer module = test::example("quilt.frag");
         QVERIFY(read(std::as_bytes(module->words())));
         QVERIFY(translate(std::as_bytes(module->words())));
+        QVERIFY(read(std::as_bytes(std::span(std::string_view("L: i = i + 1; if i < n goto L")))));
     }
 };
 

@@ -3,10 +3,12 @@
 #include "core/source/hlsl_entry.h"
 #include "core/source/sections.h"
 #include "core/source/stage.h"
+#include "core/source/tac/tac.h"
 #include "core/spirv/assemble.h"
 #include "core/spirv/embedded_source.h"
 #include "core/spirv/listing.h"
 #include "core/spirv/pasted_text.h"
+#include "core/spirv/program_kind.h"
 #include "core/spirv/specialize.h"
 #include "core/spirv/word_text.h"
 #include "tests/fuzz/targets.h"
@@ -44,6 +46,14 @@ std::optional<spirv::Module> moduleOf(std::span<const std::byte> bytes) {
             return spirv::assemble(spirv::listingIn(text).value_or(std::string(text)) + "\n; Version: 1.6\n");
         }
         recognize(text);
+        source::looksLikeTac(text);
+        if (source::Compiled tac = source::compileTac(text, "a.tac"); !tac.words.empty()) {
+            spirv::Module module(std::move(tac.words));
+            require(module.problems().empty(), "three-address code makes a whole module");
+            const auto twin = spirv::structuredTwin(module);
+            require(!twin || spirv::Module(*twin).problems().empty(), "and so is its twin");
+            return module;
+        }
         return spirv::readWordText(text);
     } catch (const Error&) {
         return std::nullopt;

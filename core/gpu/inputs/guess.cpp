@@ -3,6 +3,7 @@
 #include "core/gpu/inputs/guess_rules.h"
 #include "core/gpu/reflect/contents.h"
 #include "core/gpu/reflect/names.h"
+#include "core/spirv/program_kind.h"
 
 #include <algorithm>
 #include <cmath>
@@ -134,12 +135,20 @@ std::optional<Role> roleNamed(const Varying& varying) {
     return varying.count != 3 && name.matches("uv|texcoord|tex|st|tc") ? std::optional(Role::Uv) : std::nullopt;
 }
 
+/// What a name like `n` or `count` stands for.
+std::uint32_t elementCountFor(const Shader& shader, const Inputs& inputs) {
+    if (shader.stage() != Stage::Compute) {
+        return 4;
+    }
+    // A textbook's loop should make few enough trips to follow, and its factorial should fit.
+    const bool isShader = spirv::programKindOf(shader.module()) == spirv::ProgramKind::Shader;
+    return longestGivenArray(shader.interface(), inputs).value_or(isShader ? runtimeArrayLength : 10);
+}
+
 } // namespace
 
 Guesser::Guesser(const Shader& shader, const Inputs& inputs)
-    : inputs_(inputs), stage_(shader.stage()),
-      elementCount_(
-          stage_ == Stage::Compute ? longestGivenArray(shader.interface(), inputs).value_or(runtimeArrayLength) : 4),
+    : inputs_(inputs), stage_(shader.stage()), elementCount_(elementCountFor(shader, inputs)),
       initialValues_(spirv::initialValuesOf(shader.module())) {
     if (inputs.vertexShader) {
         initialValues_.merge(spirv::initialValuesOf(inputs.vertexShader->module()));

@@ -4,6 +4,7 @@
 #include "core/gpu/patch/recorder.h"
 #include "core/gpu/plan/plan_parts.h"
 #include "core/gpu/reflect/types.h"
+#include "core/spirv/program_kind.h"
 
 #include <fmt/format.h>
 
@@ -105,8 +106,11 @@ Plan makePlan(const Shader& shader, const Inputs& inputs) {
     planResources(shader, inputs, plan);
     if (shader.stage() == Stage::Compute) {
         plan.job.workgroup = shader.interface().workgroup;
-        plan.job.groups = countGroups(shader.interface(), inputs, plan);
-        plan.guesses.push_back(groupsGuess(plan.job.groups, inputs.groups && !inputs.oneWorkgroup));
+        // A program that was not written as a shader runs once.
+        if (spirv::programKindOf(shader.module()) == spirv::ProgramKind::Shader) {
+            plan.job.groups = countGroups(shader.interface(), inputs, plan);
+            plan.guesses.push_back(groupsGuess(plan.job.groups, inputs.groups && !inputs.oneWorkgroup));
+        }
     } else {
         planDraw(shader, inputs, plan);
     }

@@ -3,6 +3,7 @@
 #include "core/gpu/patch/recorder.h"
 #include "core/gpu/plan/plan_parts.h"
 #include "core/gpu/reflect/layout.h"
+#include "core/spirv/program_kind.h"
 
 #include <fmt/format.h>
 
@@ -47,7 +48,8 @@ std::vector<Resource> mergeResources(std::span<const Interface> stages) {
 class ResourcePlanner {
 public:
     ResourcePlanner(const Shader& shader, const Inputs& inputs, Plan& plan)
-        : inputs_(inputs), plan_(plan), job_(plan.job), guesser_(shader, inputs), stages_{shader.interface()} {
+        : inputs_(inputs), plan_(plan), job_(plan.job), guesser_(shader, inputs), stages_{shader.interface()},
+          isShader_(spirv::programKindOf(shader.module()) == spirv::ProgramKind::Shader) {
         if (inputs.vertexShader && shader.stage() == Stage::Fragment) {
             stages_.push_back(inputs.vertexShader->interface());
             shiftPointees(stages_[1], static_cast<std::uint32_t>(stages_[0].pointees.size()));
@@ -190,6 +192,8 @@ private:
         if (const auto given = inputs_.buffers.find(resource.key.slot); given != inputs_.buffers.end()) {
             buffer.bytes = copyOf(given->second);
             fill(buffer, resource.layout, start, name, true, {}, true);
+        } else if (!isShader_ && resource.key.slot == Slot{0, spirv::program_layout::outputsBinding}) {
+            buffer.bytes.resize(spend(resource.layout.size));
         } else {
             buffer.bytes.resize(spend(resource.layout.size));
             fill(buffer, resource.layout, start, name, true);
@@ -360,6 +364,7 @@ private:
     Job& job_;
     Guesser guesser_;
     std::vector<Interface> stages_;
+    bool isShader_;
     std::vector<Resource> resources_;
     std::vector<Pointee> pointees_;
     /// By pointee, how many addresses of it have been given out.

@@ -4,6 +4,7 @@
 #include "core/gpu/reflect/layout.h"
 #include "core/gpu/reflect/reflect.h"
 #include "core/spirv/listing.h"
+#include "core/spirv/program_kind.h"
 
 #include <fmt/format.h>
 
@@ -39,7 +40,8 @@ void addVaryings(std::vector<Varying>& into, const std::vector<Varying>& others)
 } // namespace
 
 Shader::Shader(std::span<const spirv::Word> words, const EntryChoice& choice, Origin origin)
-    : module_(std::make_shared<spirv::Module>(Words(words.begin(), words.end()))), entry_(&choose(*module_, choice)) {
+    : module_(spirv::asToolsTakeIt(std::make_shared<spirv::Module>(Words(words.begin(), words.end())))),
+      entry_(&choose(*module_, choice)) {
     if (origin == Origin::Unknown) {
         requireVulkanValid(*module_);
     }

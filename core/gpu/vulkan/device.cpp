@@ -1,6 +1,7 @@
 #include "core/gpu/vulkan/device.h"
 
 #include "core/gpu/vulkan/execution.h"
+#include "core/spirv/program_kind.h"
 
 #include <fmt/format.h>
 
@@ -131,14 +132,23 @@ struct Device::State {
     explicit State(const DeviceOptions& options)
         : context(options), guards(options.alwaysGuards || !context.info.isCpu ? Guards::All : Guards::Descriptors) {}
 
-    Outcome execute(const Job& job) {
+    /// A textbook's loop often never ends on some inputs, so such a program has a budget on any device.
+    static bool isNoShader(const Job& job) {
+        return !job.draw && job.programs.size() == 1 && job.workgroup.count() == 1 && job.groups.count() == 1 &&
+               spirv::programKindOf(spirv::Module(job.programs.front().words)) != spirv::ProgramKind::Shader;
+    }
+
+    Outcome execute(const Job& job, Guards wanted) {
         vulkan::requireRoomFor(context.features.limits(), job);
-        return vulkan::execute(context, pipelineFor(job), job);
+        return vulkan::execute(context, pipelineFor(job, wanted), job);
     }
 
     Outcome executeOnBudget(Job job) {
         const std::uint32_t trips = addTripBudget(job);
-        Outcome outcome = execute(job);
+        Outcome outcome = execute(job, Guards::All);
+        if (ranOutOfTrips(outcome) && isNoShader(job)) {
+            throw RunFault(fmt::format("stopped at the limit of {} trips: does a loop never end?", trips), false);
+        }
         if (ranOutOfTrips(outcome)) {
             throw RunFault(
                 fmt::format("its loops did not end within the {} trips that an invocation may make on this "
@@ -150,13 +160,13 @@ struct Device::State {
         return outcome;
     }
 
-    const vulkan::Pipeline& pipelineFor(const Job& job) {
+    const vulkan::Pipeline& pipelineFor(const Job& job, Guards wanted) {
         std::string key = vulkan::Pipeline::key(job);
         const auto found = std::ranges::find(recent, key, &Entry::first);
         if (found != recent.end()) {
             recent.splice(recent.begin(), recent, found);
         } else {
-            recent.emplace_front(std::move(key), vulkan::Pipeline(context, job, guards));
+            recent.emplace_front(std::move(key), vulkan::Pipeline(context, job, wanted));
             if (recent.size() > pipelinesKept) {
                 recent.pop_back();
             }
@@ -175,8 +185,10 @@ Device::Device(const DeviceOptions& options) : state_(startVulkan([&] { return s
 Device::~Device() = default;
 
 Outcome Device::run(const Job& job) {
-    return askDriver(
-        [&] { return state_->guards == Guards::All ? state_->executeOnBudget(job) : state_->execute(job); });
+    return askDriver([&] {
+        const bool hasBudget = state_->guards == Guards::All || State::isNoShader(job);
+        return hasBudget ? state_->executeOnBudget(job) : state_->execute(job, state_->guards);
+    });
 }
 
 std::vector<Executable> Device::compile(const Job& job) {
