@@ -72,6 +72,7 @@ std::unique_ptr<Command> diffCommand();
 std::unique_ptr<Command> blameCommand();
 std::unique_ptr<Command> reduceCommand();
 std::unique_ptr<Command> lintCommand();
+std::unique_ptr<Command> studyCommand();
 std::unique_ptr<Command> whyCommand();
 
 } // namespace phiscope::cli

@@ -43,6 +43,8 @@ constexpr CommandRow commandTable[] = {
     {"diff", "Compare two modules as IR, and run both on the same inputs", withQt<&QtPart::diff>},
     {"blame", "Find the first module of a chain that goes wrong, and the instruction in it", withQt<&QtPart::blame>},
     {"reduce", "Shrink a shader while a compiler still gets it wrong", withQt<&QtPart::reduce>},
+    {"study", "Step through an algorithm of a compiler course, and run the code that it leaves",
+     withQt<&QtPart::study>},
 };
 
 std::pair<std::uint32_t, std::string> parseSpecConstant(const std::string& given) {

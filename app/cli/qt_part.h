@@ -21,6 +21,7 @@ struct QtPart {
     MakeCommand diff;
     MakeCommand blame;
     MakeCommand reduce;
+    MakeCommand study;
 
     /// Reads a file of any form.
     InputFile (*readFile)(const std::string& path, const source::CompileOptions& options);

@@ -3,6 +3,7 @@
 #include "app/document/place.h"
 #include "app/files/project.h"
 #include "app/worker_link/worker_validation.h"
+#include "core/workbench/study.h"
 #include "core/workbench/validation.h"
 
 #include <QFileInfo>
@@ -115,13 +116,14 @@ void Document::openContent(const QString& path, const QByteArray& bytes, const s
 
 void Document::revise(const QByteArray& bytes) {
     isAsOpened_ = false;
-    const auto work = [bytes, path = file_.path, compile = file_.options, options = options_](const Ticket& ticket) {
+    const auto work = [bytes, path = file_.path, compile = file_.options,
+                       options = allOptions()](const Ticket& ticket) {
         Read read = withListing(loadShader(bytes, path, compile, cancellationOf(ticket)));
         JobObserver observer(ticket, [](const QString& /*phase*/, int /*number*/) {});
         Outcome outcome = read.file.module ? translateForViews(read.file.module, options, observer) : Outcome();
         return std::pair(std::move(read), std::move(outcome));
     };
-    revising_.start(work, [this, options = options_](std::pair<Read, Outcome> result) {
+    revising_.start(work, [this, options = options_, topic = topic_](std::pair<Read, Outcome> result) {
         auto& [read, outcome] = result;
         if (read.file.module) {
             translating_.cancel();
@@ -131,7 +133,7 @@ void Document::revise(const QByteArray& bytes) {
             workspace_.revise(file_.module, std::move(read.listing), std::move(outcome.translated), place);
             validate();
             if (options.passes != options_.passes || options.validateIr != options_.validateIr ||
-                options.tools.size() != options_.tools.size()) {
+                options.tools.size() != options_.tools.size() || topic != topic_) {
                 translateAgain();
             }
         } else if (!file_.module) {
@@ -176,8 +178,10 @@ void Document::open(const QString& path, const source::CompileOptions& options) 
     startReading(path, options, [this](Read result) { show(std::move(result)); });
 }
 
-void Document::openForLesson(const QString& path, const std::vector<std::string>& passes) {
-    startReading(path, {}, [this, passes](Read result) { show(std::move(result), passes); });
+void Document::openForLesson(const QString& path, const std::vector<std::string>& passes,
+                             const std::optional<course::Topic>& topic) {
+    startReading(path, {},
+                 [this, passes, topic](Read result) { show(std::move(result), LessonSettings{passes, topic}); });
 }
 
 void Document::startReading(const QString& path, const source::CompileOptions& options,
@@ -189,7 +193,7 @@ void Document::startReading(const QString& path, const source::CompileOptions& o
     emit progressed(tr("Reading %1").arg(QFileInfo(path).fileName()), 0, 0);
 }
 
-void Document::show(Read read, const std::optional<std::vector<std::string>>& lessonsPasses) {
+void Document::show(Read read, const std::optional<LessonSettings>& lesson) {
     if (!read.file.module && read.file.text.empty()) {
         emit progressed(translating_.isRunning() ? tr("Translating") : QString(), 0, 0);
         emit refused(QString::fromStdString(read.file.describe(read.file.diagnostics.front())));
@@ -199,16 +203,31 @@ void Document::show(Read read, const std::optional<std::vector<std::string>>& le
     dropRevision();
     workspace_.setStale(false);
     file_ = std::move(read.file);
-    isForLesson_ = lessonsPasses.has_value();
+    isForLesson_ = lesson.has_value();
     isAsOpened_ = true;
-    options_.passes = lessonsPasses.value_or(file_.project ? catalogue_.withOwn(file_.project->passes) : chosenPasses_);
+    if (lesson) {
+        options_.passes = lesson->passes;
+        topic_ = lesson->topic;
+    } else {
+        options_.passes = file_.project ? catalogue_.withOwn(file_.project->passes) : chosenPasses_;
+        topic_ = file_.project ? file_.project->topic : std::nullopt;
+    }
     environment_ = file_.project ? file_.project->environment : chosenEnvironment_;
     emit passesChanged();
+    emit topicChanged();
     fromTranslation_.clear();
     workspace_.setModule(file_.module, std::move(read.listing));
     emit opened();
     translateAgain();
     validate();
+}
+
+Options Document::allOptions() const {
+    Options options = options_;
+    if (topic_) {
+        options.tools.push_back(workbench::studyPhase(*topic_));
+    }
+    return options;
 }
 
 void Document::translateAgain() {
@@ -218,11 +237,12 @@ void Document::translateAgain() {
         return;
     }
     // Read, structure, translate and resolve come before the passes, and the backend after them.
-    const int phases = static_cast<int>(options_.passes.size() + options_.tools.size()) + 5;
+    const Options options = allOptions();
+    const int phases = static_cast<int>(options.passes.size() + options.tools.size()) + 5;
     const auto report = [this, phases](const QString& phase, int number) {
         emit progressed(tr("Translating: %1").arg(phase), number, phases);
     };
-    const auto work = [module = file_.module, options = options_, report](const Ticket& ticket) {
+    const auto work = [module = file_.module, options, report](const Ticket& ticket) {
         JobObserver observer(ticket, report);
         return translateForViews(module, options, observer);
     };
@@ -306,6 +326,13 @@ void Document::setOwnPasses(std::vector<passes::Definition> own) {
 void Document::setTools(std::vector<passes::Definition> tools) {
     options_.tools = std::move(tools);
     translateAgain();
+}
+
+void Document::setTopic(const std::optional<course::Topic>& topic) {
+    if (std::exchange(topic_, topic) != topic) {
+        emit topicChanged();
+        translateAgain();
+    }
 }
 
 void Document::setValidatesIr(bool validates) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/files/shader_file.h"
+#include "core/course/algorithm.h"
 #include "core/passes/catalogue.h"
 #include "views/common/latest_job.h"
 #include "views/common/workspace.h"
@@ -23,8 +24,9 @@ public:
     const ShaderFile& file() const { return file_; }
     /// A file of which nothing can be shown is `refused`, and the open one stays.
     void open(const QString& path, const source::CompileOptions& options = {});
-    /// The same with a lesson's passes, and without the edits that are kept for the file.
-    void openForLesson(const QString& path, const std::vector<std::string>& passes);
+    /// The same with a lesson's passes and algorithm, and without the edits that are kept for the file.
+    void openForLesson(const QString& path, const std::vector<std::string>& passes,
+                       const std::optional<course::Topic>& topic = {});
     bool isForLesson() const { return isForLesson_; }
     /// Whether nothing was typed or reloaded since the file was opened.
     bool isAsOpened() const { return isAsOpened_; }
@@ -49,6 +51,9 @@ public:
     void setOwnPasses(std::vector<passes::Definition> own);
     /// The phases that follow the passes on the timeline.
     void setTools(std::vector<passes::Definition> tools);
+    /// The algorithm of the course that follows those. It holds for the open file only.
+    const std::optional<course::Topic>& topic() const { return topic_; }
+    void setTopic(const std::optional<course::Topic>& topic);
     bool validatesIr() const { return options_.validateIr; }
     void setValidatesIr(bool validates);
     /// Empty for the module's own universal environment.
@@ -77,6 +82,7 @@ signals:
     void progressed(const QString& activity, int done, int total);
     void validityChanged();
     void passesChanged();
+    void topicChanged();
     void compileOptionsChanged();
 
 private:
@@ -85,10 +91,18 @@ private:
         std::shared_ptr<const spirv::Listing> listing;
     };
 
+    /// What a lesson wants done to its shader.
+    struct LessonSettings {
+        std::vector<std::string> passes;
+        std::optional<course::Topic> topic;
+    };
+
     static Read withListing(ShaderFile file);
 
     void startReading(const QString& path, const source::CompileOptions& options, std::function<void(Read)> done);
-    void show(Read read, const std::optional<std::vector<std::string>>& lessonsPasses = {});
+    void show(Read read, const std::optional<LessonSettings>& lesson = {});
+    /// `options_` with the algorithm's phase.
+    Options allOptions() const;
     void dropRevision();
     void translateAgain();
     void validate();
@@ -97,6 +111,7 @@ private:
     views::Workspace workspace_;
     ShaderFile file_;
     Options options_{.keepHistory = true};
+    std::optional<course::Topic> topic_;
     passes::Catalogue catalogue_;
     std::string environment_;
     std::vector<std::string> chosenPasses_ = options_.passes;

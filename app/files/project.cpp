@@ -195,6 +195,9 @@ Project readFields(const JsonField& json) {
     const std::vector<std::string> passNames = json["passes"].each(&JsonField::text);
     project.passes = json["passes"].blaming(
         [&] { return passes::parsePassList(passNames.empty() ? "none" : fmt::to_string(fmt::join(passNames, ","))); });
+    if (json.has("algorithm")) {
+        project.topic = json["algorithm"].blaming([&] { return course::topicNamed(json["algorithm"].text()); });
+    }
     project.environment = json["environment"].text();
     project.inputs = json.has("inputSet") ? inputSetFromJson(json["inputSet"]) : readInputs(json["inputs"]);
     if (json.has("chain")) {
@@ -234,6 +237,9 @@ QByteArray writeProject(const Project& project) {
         {"place", writePlace(project)},
         {hasInputSet ? "inputSet" : "inputs", hasInputSet ? inputSetToJson(project.inputs) : write(project.inputs)},
         {"module", writeModule(project)}};
+    if (project.topic) {
+        json["algorithm"] = course::nameOf(*project.topic);
+    }
     if (project.chain) {
         json["chain"] = chainToJson(*project.chain);
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/course/algorithm.h"
 #include "core/gpu/inputs/inputs.h"
 #include "core/graph/picture.h"
 #include "core/marks/notes.h"
@@ -30,6 +31,7 @@ struct Project {
     /// The text that it was made from, if any.
     std::string source;
     std::vector<std::string> passes;
+    std::optional<course::Topic> topic;
     std::string environment;
     gpu::Inputs inputs;
     std::vector<report::Note> notes;

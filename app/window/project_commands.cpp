@@ -66,6 +66,7 @@ Project ProjectCommands::capture() const {
                     .module = workspace.module(),
                     .source = file.project ? file.project->source : file.text,
                     .passes = document_.builtInPasses(),
+                    .topic = document_.topic(),
                     .environment = document_.environment(),
                     .inputs = panes_.view<views::PreviewPane>().inputs(),
                     .notes = workspace.notes().stored(),

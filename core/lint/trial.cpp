@@ -1,36 +1,13 @@
 #include "core/lint/trial.h"
 
 #include "core/gpu/replay/interpreted.h"
-#include "core/gpu/replay/raster.h"
 #include "core/gpu/replay/replay.h"
+#include "core/gpu/replay/sample.h"
 #include "core/gpu/verdict/builds.h"
 
 #include <fmt/format.h>
 
 namespace phiscope::lint {
-namespace {
-
-/// Tiles of a grid over the picture, in an order that stays spread out wherever the budget ends it.
-gpu::Fragments sampleFragments(const gpu::Raster& raster, std::uint32_t waveSize) {
-    constexpr std::uint32_t across = 5;
-    constexpr std::uint32_t stride = 7;
-    std::vector<gpu::PlacedQuad> quads;
-    for (std::uint32_t number = 0; number < across * across; ++number) {
-        const std::uint32_t cell = (across * across / 2 + number * stride) % (across * across);
-        const gpu::Pick pixel{(2 * (cell % across) + 1) * raster.size().width / (2 * across),
-                              (2 * (cell / across) + 1) * raster.size().height / (2 * across)};
-        for (gpu::PlacedQuad& quad : raster.tileAt(pixel, waveSize)) {
-            // In a small picture tiles coincide, and a pixel would race with itself.
-            if (std::ranges::find(quads, quad.corner, &gpu::PlacedQuad::corner) == quads.end()) {
-                quads.push_back(std::move(quad));
-            }
-        }
-    }
-    return gpu::fragmentsOf(quads);
-}
-
-} // namespace
-
 Trial::Trial(const ir::Module& module, const gpu::EntryChoice& entry, gpu::Inputs given,
              const eval::RunOptions& options)
     : inputs(std::move(given)),
@@ -57,19 +34,12 @@ void Trial::run(const ir::Module& module, const eval::RunOptions& options) {
     switch (shader.stage()) {
     case gpu::Stage::Compute: eval::runDispatch(module, resources, options); break;
     case gpu::Stage::Fragment: {
-        gpu::Fragments fragments = sampleFragments(gpu::Raster(plan, shader), options.subgroupSize);
+        gpu::Fragments fragments = gpu::sampleFragments(gpu::Raster(plan, shader), options.subgroupSize);
         pixels_ = std::move(fragments.pixels);
         eval::runFragments(module, resources, fragments.inputs, options);
         break;
     }
-    case gpu::Stage::Vertex: {
-        constexpr std::uint32_t mostVertices = 512;
-        std::vector<eval::Varyings> vertices(std::min(plan.job.draw.value().vertexCount, mostVertices));
-        for (std::uint32_t vertex = 0; vertex < vertices.size(); ++vertex) {
-            vertices[vertex] = gpu::vertexInputs(plan, shader.interface(), vertex);
-        }
-        eval::runVertices(module, resources, vertices, options);
-    }
+    case gpu::Stage::Vertex: eval::runVertices(module, resources, gpu::sampleVertices(plan, shader), options);
     }
 }
 
