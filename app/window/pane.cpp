@@ -17,7 +17,8 @@ Pane::Pane(PaneSpec spec, QWidget* content, QMainWindow* window)
     setObjectName(spec_.name);
     content->setAccessibleName(spec_.title);
 
-    auto* body = new QFrame;
+    // Each change of parent has the style sheet matched again for all that a widget holds.
+    auto* body = new QFrame(this);
     body->setObjectName("paneBody");
     auto* filling = new QVBoxLayout(body);
     filling->setContentsMargins(0, 2, 0, 0);
@@ -27,7 +28,7 @@ Pane::Pane(PaneSpec spec, QWidget* content, QMainWindow* window)
     content->hide();
     connect(this, &Pane::visibilityChanged, content, &QWidget::setVisible);
 
-    auto* bar = new QFrame;
+    auto* bar = new QFrame(this);
     bar->setObjectName("paneTitle");
     auto* row = new QHBoxLayout(bar);
     row->setContentsMargins(6, 0, 6, 0);

@@ -22,6 +22,13 @@ public:
             },
             [](const Delivery& deliver) { deliver(); }, std::move(failed));
     }
+    void prepare() override {
+        if (processId() == 0 && !busy()) {
+            // The task that follows meets any failure again, and tells of it.
+            client_.submit([limit = limit_](worker::Process& process) { return worker::Gpu(process, limit).devices(); },
+                           [](const auto& /*devices*/) {}, [](const QString& /*message*/) {});
+        }
+    }
     void cancel() override { client_.cancel(); }
     [[nodiscard]] bool busy() const override { return client_.busy(); }
     [[nodiscard]] std::int64_t processId() const { return client_.processId(); }

@@ -96,6 +96,10 @@ void GpuPane::refresh() {
 
 void GpuPane::showEvent(QShowEvent* event) {
     QWidget::showEvent(event);
+    // At the start, the first file is still being compiled.
+    if (!workspace_.module()) {
+        queue_->prepare();
+    }
     dueTimer_.start(0);
 }
 

@@ -17,6 +17,8 @@ public:
 
     virtual ~GpuQueue() = default;
     virtual void submit(Task task, OnFailure failed) = 0;
+    /// Says that a task is likely to come soon, so that the drivers can be loaded meanwhile.
+    virtual void prepare() {}
     virtual void cancel() = 0;
     [[nodiscard]] virtual bool busy() const = 0;
 };

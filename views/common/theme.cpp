@@ -1,21 +1,30 @@
 #include "views/common/theme.h"
 
+#include <QGuiApplication>
 #include <QPainter>
+#include <QPixmapCache>
 #include <QSvgRenderer>
 
-#include <QGuiApplication>
 #include <cmath>
 
 namespace phiscope::views {
 namespace {
 
-QPixmap tinted(QSvgRenderer& shape, int side, const QColor& ink) {
-    QPixmap pixmap(side, side);
+/// Many actions share an icon, such as each pane's Close, so each is drawn once.
+QPixmap tinted(const QString& name, int side, const QColor& ink) {
+    const QString key = QString("icon %1 %2 %3").arg(name, QString::number(side), ink.name());
+    QPixmap pixmap;
+    if (QPixmapCache::find(key, &pixmap)) {
+        return pixmap;
+    }
+    pixmap = QPixmap(side, side);
     pixmap.fill(Qt::transparent);
     QPainter painter(&pixmap);
-    shape.render(&painter);
+    QSvgRenderer(":/icons/" + name + ".svg").render(&painter);
     painter.setCompositionMode(QPainter::CompositionMode_SourceIn);
     painter.fillRect(pixmap.rect(), ink);
+    painter.end();
+    QPixmapCache::insert(key, pixmap);
     return pixmap;
 }
 
@@ -36,11 +45,10 @@ QFont codeFont() {
 }
 
 QIcon themedIcon(const QString& name, const report::Palette& palette) {
-    QSvgRenderer shape(":/icons/" + name + ".svg");
     QIcon icon;
     for (const int side : {16, 32, 48}) {
-        icon.addPixmap(tinted(shape, side, toColor(palette.text)), QIcon::Normal);
-        icon.addPixmap(tinted(shape, side, blend(palette.window, palette.muted, 0.45F)), QIcon::Disabled);
+        icon.addPixmap(tinted(name, side, toColor(palette.text)), QIcon::Normal);
+        icon.addPixmap(tinted(name, side, blend(palette.window, palette.muted, 0.45F)), QIcon::Disabled);
     }
     return icon;
 }
