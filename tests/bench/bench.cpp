@@ -16,6 +16,7 @@ namespace {
 
 struct Run {
     std::map<std::string, void (*)()> benchmarks;
+    std::map<std::string, void (*)()> parts;
     int missed = 0;
 };
 
@@ -135,6 +136,14 @@ std::string timeText(double seconds) {
     return seconds < 1 ? fmt::format("{:.3g} ms", seconds * 1000) : fmt::format("{:.3g} s", seconds);
 }
 
+QStringList commandOfPart(const QString& name) {
+    return {QCoreApplication::applicationFilePath(), "--part", name};
+}
+
+bool registerPart(const char* name, void (*run)()) {
+    return thisRun().parts.emplace(name, run).second;
+}
+
 bool registerBenchmark(const char* name, void (*run)()) {
     return thisRun().benchmarks.emplace(name, run).second;
 }
@@ -150,6 +159,10 @@ int main(int argc, char** argv) {
     QStandardPaths::setTestModeEnabled(true);
     const QApplication application(argc, argv);
     try {
+        if (argc == 3 && std::string_view(argv[1]) == "--part") {
+            phiscope::bench::thisRun().parts.at(argv[2])();
+            return 0;
+        }
         return phiscope::bench::runAll(QApplication::arguments().mid(1));
     } catch (const phiscope::Error& error) {
         fmt::print(stderr, "{}\n", error.what());

@@ -36,10 +36,17 @@ void atMost(const std::string& what, double ratio, double bar, const std::string
 /// `12.3 ms`, `4.61 s`
 std::string timeText(double seconds);
 
+/// Runs a function that PHISCOPE_BENCHMARK_PART names in a fresh process, in which nothing is loaded or cached yet.
+QStringList commandOfPart(const QString& name);
+
 bool registerBenchmark(const char* name, void (*run)());
+bool registerPart(const char* name, void (*run)());
 
 } // namespace phiscope::bench
 
 /// Makes a function a benchmark, which `./dev bench NAME` runs alone.
 #define PHISCOPE_BENCHMARK(name)                                                                                       \
     [[maybe_unused]] static const bool name##IsRegistered = ::phiscope::bench::registerBenchmark(#name, name);
+
+#define PHISCOPE_BENCHMARK_PART(name)                                                                                  \
+    [[maybe_unused]] static const bool name##IsRegistered = ::phiscope::bench::registerPart(#name, name);
