@@ -4,24 +4,19 @@
 #include "app/files/text_file.h"
 #include "core/marks/breakpoint.h"
 #include "core/passes/passes.h"
+#include "core/quiz/predictions.h"
+#include "core/quiz/written.h"
 #include "views/common/workspace.h"
 
 #include <QDir>
 #include <QRegularExpression>
+#include <fmt/format.h>
 
 namespace phiscope::app {
 namespace {
 
 Error errorOf(const QString& message, std::uint32_t line = 0) {
     return Error(message.toStdString(), line);
-}
-
-report::Question::Kind questionNamed(const QString& name) {
-    const qsizetype kind = QStringList{"branch", "block", "value"}.indexOf(name);
-    if (kind < 0) {
-        throw errorOf(QString("there is no question '%1'; there are branch, block and value").arg(name));
-    }
-    return static_cast<report::Question::Kind>(kind);
 }
 
 gpu::Pick pickNamed(const QString& text) {
@@ -49,7 +44,7 @@ void direct(Scene& scene, const QString& key, const Direction& value, const QDir
     } else if (key == "debug") {
         scene.debug = pickNamed(value.text);
     } else if (key == "predict") {
-        scene.predict = questionNamed(value.text);
+        scene.predict = quiz::kindNamed(value.text.toStdString());
     } else if (const std::map<QString, Direction*> plain{{"function", &scene.function},
                                                          {"step", &scene.step},
                                                          {"show", &scene.panes},
@@ -63,13 +58,9 @@ void direct(Scene& scene, const QString& key, const Direction& value, const QDir
     }
 }
 
-report::Breakpoint lookUp(const QString& text, const views::Workspace& workspace) {
-    return report::makeBreakpoint(text.toStdString(), workspace.translation(), workspace.translated()->finishedIr,
-                                  workspace.listing());
-}
-
-trace::StepId findStep(const QString& text, const views::Workspace& workspace) {
-    const trace::History& history = workspace.history();
+trace::StepId findStep(const QString& text, const Translation& translation, const ir::Module& finishedIr,
+                       const spirv::Listing& listing) {
+    const trace::History& history = translation.history;
     if (text.isEmpty() || text == "first" || text == "last") {
         return text == "first" ? trace::StepId(0) : history.lastStep();
     }
@@ -85,7 +76,9 @@ trace::StepId findStep(const QString& text, const views::Workspace& workspace) {
     if (const uint number = text.toUInt(); number > 0 && number <= history.steps.size()) {
         return trace::StepId(number - 1);
     }
-    const std::vector<trace::StepId> steps = lookUp(text.section(u',', 0, 0).trimmed(), workspace).steps;
+    const std::vector<trace::StepId> steps =
+        report::makeBreakpoint(text.section(u',', 0, 0).trimmed().toStdString(), translation, finishedIr, listing)
+            .steps;
     const uint wanted = text.contains(u',') ? text.section(u',', 1).toUInt() : 1;
     if (wanted == 0 || wanted > steps.size()) {
         throw errorOf(QString("there is no step '%1': the translation has %2 of that kind")
@@ -94,42 +87,124 @@ trace::StepId findStep(const QString& text, const views::Workspace& workspace) {
     return steps[wanted - 1];
 }
 
+/// Reads a lesson's lines from first to last.
+class LessonReader {
+public:
+    explicit LessonReader(const QString& path)
+        : lines_(decodeText(readShaderBytes(path)).split(u'\n')),
+          lesson_{path, QFileInfo(path).completeBaseName(), {{}}} {}
+
+    Lesson read() {
+        while (number_ < lines_.size()) {
+            const QString& line = lines_[number_++];
+            if (isFence(line)) {
+                readFenced(line);
+            } else if (line.startsWith("# ")) {
+                lesson_.title = line.mid(2).trimmed();
+            } else {
+                if (line.startsWith("## ")) {
+                    startPage();
+                    lesson_.pages.back().title = line.mid(3).trimmed().remove(u'`');
+                }
+                addText(line);
+            }
+        }
+        nameQuestions();
+        return lesson_;
+    }
+
+private:
+    static bool isFence(const QString& line) {
+        const QString start = line.trimmed();
+        return start.startsWith("```") || start.startsWith("~~~");
+    }
+
+    void addText(const QString& line) {
+        Lesson::Page& page = lesson_.pages.back();
+        (page.questions.empty() ? page.markdown : page.questions.back().markdownAfter) += line + u'\n';
+    }
+
+    void startPage() {
+        if (const Lesson::Page& last = lesson_.pages.back();
+            !last.markdown.trimmed().isEmpty() || !last.questions.empty()) {
+            Scene scene = last.scene;
+            scene.select = {};
+            scene.predict.reset();
+            lesson_.pages.push_back({{}, scene});
+        }
+    }
+
+    void readFenced(const QString& opening) {
+        const std::uint32_t fenceLine = number_;
+        const auto closing = std::find_if(lines_.begin() + fenceLine, lines_.end(), isFence);
+        if (closing == lines_.end()) {
+            throw Error("this fenced block is never closed", fenceLine);
+        }
+        const QStringList inside(lines_.begin() + fenceLine, closing);
+        number_ += inside.size() + 1;
+        const QString language = opening.trimmed().mid(3).trimmed();
+        if (language == "phiscope") {
+            readDirections(inside, fenceLine);
+        } else if (language == "question") {
+            readQuestion(inside, fenceLine, *closing);
+        } else {
+            addText((QStringList(opening) + inside + QStringList(*closing)).join(u'\n'));
+        }
+    }
+
+    void readDirections(const QStringList& lines, std::uint32_t number) {
+        for (const QString& line : lines) {
+            const Direction value{line.section(u':', 1).simplified(), ++number};
+            if (!line.trimmed().isEmpty()) {
+                atLineOf(value, [&] {
+                    direct(lesson_.pages.back().scene, line.section(u':', 0, 0).trimmed(), value,
+                           QFileInfo(lesson_.path).dir());
+                });
+            }
+        }
+    }
+
+    void readQuestion(const QStringList& lines, std::uint32_t fenceLine, const QString& closing) {
+        if (!closing.trimmed().remove(u'`').remove(u'~').isEmpty()) {
+            throw Error(fmt::format("this question is not closed before the fence on line {}; code in a question is "
+                                    "indented by four spaces",
+                                    number_),
+                        fenceLine);
+        }
+        std::vector<std::string> texts;
+        std::ranges::transform(lines, std::back_inserter(texts), &QString::toStdString);
+        lesson_.pages.back().questions.push_back({quiz::readProblem(texts, fenceLine)});
+    }
+
+    /// The title may come last.
+    void nameQuestions() {
+        std::size_t count = 0;
+        for (std::size_t page = 0; page < lesson_.pages.size(); ++page) {
+            for (Lesson::Question& question : lesson_.pages[page].questions) {
+                question.heading = {lesson_.topic(), fmt::format("Question {}, on page {}", ++count, page + 1),
+                                    question.problem.prompt.text()};
+            }
+        }
+    }
+
+    const QStringList lines_;
+    /// Of the line that was read last.
+    std::uint32_t number_ = 0;
+    Lesson lesson_;
+};
+
 } // namespace
 
+bool Lesson::hasQuestions() const {
+    return std::ranges::any_of(pages, [](const Page& page) { return !page.questions.empty(); });
+}
+
+std::string Lesson::topic() const {
+    return fmt::format("{} ({})", title.toStdString(), QFileInfo(path).fileName().toStdString());
+}
+
 Lesson readLesson(const QString& path) {
-    static const QRegularExpression fence("^\\s*(```|~~~)");
-    Lesson lesson{path, QFileInfo(path).completeBaseName(), {{}}};
-    std::uint32_t number = 0;
-    std::uint32_t fenceLine = 0;
-    bool isDirecting = false;
-    for (const QString& line : decodeText(readShaderBytes(path)).split(u'\n')) {
-        const Direction value{line.section(u':', 1).simplified(), ++number};
-        if (line.contains(fence)) {
-            fenceLine = fenceLine == 0 ? number : 0;
-            const bool opens = fenceLine != 0 && line.trimmed().mid(3).trimmed() == "phiscope";
-            if (std::exchange(isDirecting, opens) || opens) {
-                continue;
-            }
-        }
-        if (isDirecting && !line.trimmed().isEmpty()) {
-            atLineOf(value, [&] {
-                direct(lesson.pages.back().scene, line.section(u':', 0, 0).trimmed(), value, QFileInfo(path).dir());
-            });
-        } else if (fenceLine == 0 && line.startsWith("# ")) {
-            lesson.title = line.mid(2).trimmed();
-        } else if (!isDirecting) {
-            if (fenceLine == 0 && line.startsWith("## ") && !lesson.pages.back().markdown.trimmed().isEmpty()) {
-                Scene scene = lesson.pages.back().scene;
-                scene.select = {};
-                scene.predict.reset();
-                lesson.pages.push_back({{}, scene});
-            }
-            lesson.pages.back().markdown += line + u'\n';
-        }
-    }
-    if (fenceLine != 0) {
-        throw Error("this fenced block is never closed", fenceLine);
-    }
+    Lesson lesson = LessonReader(path).read();
     if (lesson.pages.back().scene.shader.text.isEmpty()) {
         throw Error("this Markdown is no lesson, since it names no shader: add a fenced phiscope block with the line "
                     "'shader: FILE'",
@@ -146,13 +221,31 @@ std::vector<Lesson> builtInLessons() {
     return lessons;
 }
 
+trace::StepId stepOf(const Direction& direction, const Translation& translation, const ir::Module& finishedIr,
+                     const spirv::Listing& listing) {
+    return atLineOf(direction, [&] { return findStep(direction.text, translation, finishedIr, listing); });
+}
+
 trace::StepId stepOf(const Direction& direction, const views::Workspace& workspace) {
-    return atLineOf(direction, [&] { return findStep(direction.text, workspace); });
+    return stepOf(direction, workspace.translation(), workspace.translated()->finishedIr, workspace.listing());
+}
+
+graph::Choice graphChoiceOf(const Scene& scene, const spirv::Module& module, const spirv::Listing& listing,
+                            spirv::FunctionId function) {
+    graph::Choice choice = scene.graph;
+    if (!scene.follow.text.isEmpty()) {
+        choice.variable = atLineOf(scene.follow, [&] {
+            return graph::variableNamed(module, listing, function, scene.follow.text.toStdString());
+        });
+    }
+    return choice;
 }
 
 text::Ref selectionOf(const Direction& direction, const views::Workspace& workspace) {
     return atLineOf(direction, [&] {
-        const report::Breakpoint found = lookUp(direction.text, workspace);
+        const report::Breakpoint found =
+            report::makeBreakpoint(direction.text.toStdString(), workspace.translation(),
+                                   workspace.translated()->finishedIr, workspace.listing());
         if (found.marks.empty() && found.steps.empty()) {
             throw errorOf(QString("nothing here is '%1'").arg(direction.text));
         }

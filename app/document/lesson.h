@@ -3,10 +3,12 @@
 #include "core/gpu/replay/quad.h"
 #include "core/graph/picture.h"
 #include "core/quiz/question.h"
+#include "core/quiz/results.h"
 
 #include <QStringList>
 
-// A lesson is Markdown whose pages set the scene in fenced `phiscope` blocks. docs/teaching.md describes them.
+// A lesson is Markdown whose pages set the scene in fenced `phiscope` blocks, and ask in fenced `question` blocks.
+// docs/teaching.md describes them.
 
 namespace phiscope::views {
 class Workspace;
@@ -36,15 +38,29 @@ struct Scene {
 };
 
 struct Lesson {
+    struct Question {
+        quiz::Problem problem;
+        quiz::Heading heading;
+        /// Up to the next question, or the end of the page.
+        QString markdownAfter;
+    };
+
     struct Page {
+        /// Up to the first question.
         QString markdown;
         Scene scene;
+        QString title;
+        std::vector<Question> questions;
     };
 
     QString path;
     QString title;
     /// At least one.
     std::vector<Page> pages;
+
+    bool hasQuestions() const;
+    /// What the results call it.
+    std::string topic() const;
 };
 
 /// Throws Error with the line at fault.
@@ -54,7 +70,11 @@ Lesson readLesson(const QString& path);
 std::vector<Lesson> builtInLessons();
 
 // These need a translation, and throw Error with the direction's line.
+trace::StepId stepOf(const Direction& direction, const Translation& translation, const ir::Module& finishedIr,
+                     const spirv::Listing& listing);
 trace::StepId stepOf(const Direction& direction, const views::Workspace& workspace);
+graph::Choice graphChoiceOf(const Scene& scene, const spirv::Module& module, const spirv::Listing& listing,
+                            spirv::FunctionId function);
 text::Ref selectionOf(const Direction& direction, const views::Workspace& workspace);
 
 /// Runs `work`, and gives an Error that it throws the line of a direction.

@@ -1,8 +1,10 @@
 #include "app/window/export_menu.h"
 
 #include "app/document/document.h"
+#include "app/document/lesson_sheet.h"
 #include "app/window/chain_commands.h"
 #include "app/window/commands.h"
+#include "app/window/lesson_pane.h"
 #include "app/window/panes.h"
 #include "app/window/picture_dialog.h"
 #include "views/graph/graph_pane.h"
@@ -41,6 +43,7 @@ ExportMenu::ExportMenu(Document& document, Panes& panes, QWidget* window)
     addSeparator();
     addDump(*this, "exportWorksheet", tr("W&orksheet…"), {}, DumpFormat::Worksheet);
     addDump(*this, "exportAnswers", tr("&Answer key…"), {}, DumpFormat::Answers);
+    addLessonSheets();
     addSeparator();
     addCommand(*this, "exportSpirv", tr("Emitted &SPIR-V…"), Qt::CTRL | Qt::SHIFT | Qt::Key_E, [this] {
         exportSpirv(askWhereToWrite(window_, tr("Export the emitted SPIR-V"), document_.file().path, ".emitted.spv"));
@@ -60,6 +63,26 @@ QAction* ExportMenu::addDump(QMenu& menu, const QString& name, const QString& te
             askWhereToWrite(window_, tr("Export"), document_.file().path, endings[static_cast<std::size_t>(format)]),
             views);
     });
+}
+
+void ExportMenu::addLessonSheets() {
+    const LessonPane& lessons = panes_.view<LessonPane>();
+    const auto add = [&](const char* name, const QString& text, exports::Sheet sheet, const char* ending) {
+        QAction* command = addCommand(*this, name, text, {}, [this, &lessons, sheet, ending] {
+            exportLesson(sheet, askWhereToWrite(window_, tr("Export"), lessons.lesson().path, ending));
+        });
+        command->setVisible(false);
+        connect(&lessons, &LessonPane::lessonChanged, command,
+                [command, &lessons] { command->setVisible(lessons.lesson().hasQuestions()); });
+    };
+    add("exportLessonSheet", tr("The lesson's &questions…"), exports::Sheet::Questions, ".worksheet.html");
+    add("exportLessonKey", tr("The lesson's answer &key…"), exports::Sheet::Answers, ".answers.html");
+}
+
+void ExportMenu::exportLesson(exports::Sheet sheet, const QString& path) {
+    if (!path.isEmpty()) {
+        start(path, [lesson = panes_.view<LessonPane>().lesson(), sheet] { return lessonSheet(lesson, sheet); });
+    }
 }
 
 void ExportMenu::exportDump(DumpFormat format, const QString& path, report::DumpViews views) {

@@ -2,6 +2,7 @@
 
 #include "app/document/exports.h"
 #include "app/window/view_pictures.h"
+#include "core/exports/worksheet.h"
 #include "views/common/latest_job.h"
 
 #include <QMenu>
@@ -21,6 +22,8 @@ public:
 
     // What the commands do once they have a path. Each needs a translation, and ends with `exported`.
     void exportDump(DumpFormat format, const QString& path, report::DumpViews views = {});
+    /// Of the lesson that is open.
+    void exportLesson(exports::Sheet sheet, const QString& path);
     void exportSpirv(const QString& path);
     void exportPictures(const PictureOrder& order, const QString& path);
 
@@ -32,6 +35,7 @@ signals:
 private:
     QAction* addDump(QMenu& menu, const QString& name, const QString& text, const QKeySequence& key, DumpFormat format,
                      report::DumpViews views = {});
+    void addLessonSheets();
     void choosePictures(bool ofRun);
     void copyPicture(QWidget* view);
     void start(const QString& path, Content content);

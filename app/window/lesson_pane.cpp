@@ -1,72 +1,26 @@
 #include "app/window/lesson_pane.h"
 
 #include "app/document/document.h"
+#include "app/window/lesson_page.h"
 #include "app/window/panes.h"
+#include "views/common/open_question.h"
 #include "views/common/theme.h"
 #include "views/execution/execution_pane.h"
 #include "views/graph/graph_pane.h"
+#include "views/predict/gradebook.h"
 #include "views/predict/predict_pane.h"
 
 #include <QBoxLayout>
 #include <QFileInfo>
 #include <QLabel>
 #include <QPushButton>
-#include <QScrollBar>
-#include <QTextBlock>
-#include <QTextBrowser>
+#include <QUrl>
 
 namespace phiscope::app {
-namespace {
 
-/// Markdown's own code font ignores the size of the text around it.
-void dress(QTextDocument& document, const report::Palette& palette) {
-    QTextCharFormat code;
-    code.setFont(views::codeFont());
-    code.setForeground(views::toColor(palette.teal));
-    std::vector<std::pair<int, int>> ranges;
-    for (QTextBlock block = document.begin(); block.isValid(); block = block.next()) {
-        QTextBlockFormat format = block.blockFormat();
-        const bool isCode = format.hasProperty(QTextFormat::BlockCodeLanguage);
-        format.setTopMargin(0);
-        format.setBottomMargin(isCode && block.next().blockFormat().hasProperty(QTextFormat::BlockCodeLanguage) ? 0
-                                                                                                                : 7);
-        QTextCursor(block).setBlockFormat(format);
-        for (const QTextLayout::FormatRange& range : block.textFormats()) {
-            if (isCode || range.format.fontFixedPitch()) {
-                ranges.emplace_back(block.position() + range.start, range.length);
-            }
-        }
-    }
-    QTextCursor cursor(&document);
-    for (const auto& [start, length] : ranges) {
-        cursor.setPosition(start);
-        cursor.setPosition(start + length, QTextCursor::KeepAnchor);
-        cursor.mergeCharFormat(code);
-    }
-}
-
-/// Shrinks a picture that is wider than the page.
-class PageBrowser : public QTextBrowser {
-public:
-    QVariant loadResource(int type, const QUrl& name) override {
-        QVariant resource = QTextBrowser::loadResource(type, name);
-        const QImage picture =
-            type == QTextDocument::ImageResource ? QImage::fromData(resource.toByteArray()) : QImage();
-        const qreal margins = 2 * document()->documentMargin() + verticalScrollBar()->sizeHint().width() + 2;
-        const qreal room = std::max(width() - margins, 1.0);
-        if (picture.width() <= room) {
-            return resource;
-        }
-        QImage fitted = picture.scaledToWidth(static_cast<int>(room * devicePixelRatioF()), Qt::SmoothTransformation);
-        fitted.setDevicePixelRatio(devicePixelRatioF());
-        return fitted;
-    }
-};
-
-} // namespace
-
-LessonPane::LessonPane(Document& document, const Panes& panes, QWidget* parent)
-    : QWidget(parent), document_(document), panes_(panes), title_(new QLabel), text_(new PageBrowser),
+LessonPane::LessonPane(Document& document, const Panes& panes, views::Gradebook& gradebook, QWidget* parent)
+    : QWidget(parent), document_(document), panes_(panes), gradebook_(gradebook), title_(new QLabel),
+      text_(new LessonPage(document.workspace(), gradebook)), score_(new views::ScoreBar(gradebook)),
       position_(new QLabel), back_(new QPushButton(tr("Back"))), next_(new QPushButton(tr("Next page"))) {
     title_->setTextFormat(Qt::PlainText);
     title_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
@@ -75,9 +29,7 @@ LessonPane::LessonPane(Document& document, const Panes& panes, QWidget* parent)
         label->setProperty("muted", true);
         label->setIndent(4);
     }
-    text_->setAccessibleName(tr("Page of the lesson"));
-    text_->setFrameShape(QFrame::NoFrame);
-    text_->setOpenLinks(false);
+    score_->setContentsMargins(4, 0, 0, 2);
     back_->setToolTip(tr("Previous page (Alt+Page Up)"));
     next_->setToolTip(tr("Next page (Alt+Page Down)"));
 
@@ -90,19 +42,21 @@ LessonPane::LessonPane(Document& document, const Panes& panes, QWidget* parent)
     column->setSpacing(2);
     column->addWidget(title_);
     column->addWidget(text_, 1);
+    column->addWidget(score_);
     column->addLayout(row);
     setFocusProxy(text_);
     connect(back_, &QPushButton::clicked, this, [this] { turn(-1); });
     connect(next_, &QPushButton::clicked, this,
             [this] { page_ + 1 < lesson_.pages.size() ? turn(1) : open(sequel()); });
     connect(
-        text_, &QTextBrowser::anchorClicked, this,
+        text_, &LessonPage::linkClicked, this,
         [this](const QUrl& link) {
             if (lesson_.pages.empty()) {
                 open(u':' + link.path());
             }
         },
         Qt::QueuedConnection);
+    connect(text_, &LessonPage::questionSettled, this, &LessonPane::tellOfQuestions);
     connect(&watch_, &FileWatch::changed, this, &LessonPane::reload);
     followDocument();
     showPage();
@@ -114,7 +68,7 @@ void LessonPane::followDocument() {
         // Its words would be about another shader.
         if (!document_.isForLesson()) {
             isWaiting_ = false;
-            lesson_ = {};
+            take({});
             panesOfPage_.clear();
             watch_.setPaths({});
             showPage();
@@ -129,9 +83,20 @@ void LessonPane::followDocument() {
     connect(&document_.workspace(), &views::Workspace::paletteChanged, this, &LessonPane::showPage);
 }
 
+void LessonPane::take(Lesson lesson) {
+    lesson_ = std::move(lesson);
+    gradebook_.forgetUntried(lesson_.topic());
+    for (const Lesson::Page& page : lesson_.pages) {
+        for (const Lesson::Question& question : page.questions) {
+            gradebook_.meet(question.heading);
+        }
+    }
+    emit lessonChanged();
+}
+
 void LessonPane::open(const QString& path) {
     try {
-        lesson_ = readLesson(path);
+        take(readLesson(path));
     } catch (const Error& error) {
         report(path, error);
         return;
@@ -148,7 +113,7 @@ void LessonPane::reload() {
         return;
     }
     try {
-        lesson_ = readLesson(lesson_.path);
+        take(readLesson(lesson_.path));
     } catch (const Error& error) {
         report(lesson_.path, error);
         return;
@@ -157,11 +122,19 @@ void LessonPane::reload() {
     turn(0);
 }
 
-void LessonPane::resizeEvent(QResizeEvent* event) {
-    QWidget::resizeEvent(event);
-    if (!lesson_.pages.empty() && lesson_.pages[page_].markdown.contains("![")) {
-        showPage();
-    }
+void LessonPane::showEvent(QShowEvent* /*event*/) {
+    tellOfQuestions();
+}
+
+void LessonPane::hideEvent(QHideEvent* /*event*/) {
+    tellOfQuestions();
+}
+
+void LessonPane::tellOfQuestions() {
+    views::Workspace& workspace = document_.workspace();
+    workspace.announce([this, &workspace] {
+        views::OpenQuestion::of(workspace).setOpenInLesson(isVisible() && text_->hasOpenQuestion());
+    });
 }
 
 void LessonPane::turn(int pages) {
@@ -202,16 +175,17 @@ void LessonPane::showCourse() {
     for (const Lesson& lesson : builtInLessons()) {
         markdown += QString("1. [%1](%2)\n").arg(lesson.title, lesson.path.sliced(1));
     }
-    text_->document()->setMarkdown(markdown + tr("\nA lesson of your own is a Markdown file: open it like a shader."));
-    dress(*text_->document(), document_.workspace().palette());
+    text_->showText(markdown + tr("\nA lesson of your own is a Markdown file: open it like a shader."));
 }
 
 void LessonPane::showPage() {
     for (QWidget* widget : std::initializer_list<QWidget*>{title_, position_, back_, next_}) {
         widget->setVisible(!lesson_.pages.empty());
     }
+    score_->setTopic(lesson_.topic());
     if (lesson_.pages.empty()) {
         showCourse();
+        tellOfQuestions();
         return;
     }
     title_->setText(lesson_.title);
@@ -221,11 +195,8 @@ void LessonPane::showPage() {
     const bool isLast = page_ + 1 == lesson_.pages.size();
     next_->setEnabled(!isLast || !sequel().isEmpty());
     next_->setText(isLast && next_->isEnabled() ? tr("Next lesson") : tr("Next page"));
-    text_->setSearchPaths({QFileInfo(lesson_.path).path()});
-    text_->document()->setMarkdown(lesson_.pages[page_].markdown,
-                                   {QTextDocument::MarkdownDialectGitHub, QTextDocument::MarkdownNoHTML});
-    dress(*text_->document(), document_.workspace().palette());
-    text_->moveCursor(QTextCursor::Start);
+    text_->showPage(lesson_, page_);
+    tellOfQuestions();
 }
 
 void LessonPane::setScene() {
@@ -243,19 +214,14 @@ void LessonPane::setScene() {
 void LessonPane::follow(const Scene& scene) {
     views::Workspace& workspace = document_.workspace();
     emit attentionWanted();
+    panes_.view<views::PredictPane>().stop();
     workspace.select({});
     // No question follows the last step, which is where a page with no step stands.
     workspace.seek(scene.predict && scene.step.text.isEmpty() ? trace::StepId(0) : stepOf(scene.step, workspace));
     atLineOf(scene.function,
              [&] { workspace.setFunction(workspace.translation().findFunction(scene.function.text.toStdString())); });
-    graph::Choice choice = scene.graph;
-    if (!scene.follow.text.isEmpty()) {
-        choice.variable = atLineOf(scene.follow, [&] {
-            return graph::variableNamed(*workspace.module(), workspace.listing(), workspace.function(),
-                                        scene.follow.text.toStdString());
-        });
-    }
-    panes_.view<views::GraphPane>().setChoice(choice);
+    panes_.view<views::GraphPane>().setChoice(
+        graphChoiceOf(scene, *workspace.module(), workspace.listing(), workspace.function()));
     panesOfPage_.clear();
     for (const QString& title : scene.panes.text.split(u',', Qt::SkipEmptyParts)) {
         const auto pane = std::ranges::find_if(panes_.all(), [&](const Pane* each) {
@@ -282,6 +248,7 @@ void LessonPane::follow(const Scene& scene) {
         panes_.of<views::PredictPane>().bringForward();
         panes_.view<views::PredictPane>().start(scene.predict);
     }
+    emit sceneSet();
 }
 
 void LessonPane::report(const QString& path, const Error& error) {

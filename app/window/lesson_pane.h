@@ -7,11 +7,16 @@
 
 class QLabel;
 class QPushButton;
-class QTextBrowser;
+
+namespace phiscope::views {
+class Gradebook;
+class ScoreBar;
+} // namespace phiscope::views
 
 namespace phiscope::app {
 
 class Document;
+class LessonPage;
 class Pane;
 class Panes;
 
@@ -20,7 +25,7 @@ class LessonPane : public QWidget {
     Q_OBJECT
 
 public:
-    LessonPane(Document& document, const Panes& panes, QWidget* parent = nullptr);
+    LessonPane(Document& document, const Panes& panes, views::Gradebook& gradebook, QWidget* parent = nullptr);
 
     void open(const QString& path);
     void turn(int pages);
@@ -36,12 +41,19 @@ signals:
     /// A lesson cannot be read, or its directions cannot be followed.
     void troubled(const QString& message);
     void attentionWanted();
+    /// Another is open, or none, or this one was read again.
+    void lessonChanged();
+    /// The views are as the page directs.
+    void sceneSet();
 
 protected:
-    void resizeEvent(QResizeEvent* event) override;
+    void showEvent(QShowEvent* event) override;
+    void hideEvent(QHideEvent* event) override;
 
 private:
+    void take(Lesson lesson);
     void reload();
+    void tellOfQuestions();
     /// The lesson of the course that follows this one, if any does.
     QString sequel() const;
     bool hasShaderOf(const Scene& scene) const;
@@ -54,8 +66,10 @@ private:
 
     Document& document_;
     const Panes& panes_;
+    views::Gradebook& gradebook_;
     QLabel* title_;
-    QTextBrowser* text_;
+    LessonPage* text_;
+    views::ScoreBar* score_;
     QLabel* position_;
     QPushButton* back_;
     QPushButton* next_;

@@ -8,6 +8,7 @@
 #include "app/window/command_palette.h"
 #include "app/window/commands.h"
 #include "app/window/editing_commands.h"
+#include "app/window/examiner.h"
 #include "app/window/export_menu.h"
 #include "app/window/file_menu.h"
 #include "app/window/function_picker.h"
@@ -189,6 +190,7 @@ void MainWindow::connectReports() {
             status_->remark(tr("Exported %1").arg(QFileInfo(path).fileName()));
         }
     });
+    connect(panes_->findChild<Examiner*>(), &Examiner::saved, exportMenu_, &ExportMenu::exported);
     connect(exportMenu_, &ExportMenu::remarked, status_, &StatusBar::remark);
     connect(projects_, &ProjectCommands::remarked, status_, &StatusBar::remark);
     connect(teachMenu_, &TeachMenu::remarked, status_, &StatusBar::remark);

@@ -3,11 +3,13 @@
 #include <QAction>
 #include <QBoxLayout>
 #include <QFrame>
+#include <QGridLayout>
 #include <QLabel>
 #include <QMainWindow>
 #include <QToolButton>
 
 #include <algorithm>
+#include <utility>
 
 namespace phiscope::app {
 
@@ -20,9 +22,9 @@ Pane::Pane(PaneSpec spec, QWidget* content, QMainWindow* window)
     // Each change of parent has the style sheet matched again for all that a widget holds.
     auto* body = new QFrame(this);
     body->setObjectName("paneBody");
-    auto* filling = new QVBoxLayout(body);
+    auto* filling = new QGridLayout(body);
     filling->setContentsMargins(0, 2, 0, 0);
-    filling->addWidget(content);
+    filling->addWidget(content, 0, 0);
     setWidget(body);
     // Qt leaves a dock that is behind another visible, and moves it out of the window.
     content->hide();
@@ -52,6 +54,25 @@ Pane::Pane(PaneSpec spec, QWidget* content, QMainWindow* window)
 
 void Pane::setStale(bool isStale) {
     titleBarWidget()->findChild<QLabel*>("stale")->setVisible(isStale);
+}
+
+void Pane::setCovered(bool isCovered) {
+    if (isCovered == (cover_ != nullptr)) {
+        return;
+    }
+    // Or its keys and tool tips would still work.
+    content_->setEnabled(!isCovered);
+    if (!isCovered) {
+        delete std::exchange(cover_, nullptr);
+        return;
+    }
+    cover_ = new QLabel(tr("This pane knows what comes next, so it is covered while a question is open."));
+    cover_->setObjectName("cover");
+    cover_->setTextFormat(Qt::PlainText);
+    cover_->setAlignment(Qt::AlignCenter);
+    cover_->setWordWrap(true);
+    cover_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    qobject_cast<QGridLayout*>(widget()->layout())->addWidget(cover_, 0, 0);
 }
 
 void Pane::offerToClose(bool offers) {

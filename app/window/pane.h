@@ -5,6 +5,7 @@
 #include <QDockWidget>
 
 class QBoxLayout;
+class QLabel;
 class QMainWindow;
 class QToolButton;
 
@@ -29,6 +30,8 @@ public:
     void addTool(QWidget* tool);
     /// Says in its title that the source has moved on from what it shows.
     void setStale(bool isStale);
+    /// Lays a note over its content, which would give the answer to a question away.
+    void setCovered(bool isCovered);
     /// `panes` is all of the window's, in the order that tabs take.
     void showTabs(const std::vector<Pane*>& panes);
 
@@ -40,6 +43,7 @@ private:
     PaneSpec spec_;
     QMainWindow* window_;
     QWidget* content_;
+    QLabel* cover_ = nullptr;
     QToolButton* closer_;
     QBoxLayout* tabRow_;
     std::vector<Pane*> stack_;

@@ -4,6 +4,7 @@
 #include "app/window/pane_list.h"
 
 #include "app/document/document.h"
+#include "app/window/examiner.h"
 #include "app/window/lesson_pane.h"
 #include "app/window/panes.h"
 #include "app/window/welcome_pane.h"
@@ -17,6 +18,7 @@
 #include "views/messages/messages_model.h"
 #include "views/notes/notes_pane.h"
 #include "views/phi/phi_model.h"
+#include "views/predict/gradebook.h"
 #include "views/predict/predict_pane.h"
 #include "views/results/runs.h"
 #include "views/source/source_pane.h"
@@ -83,7 +85,8 @@ void addCodePanes(Panes& panes, views::Workspace& workspace, const views::OpenQu
                                                   .title = Panes::tr("Changes"),
                                                   .seats = {{Translate, TopMiddle, Behind}},
                                                   .visits = TopMiddle,
-                                                  .key = Qt::ALT | Qt::Key_7});
+                                                  .key = Qt::ALT | Qt::Key_7,
+                                                  .looksAhead = true});
 }
 
 /// These tell of the selection or of the file, whatever the task.
@@ -99,8 +102,10 @@ void addAnswerPanes(Panes& panes, views::Workspace& workspace) {
               {.name = "inspector",
                .title = Panes::tr("Inspector"),
                .seats = {{Translate, BottomRight, Behind}, {Debug, BottomRight, Behind}, {Learn, BottomRight, Behind}},
-               .visits = BottomRight});
-    panes.add(new views::WhyView(workspace), {.name = "why", .title = Panes::tr("Why"), .visits = BottomRight});
+               .visits = BottomRight,
+               .looksAhead = true});
+    panes.add(new views::WhyView(workspace),
+              {.name = "why", .title = Panes::tr("Why"), .visits = BottomRight, .looksAhead = true});
     panes.add(new views::MessagesModel(workspace),
               {.name = "messages", .title = Panes::tr("Messages"), .visits = BottomRight});
     panes.add(new views::UsesModel(workspace), {.name = "uses", .title = Panes::tr("Uses"), .visits = BottomRight});
@@ -114,16 +119,18 @@ void addAnswerPanes(Panes& panes, views::Workspace& workspace) {
                                                 .leadsMenu = true});
 }
 
-void addLearningPanes(Panes& panes, Document& document, views::OpenQuestion& question) {
+void addLearningPanes(Panes& panes, Document& document) {
     using enum Stack;
+    auto& gradebook = *new views::Gradebook(&document.workspace());
     panes.add(
-        new LessonPane(document, panes),
+        new LessonPane(document, panes, gradebook),
         {.name = "lesson", .title = Panes::tr("Lesson"), .seats = {{Layout::Learn, TopLeft}}, .goesStale = false});
-    panes.add(new views::PredictPane(document.workspace(), question),
+    panes.add(new views::PredictPane(document.workspace(), gradebook),
               {.name = "predict",
                .title = Panes::tr("Predict"),
                .seats = {{Layout::Learn, BottomLeft, Opens::OnDemand}},
                .visits = BottomRight});
+    new Examiner(document, panes, gradebook);
     panes.add(new WelcomePane, {.name = "welcome",
                                 .title = Panes::tr("Welcome"),
                                 .seats = {{Layout::Welcome, BottomMiddle}},
@@ -135,15 +142,13 @@ void addLearningPanes(Panes& panes, Document& document, views::OpenQuestion& que
 void addAllPanes(Panes& panes, Document& document) {
     views::Workspace& workspace = document.workspace();
     auto& runs = *new views::Runs(workspace, &panes);
-    // The panes tell it of their hiding as they go, so it must outlive them.
-    auto& question = *new views::OpenQuestion(&workspace);
-    addCodePanes(panes, workspace, question);
+    addCodePanes(panes, workspace, views::OpenQuestion::of(workspace));
     addComparePanes(panes, workspace, runs);
     addPreviewPanes(panes, workspace, runs);
     addDebugPanes(panes, workspace, runs);
     addAnswerPanes(panes, workspace);
     addMachinePanes(panes, document);
-    addLearningPanes(panes, document, question);
+    addLearningPanes(panes, document);
     QObject::connect(&workspace, &views::Workspace::staleChanged, &panes, [&panes, &workspace] {
         for (Pane* pane : panes.all()) {
             pane->setStale(workspace.isStale() && pane->spec().goesStale);

@@ -88,10 +88,12 @@ void addMachinePanes(Panes& panes, Document& document) {
                                                                 .title = Panes::tr("Machine code"),
                                                                 .seats = {{Machine, TopRight}},
                                                                 .menu = Menu::Run,
-                                                                .key = Qt::ALT | Qt::Key_0});
+                                                                .key = Qt::ALT | Qt::Key_0,
+                                                                .looksAhead = true});
     code.addAction(new LoweringStepsAction(panes, document, builds));
-    panes.add(new views::LlvmIrPane(builds),
-              {.name = "llvm", .title = Panes::tr("LLVM IR"), .seats = {{Machine, TopMiddle, Behind}}});
+    panes.add(
+        new views::LlvmIrPane(builds),
+        {.name = "llvm", .title = Panes::tr("LLVM IR"), .seats = {{Machine, TopMiddle, Behind}}, .looksAhead = true});
     panes.add(new views::TwoBuildsPane(builds, loadModule), {.name = "builds",
                                                              .title = Panes::tr("Two builds"),
                                                              .seats = {{Machine, TopRight, Behind}},

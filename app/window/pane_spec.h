@@ -39,6 +39,8 @@ struct PaneSpec {
     bool widens = false;
     /// Whether it tells of the module, and so falls behind a source that no longer compiles.
     bool goesStale = true;
+    /// Whether it tells of steps after the current one, and so is covered while a question is open.
+    bool looksAhead = false;
 };
 
 } // namespace phiscope::app

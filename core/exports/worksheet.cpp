@@ -1,8 +1,8 @@
 #include "core/exports/worksheet.h"
 
 #include "core/explain/phi_summary.h"
-#include "core/exports/drawing.h"
 #include "core/exports/inks.h"
+#include "core/exports/worksheet_problem.h"
 #include "core/ir/printer.h"
 #include "core/spirv/variables.h"
 #include "core/ssa/textbook.h"
@@ -75,15 +75,6 @@ std::set<std::string> constantsOfOpPhis(const ir::Module& module, const spirv::L
     return lines;
 }
 
-/// The style sheet needs the size, to keep a large graph from shrinking past what can be read.
-void addGraph(Markup& page, const Subject& subject, const graph::Picture& picture) {
-    constexpr int widestUpright = 700;
-    const graph::Layout& layout = picture.layout;
-    page.open("div", {{"class", layout.width > widestUpright ? "wide" : ""},
-                      {"style", fmt::format("--width:{}px;--height:{}px", layout.width, layout.height)}});
-    page.add(toSvg(subject, picture)).close();
-}
-
 } // namespace
 
 Markup worksheet(const Subject& subject, spirv::FunctionId function, Sheet sheet, const graph::Engine& engine) {
@@ -105,8 +96,7 @@ Markup worksheet(const Subject& subject, spirv::FunctionId function, Sheet sheet
                 "Each φ takes one version for each edge into its block. Which arrives from each block that it names?");
             graph::Picture picture = composer.compose(request, engine);
             picture.diagram.caption.clear();
-            addGraph(page, subject, picture);
-            page.close();
+            page.add(printedGraph(subject, picture)).close();
         }
     }
     // The IR with its phis, and still with the stores that they are to be worked out from.

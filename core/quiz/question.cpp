@@ -4,6 +4,7 @@
 #include "core/explain/sentence.h"
 #include "core/ir/cfg.h"
 #include "core/ir/printer.h"
+#include "core/quiz/objections.h"
 #include "core/trace/step_table.h"
 
 #include <algorithm>
@@ -56,19 +57,29 @@ std::optional<Kind> kindOf(const Translation& translation, StepId id) {
     return fillsSource(translation.history, id) ? std::optional(Kind::Source) : std::nullopt;
 }
 
-void askBranch(Prompt& prompt, Phrase& say, const Translation& translation, StepId subject) {
+void askBranch(Prompt& prompt, const Translation& translation, const spirv::Listing& listing, StepId subject) {
+    Phrase say(translation, listing);
     using enum cf::BranchKind;
     const cf::Branch& branch = translation.tree[translation.history[subject].branch()];
     prompt.from = (*translation.spirv)[branch.from].first;
     prompt.to = (*translation.spirv)[branch.to].first;
     say << branch.from << " branches to " << branch.to << ". What kind of branch is that?";
+    prompt.text = say;
     for (const cf::BranchKind kind : {Plain, Merge, IfBreak, SwitchBreak, Fallthrough, LoopBreak, Continue, BackEdge}) {
-        prompt.choices.push_back({.text = text::StyledText().add(cf::nameOf(kind), text::Style::Keyword),
-                                  .provedAt = kind == branch.kind ? subject : StepId()});
+        Choice choice{.text = text::StyledText().add(cf::nameOf(kind))};
+        if (kind == branch.kind) {
+            choice.provedAt = subject;
+        } else {
+            Phrase why(translation, listing);
+            objectToKind(why, translation.tree, branch, kind);
+            choice.why = why;
+        }
+        prompt.choices.push_back(std::move(choice));
     }
 }
 
-void askBlock(Prompt& prompt, Phrase& say, const Translation& translation, StepId subject) {
+void askBlock(Prompt& prompt, const Translation& translation, const spirv::Listing& listing, StepId subject) {
+    Phrase say(translation, listing);
     const History& history = translation.history;
     const ir::Module& module = translation.ir;
     const Step& read = history[subject];
@@ -77,10 +88,18 @@ void askBlock(Prompt& prompt, Phrase& say, const Translation& translation, StepI
     say << read.node << " reads " << read.symbol() << " before it stores to it. "
         << (placements.size() > 1 ? "Click one of the blocks that get" : "Click the block that gets")
         << " a new phi for that read.";
-    // Every right block is offered, and the wrong ones are those nearest the read.
-    std::vector<ir::NodeId> blocks = module.blocksIn(module[read.node].function);
+    prompt.text = say;
+    // Every right block is offered. The wrong ones are the joins and the neighbours nearest to the read or to a right
+    // one, which would stand out if it were the only join, or the only block from far away.
+    const ir::Cfg cfg(module, module[read.node].function);
+    std::vector<ir::NodeId> blocks(cfg.blocks().begin(), cfg.blocks().end());
     const auto distance = [&](ir::NodeId block) {
-        return std::max(block.index, read.node.index) - std::min(block.index, read.node.index);
+        const auto gapTo = [&](ir::NodeId other) {
+            return std::max(cfg.numberOf(block), cfg.numberOf(other)) -
+                   std::min(cfg.numberOf(block), cfg.numberOf(other));
+        };
+        const auto gap = std::min(gapTo(read.node), gapTo(history[placements.front()].node));
+        return cfg.graph().predecessors(cfg.numberOf(block)).size() > 1 ? gap : 3 * gap;
     };
     std::ranges::stable_sort(blocks, {}, distance);
     blocks.resize(std::min(blocks.size(), mostChoices));
@@ -96,12 +115,17 @@ void askBlock(Prompt& prompt, Phrase& say, const Translation& translation, StepI
         if (placed != placements.end()) {
             // Its sources are later questions, so the proof stops where the predecessors are about to be asked.
             choice.provedAt = history[*placed].kind == StepKind::WalkPlacePhi ? history[*placed].parent : *placed;
+        } else {
+            Phrase why(translation, listing);
+            objectToBlock(why, translation, cfg, subject, block);
+            choice.why = why;
         }
         prompt.choices.push_back(std::move(choice));
     }
 }
 
-void askSource(Prompt& prompt, Phrase& say, const Translation& translation, StepId subject) {
+void askSource(Prompt& prompt, const Translation& translation, const spirv::Listing& listing, StepId subject) {
+    Phrase say(translation, listing);
     const History& history = translation.history;
     const ir::Module& module = translation.ir;
     const Step& visit = history[subject];
@@ -110,6 +134,7 @@ void askSource(Prompt& prompt, Phrase& say, const Translation& translation, Step
     prompt.to = visit.asker;
     say << "Which value does " << visit.symbol() << " have on the edge from " << visit.node << " to " << visit.asker
         << "?";
+    prompt.text = say;
     std::vector<ir::ValueId> values{module.resolve(history[proof].value)};
     const ir::ValueId answer = values.front();
     const auto offer = [&](ir::ValueId value) {
@@ -120,10 +145,7 @@ void askSource(Prompt& prompt, Phrase& say, const Translation& translation, Step
         }
     };
     // The wrong choices are what the same variable holds elsewhere.
-    StepId whole = subject;
-    while (history[whole].kind != StepKind::PromoteVariable && history[whole].kind != StepKind::ResolvePhi) {
-        whole = history[whole].parent;
-    }
+    const StepId whole = wholeAround(history, subject);
     for (StepId at = whole, last = history.lastInside(whole); at <= last; ++at.index) {
         if (const Step& step = history[at]; step.symbol() == visit.symbol()) {
             offer(step.kind == StepKind::RemoveStore                   ? step.other
@@ -132,10 +154,16 @@ void askSource(Prompt& prompt, Phrase& say, const Translation& translation, Step
         }
     }
     std::ranges::sort(values);
+    const ir::Cfg cfg(module, module[visit.node].function);
     for (const ir::ValueId value : values) {
         Choice choice{ir::printOperand(module, value), value, value == answer ? proof : StepId()};
         if (const text::StyledText written = ir::printExpression(module, value); written.text() != choice.text.text()) {
             choice.text.add(" = ").add(written);
+        }
+        if (value != answer) {
+            Phrase why(translation, listing);
+            objectToValue(why, translation, cfg, subject, value);
+            choice.why = why;
         }
         prompt.choices.push_back(std::move(choice));
     }
@@ -164,13 +192,11 @@ std::optional<Question> nextQuestion(const Translation& translation, StepId afte
 
 Prompt promptFor(const Translation& translation, const spirv::Listing& listing, const Question& question) {
     Prompt prompt;
-    Phrase say(translation, listing);
     switch (question.kind) {
-    case Kind::Branch: askBranch(prompt, say, translation, question.subject); break;
-    case Kind::PhiBlock: askBlock(prompt, say, translation, question.subject); break;
-    case Kind::Source: askSource(prompt, say, translation, question.subject); break;
+    case Kind::Branch: askBranch(prompt, translation, listing, question.subject); break;
+    case Kind::PhiBlock: askBlock(prompt, translation, listing, question.subject); break;
+    case Kind::Source: askSource(prompt, translation, listing, question.subject); break;
     }
-    prompt.text = say;
     return prompt;
 }
 

@@ -40,6 +40,8 @@ struct Choice {
     text::Ref ref;
     /// The step that shows it to be right. None for a wrong one.
     trace::StepId provedAt;
+    /// For a wrong one, what is true of it that rules it out. It does not name the right one.
+    text::StyledText why;
 };
 
 struct Prompt {

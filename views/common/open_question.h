@@ -8,26 +8,33 @@
 
 namespace phiscope::views {
 
-/// The question that waits for the student's answer, which the views must not give away.
+class Workspace;
+
+/// The questions that wait for the student's answer, which the views must not give away.
 class OpenQuestion : public QObject {
     Q_OBJECT
 
 public:
-    using QObject::QObject;
+    /// It belongs to the workspace, since the panes tell it of their hiding as they go.
+    static OpenQuestion& of(Workspace& workspace);
 
+    /// Of Predict's question, if one is open.
     const std::optional<drawing::AskedEdge>& subject() const { return subject_; }
-    void setSubject(const std::optional<drawing::AskedEdge>& subject) {
-        if (subject_ != subject) {
-            subject_ = subject;
-            emit changed();
-        }
-    }
+    void setSubject(const std::optional<drawing::AskedEdge>& subject);
+    /// Whether the page of a lesson has a question that is not settled.
+    void setOpenInLesson(bool isOpen);
+
+    /// While any is open, no view tells of a step after the current one.
+    bool isOpen() const { return subject_ || isOpenInLesson_; }
 
 signals:
     void changed();
 
 private:
+    explicit OpenQuestion(QObject* parent) : QObject(parent) {}
+
     std::optional<drawing::AskedEdge> subject_;
+    bool isOpenInLesson_ = false;
 };
 
 } // namespace phiscope::views

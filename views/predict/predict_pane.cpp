@@ -1,87 +1,90 @@
 #include "views/predict/predict_pane.h"
 
+#include "core/quiz/predictions.h"
 #include "views/common/open_question.h"
 #include "views/common/styled_painter.h"
 #include "views/common/workspace.h"
+#include "views/predict/gradebook.h"
+#include "views/predict/question_card.h"
 
+#include <QBoxLayout>
 #include <QComboBox>
-#include <QGridLayout>
 #include <QLabel>
 #include <QPushButton>
 #include <QScopedValueRollback>
-#include <QStyle>
+#include <fmt/format.h>
 
 namespace phiscope::views {
-namespace {
 
-using Kind = report::Question::Kind;
+using report::Question;
 
-QLabel* makeLabel(const char* name) {
-    auto* label = new QLabel;
-    label->setObjectName(name);
-    label->setTextFormat(Qt::PlainText);
-    label->setWordWrap(true);
-    return label;
-}
-
-} // namespace
-
-PredictPane::PredictPane(Workspace& workspace, OpenQuestion& open, QWidget* parent)
-    : QScrollArea(parent), workspace_(workspace), open_(open), kind_(new QComboBox), score_(makeLabel("score")),
-      question_(makeLabel("question")), grid_(new QGridLayout), verdict_(makeLabel("feedback")),
-      next_(new QPushButton) {
-    kind_->addItems({tr("Any question"), tr("Kinds of branch"), tr("Blocks with a phi"), tr("Values on an edge")});
+PredictPane::PredictPane(Workspace& workspace, Gradebook& gradebook, QWidget* parent)
+    : QScrollArea(parent), workspace_(workspace), gradebook_(gradebook), kind_(new QComboBox), next_(new QPushButton),
+      message_(new QLabel), score_(new ScoreBar(gradebook)), column_(new QVBoxLayout) {
+    kind_->addItem(tr("Any question"));
+    for (const quiz::KindName& name : quiz::kindNames) {
+        kind_->addItem(toQString(name.title), static_cast<int>(name.kind));
+    }
     kind_->setAccessibleName(tr("Kind of question"));
-    score_->setProperty("muted", true);
-    score_->setAlignment(Qt::AlignCenter);
     next_->setObjectName("nextQuestion");
-    grid_->setSpacing(4);
+    message_->setObjectName("noQuestion");
+    message_->setTextFormat(Qt::PlainText);
+    message_->setWordWrap(true);
 
     auto* top = new QHBoxLayout;
     top->addWidget(kind_);
-    top->addWidget(score_, 1);
+    top->addStretch();
     top->addWidget(next_);
+    column_->addLayout(top);
+    column_->addWidget(message_);
+    column_->addStretch(1);
+    column_->addWidget(score_);
     auto* body = new QWidget;
     body->setObjectName("sheet");
-    auto* column = new QVBoxLayout(body);
-    column->addLayout(top);
-    column->addWidget(question_);
-    column->addWidget(verdict_);
-    column->addLayout(grid_);
-    column->addStretch();
+    body->setLayout(column_);
     setWidget(body);
     setWidgetResizable(true);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setFocusProxy(next_);
 
-    const QString invitation = tr("Each question stops the translation before a decision, and asks what it will be.");
     connect(next_, &QPushButton::clicked, this, &PredictPane::askNext);
-    connect(kind_, &QComboBox::activated, this, &PredictPane::askNext);
+    connect(kind_, &QComboBox::activated, this, [this] { ask(true); });
     connect(&workspace, &Workspace::selectionChanged, this, &PredictPane::followSelection);
-    connect(&workspace, &Workspace::stepChanged, this, [this, invitation] {
+    connect(&workspace, &Workspace::stepChanged, this, [this] {
         if (!isSeeking_ && asked_) {
-            rest(invitation);
+            stop();
         }
     });
-    connect(&workspace, &Workspace::translationChanged, this, [this, invitation] {
-        right_ = answered_ = 0;
-        score_->clear();
-        rest(invitation);
-    });
-    rest(invitation);
+    connect(&workspace, &Workspace::translationChanged, this, &PredictPane::stop);
+    stop();
 }
 
-void PredictPane::start(std::optional<Kind> only) {
-    kind_->setCurrentIndex(only ? static_cast<int>(*only) + 1 : 0);
+void PredictPane::stop() {
+    rest(tr("Each question stops the translation before a decision, and asks what it will be."));
+}
+
+void PredictPane::setShaderName(const std::string& name) {
+    topic_ = "Predicting " + name;
+    score_->setTopic(topic_);
+}
+
+void PredictPane::start(std::optional<Question::Kind> only) {
+    kind_->setCurrentIndex(only ? kind_->findData(static_cast<int>(*only)) : 0);
     asked_.reset();
     ask(false);
+}
+
+std::optional<Question::Kind> PredictPane::chosenKind() const {
+    const QVariant kind = kind_->currentData();
+    return kind.isValid() ? std::optional(static_cast<Question::Kind>(kind.toInt())) : std::nullopt;
 }
 
 void PredictPane::setAsking(bool isAsking) {
     isAsking_ = isAsking;
     workspace_.announce([this] {
         const bool isOpen = isAsking_ && isVisible();
-        open_.setSubject(isOpen ? std::optional(drawing::AskedEdge{prompt_.from, prompt_.to}) : std::nullopt);
+        OpenQuestion::of(workspace_)
+            .setSubject(isOpen ? std::optional(drawing::AskedEdge{prompt_.from, prompt_.to}) : std::nullopt);
     });
 }
 
@@ -95,14 +98,19 @@ void PredictPane::hideEvent(QHideEvent* event) {
     setAsking(isAsking_);
 }
 
+void PredictPane::dropCard() {
+    delete std::exchange(card_, nullptr);
+}
+
 void PredictPane::rest(const QString& message) {
     asked_.reset();
     setAsking(false);
     prompt_ = {};
-    question_->setText(message);
+    dropCard();
+    message_->setText(message);
+    message_->show();
     next_->setText(tr("Ask"));
     next_->setEnabled(workspace_.hasTranslation());
-    showChoices();
 }
 
 void PredictPane::seek(trace::StepId step) {
@@ -118,45 +126,36 @@ void PredictPane::ask(bool mayStartAgain) {
     if (!workspace_.hasTranslation()) {
         return;
     }
-    const auto only =
-        kind_->currentIndex() > 0 ? std::optional(static_cast<Kind>(kind_->currentIndex() - 1)) : std::nullopt;
-    auto question = report::nextQuestion(workspace_.translation(), asked_ ? asked_->subject : workspace_.step(), only);
+    const Translation& translation = workspace_.translation();
+    auto question = report::nextQuestion(translation, asked_ ? asked_->subject : workspace_.step(), chosenKind());
     if (!question && mayStartAgain) {
-        question = report::nextQuestion(workspace_.translation(), {}, only);
+        question = report::nextQuestion(translation, {}, chosenKind());
     }
-    if (!question) {
-        rest(mayStartAgain ? tr("This translation has no such decision. Try another kind, or a shader with a branch.")
-                           : tr("No such question is left. Ask starts again from the first."));
-        return;
+    if (question) {
+        put(*question);
+    } else if (mayStartAgain) {
+        rest(tr("This translation has no such decision. Try another kind, or a shader with a branch."));
+    } else {
+        rest(tr("No such question is left. Ask starts again from the first."));
     }
-    setAsking(false);
-    workspace_.select({});
-    seek(question->askAt);
-    asked_ = question;
-    prompt_ = report::promptFor(workspace_.translation(), workspace_.listing(), *question);
-    setAsking(true);
-    question_->setText(toQString(prompt_.text.text()));
-    next_->setText(tr("Skip"));
-    showChoices();
 }
 
-void PredictPane::showChoices() {
-    verdict_->hide();
-    for (QPushButton* button : std::exchange(choices_, {})) {
-        delete button;
-    }
-    const int columns = asked_ && asked_->kind == Kind::Source ? 1 : 2;
-    for (const report::Choice& choice : prompt_.choices) {
-        const int number = static_cast<int>(choices_.size());
-        const QString whole = toQString(choice.text.text());
-        QString shown = fontMetrics().elidedText(whole, Qt::ElideRight, viewport()->width() / columns - 60);
-        auto* button = choices_.emplace_back(new QPushButton(shown.replace(u'&', "&&")));
-        button->setToolTip(plainToolTip(whole));
-        button->setObjectName("choice");
-        button->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-        grid_->addWidget(button, number / columns, number % columns, 1, 3 - columns);
-        connect(button, &QPushButton::clicked, this, [this, number] { answer(number); });
-    }
+void PredictPane::put(const Question& question) {
+    isAsking_ = false;
+    workspace_.select({});
+    seek(question.askAt);
+    asked_ = question;
+    prompt_ = report::promptFor(workspace_.translation(), workspace_.listing(), question);
+    setAsking(true);
+
+    dropCard();
+    message_->hide();
+    const std::string place = fmt::format("Step {}", question.subject.index + 1);
+    card_ = new QuestionCard(quiz::problemOf(prompt_), {topic_, place, prompt_.text.text()}, gradebook_);
+    column_->insertWidget(column_->indexOf(message_), card_);
+    connect(card_, &QuestionCard::settled, this, &PredictPane::prove);
+    next_->setText(tr("Skip"));
+    ensureVisible(0, 0);
 }
 
 void PredictPane::followSelection() {
@@ -164,42 +163,28 @@ void PredictPane::followSelection() {
         return;
     }
     std::vector<text::Ref> meant(workspace_.relatives().all().begin(), workspace_.relatives().all().end());
-    if (const auto value = workspace_.relatives().first<ir::ValueId>(); value && asked_->kind == Kind::PhiBlock) {
+    if (const auto value = workspace_.relatives().first<ir::ValueId>();
+        value && asked_->kind == Question::Kind::PhiBlock) {
         meant.emplace_back(workspace_.ir()[value].block);
     }
     for (const text::Ref& ref : meant) {
         if (const auto found = std::ranges::find(prompt_.choices, ref, &report::Choice::ref);
             found != prompt_.choices.end()) {
-            // Not while the views are still hearing of the selection.
-            choices_[found - prompt_.choices.begin()]->animateClick();
+            card_->choose(found - prompt_.choices.begin());
             return;
         }
     }
 }
 
-void PredictPane::answer(std::size_t choice) {
-    if (!isAsking_ || !asked_) {
+void PredictPane::prove(const quiz::Answer& right) {
+    if (!asked_) {
         return;
     }
+    const Question question = *asked_;
     setAsking(false);
-    const auto isRight = [](const report::Choice& each) { return static_cast<bool>(each.provedAt); };
-    const bool wasRight = isRight(prompt_.choices[choice]);
-    const report::Choice& proof = wasRight ? prompt_.choices[choice] : *std::ranges::find_if(prompt_.choices, isRight);
-    const report::Question question = *asked_;
+    const report::Choice& proof = prompt_.choices[right.chosen.front()];
     seek(proof.provedAt);
-    const QString why =
-        toQString(report::explain(workspace_.translation(), workspace_.listing(), question, proof).text());
-    verdict_->setText((wasRight ? tr("✓ Right. ") : tr("✗ Not that one. ")) + why);
-    verdict_->setProperty("isWrong", !wasRight);
-    verdict_->style()->polish(verdict_);
-    verdict_->show();
-    for (std::size_t at = 0; at < choices_.size(); ++at) {
-        const bool isProved = isRight(prompt_.choices[at]);
-        choices_[at]->setText((isProved ? "✓ " : at == choice ? "✗ " : "") + choices_[at]->text());
-        choices_[at]->setEnabled(isProved);
-    }
-    right_ += wasRight ? 1 : 0;
-    score_->setText(tr("%1/%2 right").arg(right_).arg(++answered_));
+    card_->explain(report::explain(workspace_.translation(), workspace_.listing(), question, proof));
     next_->setText(tr("Next"));
     next_->setFocus();
 }

@@ -4,14 +4,20 @@
 
 #include <QScrollArea>
 
+class QBoxLayout;
 class QComboBox;
-class QGridLayout;
 class QLabel;
 class QPushButton;
 
+namespace phiscope::quiz {
+struct Answer;
+}
+
 namespace phiscope::views {
 
-class OpenQuestion;
+class Gradebook;
+class QuestionCard;
+class ScoreBar;
 class Workspace;
 
 /// Stops before a decision and asks what it will be. The answer is a button, or a click in any view.
@@ -19,12 +25,16 @@ class PredictPane : public QScrollArea {
     Q_OBJECT
 
 public:
-    PredictPane(Workspace& workspace, OpenQuestion& open, QWidget* parent = nullptr);
+    PredictPane(Workspace& workspace, Gradebook& gradebook, QWidget* parent = nullptr);
 
+    /// What the results call the shader that is open.
+    void setShaderName(const std::string& name);
     /// Asks the next question from the current step on, and never goes back for one. With no kind, any is taken.
     void start(std::optional<report::Question::Kind> only);
     /// Starts again from the first question if none is left.
     void askNext();
+    /// Takes back the question that is there.
+    void stop();
     /// Null unless a question waits for its answer.
     const report::Prompt* prompt() const { return isAsking_ ? &prompt_ : nullptr; }
 
@@ -33,30 +43,30 @@ protected:
     void hideEvent(QHideEvent* event) override;
 
 private:
+    std::optional<report::Question::Kind> chosenKind() const;
     void ask(bool mayStartAgain);
+    void put(const report::Question& question);
     void setAsking(bool isAsking);
-    void showChoices();
+    void dropCard();
     void followSelection();
-    void answer(std::size_t choice);
+    void prove(const quiz::Answer& right);
     void rest(const QString& message);
     void seek(trace::StepId step);
 
     Workspace& workspace_;
-    OpenQuestion& open_;
+    Gradebook& gradebook_;
     QComboBox* kind_;
-    QLabel* score_;
-    QLabel* question_;
-    QGridLayout* grid_;
-    std::vector<QPushButton*> choices_;
-    QLabel* verdict_;
     QPushButton* next_;
+    QLabel* message_;
+    ScoreBar* score_;
+    QBoxLayout* column_;
+    QuestionCard* card_ = nullptr;
 
+    std::string topic_;
     std::optional<report::Question> asked_;
     report::Prompt prompt_;
     bool isAsking_ = false;
     bool isSeeking_ = false;
-    int right_ = 0;
-    int answered_ = 0;
 };
 
 } // namespace phiscope::views

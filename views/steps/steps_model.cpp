@@ -2,6 +2,7 @@
 
 #include "core/explain/sentence.h"
 #include "views/common/breakpoints.h"
+#include "views/common/open_question.h"
 #include "views/common/styled_painter.h"
 #include "views/common/workspace.h"
 
@@ -18,6 +19,12 @@ StepsModel::StepsModel(Workspace& workspace) : LineModel(workspace) {
     connect(&timer_, &QTimer::timeout, this, &StepsModel::searchSlice);
     connect(&workspace.breakpoints(), &Breakpoints::changed, this, [this] {
         if (scope_ == Scope::Breakpoints) {
+            refresh();
+        }
+    });
+    connect(&OpenQuestion::of(workspace), &OpenQuestion::changed, this, &StepsModel::refresh);
+    connect(&workspace, &Workspace::stepChanged, this, [this, &workspace] {
+        if (OpenQuestion::of(workspace).isOpen()) {
             refresh();
         }
     });
@@ -40,9 +47,13 @@ std::size_t StepsModel::countInScope() const {
     if (!workspace().hasTranslation()) {
         return 0;
     }
-    return scope_ == Scope::Every       ? workspace().history().steps.size()
-           : scope_ == Scope::Decisions ? workspace().translated()->decisions.size()
-                                        : workspace().breakpoints().steps().size();
+    const StepId last = OpenQuestion::of(workspace()).isOpen() ? workspace().step() : workspace().history().lastStep();
+    if (scope_ == Scope::Every) {
+        return last.index + 1;
+    }
+    const std::vector<StepId>& steps =
+        scope_ == Scope::Decisions ? workspace().translated()->decisions : workspace().breakpoints().steps();
+    return std::ranges::upper_bound(steps, last) - steps.begin();
 }
 
 StepId StepsModel::inScope(std::size_t number) const {
@@ -126,6 +137,9 @@ void StepsModel::select(int index) {
 QString StepsModel::placeholder() const {
     if (!workspace().hasTranslation()) {
         return whileUntranslated(tr("the steps of its translation"));
+    }
+    if (countInScope() == 0 && OpenQuestion::of(workspace()).isOpen()) {
+        return tr("Later steps are hidden while a question is open.");
     }
     if (countInScope() == 0) {
         return tr("No breakpoint stops anywhere. Ctrl+B adds one.");

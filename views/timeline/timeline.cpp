@@ -2,6 +2,7 @@
 
 #include "core/explain/pass_diff.h"
 #include "views/common/breakpoints.h"
+#include "views/common/open_question.h"
 #include "views/common/styled_painter.h"
 #include "views/common/workspace.h"
 
@@ -36,6 +37,7 @@ Timeline::Timeline(Workspace& workspace, QWidget* parent) : QWidget(parent), wor
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
     connect(&workspace, &Workspace::translationChanged, this, &Timeline::layOut);
     connect(&workspace.breakpoints(), &Breakpoints::changed, this, qOverload<>(&QWidget::update));
+    connect(&OpenQuestion::of(workspace), &OpenQuestion::changed, this, qOverload<>(&QWidget::update));
     connect(&workspace, &Workspace::stepChanged, this, qOverload<>(&QWidget::update));
     connect(&workspace, &Workspace::paletteChanged, this, qOverload<>(&QWidget::update));
     layOut();
@@ -160,7 +162,9 @@ void Timeline::paintTicks(QPainter& painter, const std::vector<StepId>& steps, T
     painter.setBrush(tick == Tick::Phi          ? toColor(palette.magenta)
                      : tick == Tick::Breakpoint ? toColor(palette.error)
                                                 : blend(palette.border, palette.blue, 0.7F));
-    for (auto step = steps.begin(); step != steps.end();) {
+    // The dots that lie ahead would tell how many phis are to come.
+    const StepId last = OpenQuestion::of(workspace_).isOpen() ? workspace_.step() : workspace_.history().lastStep();
+    for (auto step = steps.begin(); step != steps.end() && *step <= last;) {
         const QPointF center(qRound(positionOf(*step)) + 0.5, trackTop + trackHeight / 2);
         if (tick == Tick::Breakpoint) {
             painter.drawPolygon(QPolygonF({{0, 5}, {3.5, 11}, {-3.5, 11}}).translated(center));

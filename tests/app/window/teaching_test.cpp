@@ -97,6 +97,8 @@ private slots:
         QVERIFY(labelOf(ui, "question").contains("What kind of branch"));
         pane.findChildren<QPushButton*>("choice").back()->click();
         QVERIFY(labelOf(ui, "feedback").startsWith("✗"));
+        QVERIFY(labelOf(ui, "feedback").contains("is in no loop"));
+        pane.findChildren<QPushButton*>("choice").at(1)->click();
         QCOMPARE(ui.workspace().history()[ui.workspace().step()].kind, trace::StepKind::ClassifyBranch);
 
         pane.start(report::Question::Kind::PhiBlock);
@@ -111,7 +113,7 @@ private slots:
             std::ranges::find_if(pane.prompt()->choices, [](const auto& choice) { return !!choice.provedAt; });
         QVERIFY(right->text.text().starts_with("shade.2"));
         ui.workspace().select(right->ref);
-        QTRY_COMPARE(labelOf(ui, "score"), "2/3 right");
+        QTRY_COMPARE(pane.findChild<QLabel*>("score")->text(), "2 of 3 right at first try");
     }
 
     void aQuestionIsNotGivenAway() {

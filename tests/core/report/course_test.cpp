@@ -65,6 +65,9 @@ private slots:
                 const auto isRight = [](const report::Choice& choice) { return !!choice.provedAt; };
                 const auto rightOnes = std::ranges::count_if(prompt.choices, isRight);
                 QVERIFY(rightOnes == 1 || (rightOnes > 1 && question->kind == report::Question::Kind::PhiBlock));
+                for (const report::Choice& choice : prompt.choices) {
+                    QVERIFY(isRight(choice) || !choice.why.empty());
+                }
                 const report::Choice& right = *std::ranges::find_if(prompt.choices, isRight);
                 QVERIFY(right.provedAt > question->askAt);
                 translation.seek(right.provedAt);
