@@ -1,5 +1,7 @@
 #include "core/dump/dump.h"
 
+#include "core/explain/compact/form.h"
+#include "core/explain/links.h"
 #include "core/explain/phi_summary.h"
 #include "core/explain/sentence.h"
 #include "core/explain/state_text.h"
@@ -257,14 +259,31 @@ private:
     }
 
     void writeSsa() {
-        const std::vector<ir::Row> rows =
-            ir::outline(module_, isWhole_ ? ir::Module::root() : module_.functions()[functions_[0].index].node);
-        for (const ir::Row& row : rows) {
-            text_ += row.kind == ir::RowKind::Open && row.depth == 0 && &row != rows.data() ? "\n" : "";
-            line(row.depth, ir::printRow(module_, row).text());
-            if (row.kind != ir::RowKind::SecondArm && row.kind != ir::RowKind::Close) {
-                writeNotesOn(row.ref(), row.depth);
+        const ir::NodeId node = isWhole_ ? ir::Module::root() : module_.functions()[functions_[0].index].node;
+        if (!views_.isSsaCompact) {
+            const std::vector<ir::Row> rows = ir::outline(module_, node);
+            for (const ir::Row& row : rows) {
+                writeRow(row, ir::printRow(module_, row), &row == rows.data());
             }
+            return;
+        }
+        const compact::Form form(module_, node);
+        const trace::History& history = translation_.history;
+        const std::vector<compact::Line> lines =
+            form.lines(history.steps.empty() ? std::vector<text::Ref>() : subjectsOf(history[translation_.current]));
+        for (const compact::Line& each : lines) {
+            writeRow(each.row, form.print(each), &each == lines.data());
+            for (const text::Ref& part : notesOn_.empty() ? std::vector<text::Ref>() : form.partsOf(each)) {
+                writeNotesOn(part, each.row.depth);
+            }
+        }
+    }
+
+    void writeRow(const ir::Row& row, const text::StyledText& printed, bool isFirst) {
+        text_ += row.kind == ir::RowKind::Open && row.depth == 0 && !isFirst ? "\n" : "";
+        line(row.depth, printed.text());
+        if (row.kind != ir::RowKind::SecondArm && row.kind != ir::RowKind::Close) {
+            writeNotesOn(row.ref(), row.depth);
         }
     }
 

@@ -9,6 +9,8 @@ struct DumpViews {
     bool tree = true;
     bool phis = true;
     bool ssa = true;
+    /// The SSA of the text dump reads as code, with values folded into their users.
+    bool isSsaCompact = false;
 };
 
 struct DumpOptions {
