@@ -24,6 +24,7 @@ public:
                  &view_,
                  false,
                  {"listing", "cf", "phi", "ssa", "all"}},
+                {"--compact", "", "Write the SSA as code, in the text and in a graph of blocks", &isCompact_},
                 {"--graph",
                  "MODE",
                  "Which graph to draw (default: blocks, or values if there is no branch)",
@@ -46,6 +47,9 @@ public:
     Status run(const Settings& settings) override {
         if (!follow_.empty() && !graph_.empty()) {
             throw UsageError("take only one of --graph and --follow");
+        }
+        if (isCompact_ && format_ != "text" && format_ != "dot" && format_ != "svg") {
+            throw UsageError("--compact goes with the formats text, dot and svg");
         }
         Input input = readInput(path_, settings, History::Keep);
         // Text that does not compile is all there is to show of it.
@@ -96,6 +100,10 @@ private:
              {translation.history.functionOf(translation.current), saved.function, subject.mainFunction()}) {
             request.function = request.function ? request.function : fallback;
         }
+        if (isCompact_) {
+            request.views.isSsaCompact = true;
+            request.folds.topic = graph::topicOf(translation.history, translation.current);
+        }
         if (!graph_.empty()) {
             request.graph.mode = graph::modeNamed(graph_);
         } else if (!follow_.empty()) {
@@ -116,6 +124,7 @@ private:
     std::string graph_;
     std::string follow_;
     std::vector<std::string> overlays_;
+    bool isCompact_ = false;
     bool isDark_ = false;
     std::uint32_t step_ = 0;
     std::string function_;

@@ -35,6 +35,8 @@ public:
 
 private:
     bool changesWithSteps() const;
+    /// Plates under the parts of a compact line that the selection concerns.
+    Shapes litParts(graph::Place place, const Text& line) const;
     Shapes badges(const Area& area) const;
     /// The rows that a badge must not hide.
     std::vector<Area> textWithin(const Area& area) const;

@@ -2,6 +2,10 @@
 
 #include "core/drawing/drawer.h"
 
+#include <algorithm>
+#include <iterator>
+#include <utility>
+
 namespace phiscope::drawing {
 namespace {
 
@@ -204,8 +208,27 @@ Shapes Drawer::row(Place place) const {
         line.area.right -= foldMarkWidth;
         shapes.emplace_back(foldMark(mark->centre(), shown.isFolded));
     }
+    std::ranges::move(litParts(place, line), std::back_inserter(shapes));
     shapes.emplace_back(std::move(line));
     return shapes;
+}
+
+Shapes Drawer::litParts(Place place, const Text& line) const {
+    const graph::Row& row = picture_.diagram[place.box].rows[place.row];
+    Shapes plates;
+    if (row.kind != graph::RowKind::Compact || lighting_.of(place) == Light::None) {
+        return plates;
+    }
+    Area area{line.area.left, line.area.top + 1, line.area.left, line.area.bottom - 1};
+    for (const text::Span& span : line.line.spans()) {
+        const int columns = graph::columnsOf(text::StyledText().add(line.line.textOf(span)));
+        area.left = std::exchange(area.right, area.right + columns * picture_.layout.metrics.characterWidth);
+        if (area.right <= line.area.right && row.hasPart(span.ref) &&
+            std::ranges::find(moment_.relatives, span.ref) != moment_.relatives.end()) {
+            plates.emplace_back(Plate{.area = area, .radius = 3, .fill = Ink{&Palette::accent, 0.2}});
+        }
+    }
+    return plates;
 }
 
 Shapes Drawer::outline(BoxId id) const {

@@ -39,8 +39,13 @@ std::string_view wordFor(ir::EdgeKind kind) {
 
 class BlocksMaker {
 public:
-    explicit BlocksMaker(const IrSource& source)
-        : source_(source), module_(source.stage.all()), cfg_(module_, source.function) {}
+    BlocksMaker(const IrSource& source, const std::optional<Focus>& focus)
+        : source_(source), module_(source.stage.all()), cfg_(module_, source.function) {
+        if (focus) {
+            compaction_.emplace(source, cfg_, *focus);
+            diagram_.isCompact = true;
+        }
+    }
 
     Diagram make() {
         for (const ir::CfgEdge& edge : cfg_.edges()) {
@@ -54,8 +59,13 @@ public:
             pending_.pop_back();
             add(next);
         }
+        if (compaction_) {
+            coverMergedBlocks();
+        }
         for (const ir::CfgEdge& edge : cfg_.edges()) {
-            addEdge(edge);
+            if (const auto path = compaction_ ? compaction_->pathFrom(edge) : Path{edge, edge}) {
+                addEdge(*path);
+            }
         }
         return std::move(diagram_);
     }
@@ -77,7 +87,12 @@ private:
     void add(const Pending& next) {
         const ir::Node node = module_[next.node];
         if (next.arm) {
-            postpone(next.node, *next.arm, diagram_.add(BoxKind::Group, next.parent));
+            const ir::NodeId first = node.firstIn(*next.arm);
+            if (first != node.lastIn(*next.arm) || (first && !isMergedAway(first)) || !compaction_) {
+                postpone(next.node, *next.arm, diagram_.add(BoxKind::Group, next.parent));
+            }
+        } else if (isMergedAway(next.node)) {
+            return;
         } else if (node.kind != ir::NodeKind::Block) {
             addConstruct(next.node, next.parent);
         } else if (isUnusedContinueList(next.node)) {
@@ -86,6 +101,23 @@ private:
         } else {
             addBlock(next.node, next.parent);
         }
+    }
+
+    bool isMergedAway(ir::NodeId node) const { return compaction_ && compaction_->standInFor(node); }
+
+    void coverMergedBlocks() {
+        for (const ir::NodeId block : cfg_.blocks()) {
+            if (isMergedAway(block)) {
+                diagram_.cover(block, diagram_.placeOf(compaction_->standInFor(block)));
+            }
+        }
+    }
+
+    Place addCompactRow(BoxId box, Row row) {
+        const std::vector<ir::ValueId> parts = row.arguments;
+        const Place place = addRow(diagram_, source_.stage, box, std::move(row));
+        std::ranges::for_each(parts, [&](ir::ValueId part) { diagram_.cover(part, place); });
+        return place;
     }
 
     /// Drawing it, and its back edge, would make a one-trip loop look like one that repeats.
@@ -103,7 +135,14 @@ private:
                                                               : BoxKind::Loop,
                                        parent, id);
         Row title{.kind = RowKind::Construct, .ref = id, .fold = id, .isFolded = source_.folds.isToggled(id)};
-        addRow(diagram_, source_.stage, box, title);
+        if (std::optional<Row> compact = compaction_ ? compaction_->titleOf(id) : std::nullopt) {
+            compact->fold = title.fold;
+            compact->isFolded = title.isFolded;
+            diagram_.cover(compaction_->headTestOf(id) ? compaction_->headTestOf(id) : id,
+                           addCompactRow(box, *compact));
+        } else {
+            addRow(diagram_, source_.stage, box, title);
+        }
         if (title.isFolded) {
             coverInside(id, box);
         } else if (isIf) {
@@ -138,6 +177,12 @@ private:
         StyledText title;
         title.add(ir::blockName(module_, block), Style::Block, block)
             .add(role.empty() ? "" : " " + role, Style::Comment);
+        if (compaction_) {
+            Row heading = compaction_->headingOf(block);
+            heading.text = title;
+            diagram_.addRow(box, heading, columnsOf(title));
+            return addCompactRows(box, block);
+        }
         diagram_.addFixedRow(box, title, block);
         for (const std::vector<ir::ValueId>& run : runsOf(module_, block)) {
             const spirv::InstructionId origin = module_[run.front()].origin;
@@ -152,6 +197,24 @@ private:
         }
     }
 
+    void addCompactRows(BoxId box, ir::NodeId block) {
+        for (const ir::ValueId value : module_.instructions(block)) {
+            std::optional<Row> row = compaction_->rowOf(value);
+            if (row && row->kind == RowKind::Instruction) {
+                addInstruction(box, value, row->fold);
+            } else if (row) {
+                notePhi(value);
+                addCompactRow(box, std::move(*row));
+            }
+        }
+    }
+
+    void notePhi(ir::ValueId value) {
+        if (module_[value].op == ir::Op::Phi) {
+            phis_[module_[value].block.index].push_back(value);
+        }
+    }
+
     void addInstruction(BoxId box, ir::ValueId value, const text::Ref& fold) {
         Row row{.kind = RowKind::Instruction, .ref = value, .fold = fold};
         const ir::Instruction instruction = module_[value];
@@ -161,13 +224,13 @@ private:
             row.text.add(" → ", Style::Comment)
                 .add(ir::blockName(module_, target->second), Style::Block, target->second);
         }
-        if (instruction.op == ir::Op::Phi) {
-            phis_[instruction.block.index].push_back(value);
-        }
+        notePhi(value);
         addRow(diagram_, source_.stage, box, std::move(row));
     }
 
-    void addEdge(const ir::CfgEdge& edge) {
+    void addEdge(const Path& path) {
+        const ir::EdgeKind kind = edgeKindOf(path.last.kind) == EdgeKind::Flow ? path.first.kind : path.last.kind;
+        const ir::CfgEdge edge{path.first.from, path.last.to, kind};
         if (hidden_.contains(edge.from.index) || hidden_.contains(edge.to.index)) {
             return;
         }
@@ -181,22 +244,24 @@ private:
         Edge made{.from = from, .to = to, .kind = edgeKindOf(edge.kind), .source = edge.from, .target = edge.to};
         made.isLabelledAtHead = edge.kind == ir::EdgeKind::Then || edge.kind == ir::EdgeKind::Else;
         if (!leavesFold && !entersFold) {
-            made.label = addLabel(edge, made.isLabelledAtHead ? edge.to : edge.from);
+            made.label = addLabel(path, made.isLabelledAtHead ? edge.to : edge.from);
         } else if (leavesFold && to == BoxId(from.index + 1)) {
             made.kind = EdgeKind::Flow;
         }
         diagram_.edges.push_back(made);
     }
 
-    BoxId addLabel(const ir::CfgEdge& edge, ir::NodeId beside) {
+    BoxId addLabel(const Path& path, ir::NodeId beside) {
+        const ir::CfgEdge& edge = path.last;
+        const std::string_view word = wordFor(wordFor(path.first.kind).empty() ? edge.kind : path.first.kind);
         const auto found = cfg_.isReachable(edge.from) ? phis_.find(edge.to.index) : phis_.end();
         const auto phis = found != phis_.end() ? std::span(found->second) : std::span<ir::ValueId>();
-        if (phis.empty() && wordFor(edge.kind).empty()) {
+        if (phis.empty() && word.empty()) {
             return {};
         }
         const BoxId label = diagram_.add(BoxKind::Label, {}, beside);
-        if (!wordFor(edge.kind).empty()) {
-            diagram_.addFixedRow(label, StyledText().add(wordFor(edge.kind), Style::Comment), beside);
+        if (!word.empty()) {
+            diagram_.addFixedRow(label, StyledText().add(word, Style::Comment), beside);
         }
         const std::size_t named = phis.size() > mostPhiSources ? mostPhiSources - 1 : phis.size();
         for (const ir::ValueId phi : phis.first(named)) {
@@ -212,6 +277,7 @@ private:
     const IrSource& source_;
     const ir::Module& module_;
     const ir::Cfg cfg_;
+    std::optional<Compaction> compaction_;
     Diagram diagram_;
     std::vector<Pending> pending_;
     // By a block's index.
@@ -223,8 +289,8 @@ private:
 
 } // namespace
 
-Diagram blocksDiagram(const IrSource& source) {
-    return BlocksMaker(source).make();
+Diagram blocksDiagram(const IrSource& source, const std::optional<Focus>& focus) {
+    return BlocksMaker(source, focus).make();
 }
 
 } // namespace phiscope::graph

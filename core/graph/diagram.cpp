@@ -28,6 +28,11 @@ std::uint64_t keyOf(const text::Ref& ref) {
     return std::uint64_t{ref.index()} << 32U | std::visit(indexOf, ref);
 }
 
+bool Row::hasPart(const text::Ref& part) const {
+    const auto* value = std::get_if<ir::ValueId>(&part);
+    return kind == RowKind::Compact && value != nullptr && std::ranges::find(arguments, *value) != arguments.end();
+}
+
 BoxId Diagram::add(BoxKind kind, BoxId parent, const text::Ref& ref) {
     const BoxId id(boxes.size());
     boxes.push_back({.kind = kind, .parent = parent, .ref = ref});
@@ -44,7 +49,9 @@ Place Diagram::addRow(BoxId box, Row row, int columns) {
         cover(row.ref, place);
     }
     const int foldMark = keyOf(row.fold) != 0 ? 2 : 0;
-    holder.columns = std::max(holder.columns, std::min(columns, isDataFlow ? maxValueColumns : maxColumns) + foldMark);
+    const int widestInBlock = isCompact ? maxCompactColumns : maxColumns;
+    const int widest = isDataFlow ? maxValueColumns : widestInBlock;
+    holder.columns = std::max(holder.columns, std::min(columns, widest) + foldMark);
     holder.rows.push_back(std::move(row));
     return place;
 }

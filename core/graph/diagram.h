@@ -29,6 +29,8 @@ enum class RowKind : std::uint8_t {
     PhiSource,
     /// The if or loop `ref`, its condition, and then `text`.
     Construct,
+    /// A line of the compact form, which reads as `text` and stands for the values `arguments` as well as for `ref`.
+    Compact,
 };
 
 /// One line of a box. Most are printed on demand, since names and operands change from step to step.
@@ -45,6 +47,9 @@ struct Row {
     bool isFolded = false;
     /// An instruction at fault, or a line of the words about it.
     bool isFaulty = false;
+
+    /// Whether it is a line of the compact form that has a value folded into it.
+    bool hasPart(const text::Ref& part) const;
 };
 
 enum class BoxKind : std::uint8_t {
@@ -128,6 +133,8 @@ std::uint64_t keyOf(const text::Ref& ref);
 struct Diagram {
     /// Control flow is drawn with right angles, and data flow with curves.
     bool isDataFlow = false;
+    /// Its rows may be as long as `maxCompactColumns`.
+    bool isCompact = false;
     std::vector<Box> boxes;
     std::vector<Edge> edges;
     /// How many values are left out because the function is too large to show whole.
@@ -155,6 +162,10 @@ private:
 /// What the user has switched from its usual state: constructs are open, and formulas and long blocks folded.
 class Folds {
 public:
+    /// If there is one, blocks are in the compact form, but for what it and the steps that it opens concern.
+    /// See `topicOf`.
+    trace::StepId topic;
+
     void toggle(const text::Ref& ref);
     bool isToggled(const text::Ref& ref) const { return toggled_.contains(keyOf(ref)); }
     bool operator==(const Folds&) const = default;
@@ -166,6 +177,7 @@ private:
 /// Longer rows are cut short when they are drawn.
 constexpr int maxColumns = 52;
 constexpr int maxValueColumns = 34;
+constexpr int maxCompactColumns = 72;
 
 int columnsOf(const text::StyledText& text);
 

@@ -8,6 +8,14 @@
 
 namespace phiscope::graph {
 
+namespace {
+
+bool changesIr(const trace::History& history, Stage stage) {
+    return history[stage.first].editsEnd != history[stage.last].editsEnd;
+}
+
+} // namespace
+
 Mode modeNamed(std::string_view name) {
     if (name != "input" && name != "blocks" && name != "values") {
         throw Error("there is no graph '" + std::string(name) + "'; there are input, blocks and values");
@@ -48,7 +56,7 @@ Diagram Composer::bareDiagramFor(const Request& request) {
     if (request.module != last_.module) {
         listing_.reset();
     }
-    if (request.finished != last_.finished || request.stage != last_.stage) {
+    if (request.finished != last_.finished) {
         stageIr_.reset();
     }
     last_ = request;
@@ -68,17 +76,25 @@ Diagram Composer::bareDiagramFor(const Request& request) {
         return diagram;
     }
     const Finished& finished = *request.finished;
-    if (!stageIr_) {
-        stageIr_.emplace(finished.history, finished.ir, request.stage);
+    const trace::StepId topic = request.mode == Mode::Blocks ? request.folds.topic : trace::StepId();
+    const Stage stage = topic ? narrowedTo(finished.history, topic, request.stage) : request.stage;
+    if (!stageIr_ || stage != stageOfIr_) {
+        stageIr_.emplace(finished.history, finished.ir, stage);
+        stageOfIr_ = stage;
     }
     const ir::NodeId function = finished.ir.functions()[request.function.index].node;
     const IrSource source{*stageIr_, finished.links, function, request.folds};
     if (request.mode == Mode::Values) {
         return valuesDiagram(source, request.neighbourhood);
     }
-    Diagram diagram = blocksDiagram(source);
+    std::optional<Focus> focus;
+    if (topic) {
+        focus = Focus{.concerned = concernedBy(finished.history, {std::max(topic, stage.first), stage.last}),
+                      .keepsBlocks = request.overlays != Overlays()};
+    }
+    Diagram diagram = blocksDiagram(source, focus);
     addDominance(diagram, request.overlays);
-    if (request.overlays.liveness && stageIr_->changes()) {
+    if (request.overlays.liveness && changesIr(finished.history, request.stage)) {
         diagram.caption = "Liveness shows at the last step, when the IR has stopped changing";
     } else if (request.overlays.liveness) {
         addLiveValues(diagram, stageIr_->all(), function);

@@ -87,6 +87,7 @@ private:
     Request last_;
     std::shared_ptr<const spirv::Listing> listing_;
     std::optional<StageIr> stageIr_;
+    Stage stageOfIr_;
     EngineCache cache_;
 };
 

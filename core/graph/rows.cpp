@@ -83,7 +83,8 @@ StyledText printConstruct(const ir::Module& module, ir::NodeId id) {
 StyledText printInFull(const ir::Module& module, const Row& row) {
     const auto value = [&] { return std::get<ir::ValueId>(row.ref); };
     switch (row.kind) {
-    case RowKind::Fixed: return row.text;
+    case RowKind::Fixed:
+    case RowKind::Compact: return row.text;
     case RowKind::Instruction: return ir::printInstruction(module, value(), false).add(row.text);
     case RowKind::Result: return printResult(module, value());
     case RowKind::Operation: return printOperation(module, value());
@@ -124,7 +125,8 @@ int columnsAtBirth(const ir::Module& module, const Row& row) {
 StyledText printRow(const ir::Module& module, const Row& row) {
     StyledText line = printInFull(module, row);
     const bool isOfValueBox = row.kind == RowKind::Operation || row.kind == RowKind::FormulaCall;
-    return columnsOf(line) > (isOfValueBox ? maxValueColumns : maxColumns) ? shortenConstants(line) : line;
+    const int widestInBlock = row.kind == RowKind::Compact ? maxCompactColumns : maxColumns;
+    return columnsOf(line) > (isOfValueBox ? maxValueColumns : widestInBlock) ? shortenConstants(line) : line;
 }
 
 bool isPresent(const ir::Module& module, const text::Ref& ref) {

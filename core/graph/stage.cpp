@@ -28,7 +28,28 @@ void applyKeepingValues(ir::Module& module, const ir::Edit& edit) {
     module.apply(edit);
 }
 
+bool isHeading(const trace::Step& step) {
+    return step.kind == trace::StepKind::Phase || step.kind == trace::StepKind::Function;
+}
+
 } // namespace
+
+trace::StepId topicOf(const trace::History& history, trace::StepId step) {
+    while (history[step].parent && !isHeading(history[history[step].parent])) {
+        step = history[step].parent;
+    }
+    return step;
+}
+
+trace::StepId endOfTopic(const trace::History& history, trace::StepId topic) {
+    return isHeading(history[topic]) ? topic : history.lastInside(topic);
+}
+
+Stage narrowedTo(const trace::History& history, trace::StepId topic, Stage stage) {
+    const trace::StepId before(std::max(topic.index, 1U) - 1);
+    return {std::clamp(before, stage.first, stage.last),
+            std::clamp(endOfTopic(history, topic), stage.first, stage.last)};
+}
 
 Stage stageAround(const trace::History& history, const ir::Module& module, ir::NodeId function, trace::StepId step) {
     if (step == history.lastStep()) {
@@ -54,7 +75,8 @@ Stage stageAround(const trace::History& history, const ir::Module& module, ir::N
     return stage;
 }
 
-StageIr::StageIr(const trace::History& history, const ir::Module& finished, Stage stage) : all_(finished) {
+StageIr::StageIr(const trace::History& history, const ir::Module& finished, Stage stage)
+    : all_(finished), isRemoved_(finished.valueCount()) {
     history.seek(all_, history.lastStep(), stage.first);
     const std::uint32_t firstEdit = history[stage.first].editsEnd;
     const auto edits = std::span(history.edits).subspan(firstEdit, history[stage.last].editsEnd - firstEdit);
@@ -63,6 +85,9 @@ StageIr::StageIr(const trace::History& history, const ir::Module& finished, Stag
     }
     for (const ir::Edit& edit : edits) {
         applyKeepingValues(all_, edit);
+        if (edit.kind == ir::EditKind::RemoveValue) {
+            isRemoved_[edit.target] = true;
+        }
     }
 }
 
