@@ -99,7 +99,8 @@ void GraphCanvas::setPicture(graph::Picture picture) {
     const bool isSameGraph = previous != nullptr && previous->mode == picture.request.mode &&
                              previous->function == picture.request.function &&
                              previous->neighbourhood.centre == picture.request.neighbourhood.centre;
-    const bool isNewStage = isSameGraph && previous->stage != picture.request.stage;
+    const bool isNewStage = isSameGraph && (previous->stage != picture.request.stage ||
+                                            previous->folds.topic != picture.request.folds.topic);
     const std::vector<Anchor> anchors = isSameGraph ? findAnchors() : std::vector<Anchor>();
     touched_ = {};
     glide_.stop();

@@ -85,6 +85,8 @@ private:
     graph::Place placeAt(QPoint position) const;
     std::optional<std::size_t> edgeAt(QPoint position) const;
     void click(QPoint position);
+    /// The value that is folded into a row at a point along it, or none.
+    text::Ref partAt(graph::Place place, qreal x) const;
     void selectPlace(graph::Place place);
     void toggle(graph::Place place);
     QString toolTipAt(QPoint position) const;

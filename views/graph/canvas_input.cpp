@@ -48,6 +48,11 @@ std::optional<std::size_t> GraphCanvas::edgeAt(QPoint position) const {
     return edge && artist_->isPresent(artist_->picture().diagram.edges[*edge]) ? edge : std::nullopt;
 }
 
+text::Ref GraphCanvas::partAt(Place place, qreal x) const {
+    const text::Ref mention = artist_->mentionAt(place, x);
+    return artist_->picture().diagram[place.box].rows[place.row].hasPart(mention) ? mention : text::Ref();
+}
+
 void GraphCanvas::selectPlace(Place place) {
     if (place.box) {
         workspace_.select(artist_->picture().diagram[place.box].rows[place.row].ref);
@@ -93,6 +98,8 @@ void GraphCanvas::click(QPoint position) {
     if (const Place place = placeAt(position); place.box) {
         if (picture.diagram[place.box].kind == graph::BoxKind::More || artist_->foldMarkOf(place).contains(point)) {
             toggle(place);
+        } else if (const text::Ref part = partAt(place, point.x()); part != text::Ref()) {
+            workspace_.select(part);
         } else {
             selectPlace(place);
         }
@@ -146,7 +153,7 @@ void GraphCanvas::mouseDoubleClickEvent(QMouseEvent* event) {
     }
     const text::Ref mention = artist_->mentionAt(place, point.x());
     const Place defined = artist_->picture().diagram.placeOf(mention);
-    if (defined.box &&
+    if (defined.box && partAt(place, point.x()) == text::Ref() &&
         (defined.box != place.box || artist_->picture().diagram[place.box].rows[place.row].ref != mention)) {
         workspace_.select(mention);
     } else {
@@ -185,7 +192,8 @@ void GraphCanvas::keyPressEvent(QKeyEvent* event) {
 QString GraphCanvas::toolTipAt(QPoint position) const {
     if (const Place place = placeAt(position); place.box) {
         const graph::Row& row = artist_->picture().diagram[place.box].rows[place.row];
-        const auto* value = std::get_if<ir::ValueId>(&row.ref);
+        const text::Ref part = partAt(place, mapToScene(position).x());
+        const auto* value = std::get_if<ir::ValueId>(part != text::Ref() ? &part : &row.ref);
         if (value == nullptr || row.firstPart) {
             return toQString(artist_->textOf(place).text()).left(longestToolTip);
         }

@@ -177,6 +177,20 @@ void GraphPane::setMode(Mode mode) {
     recentre(workspace_.relatives().all());
 }
 
+graph::Folds GraphPane::folds() const {
+    graph::Folds folds = folds_[static_cast<std::size_t>(mode())];
+    // A question may be about any block or edge.
+    if (isCompact_ && mode() == Mode::Blocks && !canvas_->asked()) {
+        folds.topic = graph::topicOf(workspace_.history(), workspace_.step());
+    }
+    return folds;
+}
+
+void GraphPane::setCompact(bool isCompact) {
+    isCompact_ = isCompact;
+    scheduleRefresh();
+}
+
 /// A neighbourhood moves to a value only when it does not show it already.
 void GraphPane::recentre(std::span<const text::Ref> refs) {
     const auto value = std::ranges::find_if(refs, [&](const text::Ref& ref) {

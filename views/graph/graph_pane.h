@@ -34,7 +34,9 @@ public:
     graph::Choice choice() const;
     void setChoice(const graph::Choice& choice);
     /// Of the mode that is shown.
-    const graph::Folds& folds() const { return folds_[static_cast<std::size_t>(mode())]; }
+    graph::Folds folds() const;
+    /// Whether blocks read as code.
+    void setCompact(bool isCompact);
     const graph::Neighbourhood& neighbourhood() const { return neighbourhood_; }
     GraphCanvas& canvas() const { return *canvas_; }
     /// Whether the picture that is wanted has yet to arrive.
@@ -102,6 +104,7 @@ private:
     std::size_t nodeCount_ = 0;
     /// The newest request. An answer to any other is void.
     graph::Request requested_;
+    bool isCompact_ = false;
     bool wasAsking_ = false;
     bool isWaiting_ = false;
     QTimer refreshTimer_;
