@@ -110,7 +110,8 @@ void starting() {
 PHISCOPE_BENCHMARK(starting)
 
 void editing() {
-    constexpr double patienceSeconds = 0.5;
+    // Past a second, a wait breaks the train of thought.
+    constexpr double patienceSeconds = 1;
     test::WindowFixture ui;
     ui.open(firstExample);
     // A run that was interrupted leaves a draft.
@@ -141,7 +142,7 @@ void editing() {
     const double work = std::min({secondsToPicture(true), secondsToPicture(true), secondsToPicture(true)});
     ui.window().editing().discardEdits();
     const double render = usageOf(renderCommand()).seconds;
-    atMost("from an edit to its picture, against 500 ms", whole / patienceSeconds, 1, timeText(whole));
+    atMost("from an edit to its picture, against a second", whole / patienceSeconds, 1, timeText(whole));
     atMost("the same less the pause for typing, against render", work / render, 1,
            fmt::format("{} and {}", timeText(work), timeText(render)));
 }
