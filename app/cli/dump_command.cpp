@@ -2,6 +2,7 @@
 #include "app/cli/output.h"
 #include "app/export/dump_formats.h"
 #include "app/files/project.h"
+#include "core/workbench/study.h"
 
 #include <fmt/format.h>
 
@@ -30,8 +31,10 @@ public:
                  "Which graph to draw (default: blocks, or values if there is no branch)",
                  &graph_,
                  false,
-                 {"input", "blocks", "values"}},
-                {"--follow", "VARIABLE", "Draw only this local variable, in textbook notation", &follow_},
+                 {"input", "blocks", "values", "textbook"}},
+                {"--follow", "VARIABLE", "Draw the textbook's picture with only these local variables", &follow_},
+                {"--algorithm", "NAME", "Add the steps of one that `study` knows, and draw the textbook's picture",
+                 &algorithm_},
                 {"--overlay",
                  "NAME",
                  "Lay this over the graph",
@@ -45,7 +48,7 @@ public:
     }
 
     Status run(const Settings& settings) override {
-        if (!follow_.empty() && !graph_.empty()) {
+        if (!follow_.empty() && !graph_.empty() && graph_ != "textbook") {
             throw UsageError("take only one of --graph and --follow");
         }
         if (isCompact_ && format_ != "text" && format_ != "dot" && format_ != "svg") {
@@ -56,6 +59,9 @@ public:
         QByteArray dump = QByteArray::fromStdString(input.file.module || format_ != "text" ? "" : input.file.text);
         input.attempt([&](Translation& translation) {
             const app::Project saved = input.file.project ? *input.file.project : app::Project();
+            if (const auto topic = algorithm_.empty() ? saved.topic : course::topicNamed(algorithm_)) {
+                translation = workbench::withStudy(translation, workbench::studyPhase(*topic));
+            }
             seek(translation);
             std::vector<Diagnostic> messages;
             for (const Diagnostic& diagnostic : input.file.diagnostics) {
@@ -104,11 +110,12 @@ private:
             request.views.isSsaCompact = true;
             request.folds.topic = graph::topicOf(translation.history, translation.current);
         }
-        if (!graph_.empty()) {
-            request.graph.mode = graph::modeNamed(graph_);
-        } else if (!follow_.empty()) {
-            request.graph = {graph::Mode::Variable,
-                             graph::variableNamed(*translation.spirv, subject.listing, request.function, follow_)};
+        if (!graph_.empty() || !follow_.empty() || !algorithm_.empty()) {
+            request.graph.mode = graph_.empty() ? graph::Mode::Textbook : graph::modeNamed(graph_);
+            for (const std::string& names : follow_) {
+                std::ranges::copy(graph::variablesNamed(*translation.spirv, subject.listing, request.function, names),
+                                  std::back_inserter(request.graph.variables));
+            }
         } else if (request.function == saved.function) {
             request.graph = saved.graph;
         }
@@ -122,7 +129,8 @@ private:
     std::string format_ = "text";
     std::string view_ = "all";
     std::string graph_;
-    std::string follow_;
+    std::vector<std::string> follow_;
+    std::string algorithm_;
     std::vector<std::string> overlays_;
     bool isCompact_ = false;
     bool isDark_ = false;

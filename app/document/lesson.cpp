@@ -2,6 +2,7 @@
 
 #include "app/files/shader_file.h"
 #include "app/files/text_file.h"
+#include "core/explain/sentence.h"
 #include "core/marks/breakpoint.h"
 #include "core/passes/passes.h"
 #include "core/quiz/predictions.h"
@@ -34,7 +35,7 @@ void direct(Scene& scene, const QString& key, const Direction& value, const QDir
     } else if (key == "passes") {
         scene.passes = passes::parsePassList(QString(value.text).remove(u' ').toStdString());
     } else if (key == "graph" || key == "follow") {
-        scene.graph.mode = key == "graph" ? graph::modeNamed(value.text.toStdString()) : graph::Mode::Variable;
+        scene.graph.mode = key == "graph" ? graph::modeNamed(value.text.toStdString()) : graph::Mode::Textbook;
         scene.follow = key == "graph" ? Direction() : value;
     } else if (key == "overlay") {
         scene.graph.overlays = {};
@@ -58,6 +59,19 @@ void direct(Scene& scene, const QString& key, const Direction& value, const QDir
     }
 }
 
+/// Only steps that bring their own sentence are searched, as an algorithm's and most passes' do. They differ in
+/// nothing else that a breakpoint could name.
+trace::StepId stepSaying(const std::string& words, const Translation& translation, const spirv::Listing& listing) {
+    for (trace::StepId id(0); id.index < translation.history.steps.size(); ++id.index) {
+        const trace::Step& step = translation.history[id];
+        if (step.kind == trace::StepKind::Rewrite &&
+            report::sentence(translation, listing, step).text().find(words) != std::string::npos) {
+            return id;
+        }
+    }
+    throw Error(fmt::format("no step of an algorithm or a pass says '{}'", words));
+}
+
 trace::StepId findStep(const QString& text, const Translation& translation, const ir::Module& finishedIr,
                        const spirv::Listing& listing) {
     const trace::History& history = translation.history;
@@ -72,6 +86,9 @@ trace::StepId findStep(const QString& text, const Translation& translation, cons
     }
     if (text.startsWith("start of ") || text.startsWith("end of ")) {
         throw errorOf(QString("no phase '%1' runs with these passes").arg(text.section(u' ', 2)));
+    }
+    if (const QString saying = "saying "; text.startsWith(saying)) {
+        return stepSaying(text.mid(saying.size()).toStdString(), translation, listing);
     }
     if (const uint number = text.toUInt(); number > 0 && number <= history.steps.size()) {
         return trace::StepId(number - 1);
@@ -213,11 +230,16 @@ Lesson readLesson(const QString& path) {
     return lesson;
 }
 
+int numberInCourse(const Lesson& lesson) {
+    return QFileInfo(lesson.path).baseName().section(u'-', 0, 0).toInt();
+}
+
 std::vector<Lesson> builtInLessons() {
     std::vector<Lesson> lessons;
     for (const QFileInfo& file : QDir(":/lessons").entryInfoList({"*.md"}, QDir::Files, QDir::Name)) {
         lessons.push_back(readLesson(file.filePath()));
     }
+    std::ranges::sort(lessons, {}, numberInCourse);
     return lessons;
 }
 
@@ -234,8 +256,8 @@ graph::Choice graphChoiceOf(const Scene& scene, const spirv::Module& module, con
                             spirv::FunctionId function) {
     graph::Choice choice = scene.graph;
     if (!scene.follow.text.isEmpty()) {
-        choice.variable = atLineOf(scene.follow, [&] {
-            return graph::variableNamed(module, listing, function, scene.follow.text.toStdString());
+        choice.variables = atLineOf(scene.follow, [&] {
+            return graph::variablesNamed(module, listing, function, scene.follow.text.toStdString());
         });
     }
     return choice;

@@ -68,6 +68,8 @@ Lesson readLesson(const QString& path);
 
 /// Those built into the program, in the order of the course.
 std::vector<Lesson> builtInLessons();
+/// Of one of those, whose file's name starts with it.
+int numberInCourse(const Lesson& lesson);
 
 // These need a translation, and throw Error with the direction's line.
 trace::StepId stepOf(const Direction& direction, const Translation& translation, const ir::Module& finishedIr,

@@ -159,14 +159,19 @@ void readModule(const JsonField& json, Project& project) {
 
 Json writePlace(const Project& project) {
     const graph::Overlays& overlays = project.graph.overlays;
-    return {{"function", numberOf(project.function)},
-            {"step", project.step ? write(*project.step) : Json()},
-            {"selection", project.selection ? write(*project.selection) : Json()},
-            {"graph", nameAmong(modes, project.graph.mode)},
-            {"variable", numberOf(project.graph.variable)},
-            {"dominators", overlays.dominators},
-            {"frontiers", overlays.frontiers},
-            {"liveness", overlays.liveness}};
+    const std::vector<spirv::InstructionId>& variables = project.graph.variables;
+    Json place{{"function", numberOf(project.function)},
+               {"step", project.step ? write(*project.step) : Json()},
+               {"selection", project.selection ? write(*project.selection) : Json()},
+               {"graph", nameAmong(modes, project.graph.mode)},
+               {"variable", numberOf(variables.empty() ? spirv::InstructionId() : variables.front())},
+               {"dominators", overlays.dominators},
+               {"frontiers", overlays.frontiers},
+               {"liveness", overlays.liveness}};
+    for (std::size_t at = 1; at < variables.size(); ++at) {
+        place["moreVariables"].push_back(numberOf(variables[at]));
+    }
+    return place;
 }
 
 void readPlace(const JsonField& json, Project& project) {
@@ -176,17 +181,24 @@ void readPlace(const JsonField& json, Project& project) {
     project.function = idOf<spirv::FunctionId>(json["function"]);
     project.step = anchorAt("step");
     project.selection = anchorAt("selection");
-    project.graph = {.variable = idOf<spirv::InstructionId>(json["variable"]),
-                     .overlays = {json["dominators"].flag(), json["frontiers"].flag(), json["liveness"].flag()}};
+    project.graph = {.overlays = {json["dominators"].flag(), json["frontiers"].flag(), json["liveness"].flag()}};
     if (!json["graph"].isNull()) {
         project.graph.mode = valueAmong<graph::Mode>(modes, json["graph"]);
     }
     if (project.function && project.function.index >= project.module->functions().size()) {
         throw json["function"].fault("is not in the module");
     }
-    if (project.graph.variable && project.graph.variable.index >= project.module->instructions().size()) {
-        throw json["variable"].fault("is not in the module");
+    std::vector<JsonField> variables =
+        json.has("moreVariables") ? json["moreVariables"].items() : std::vector<JsonField>();
+    variables.push_back(json["variable"]);
+    for (const JsonField& variable : variables) {
+        if (const auto id = idOf<spirv::InstructionId>(variable); id.index < project.module->instructions().size()) {
+            project.graph.variables.push_back(id);
+        } else if (id) {
+            throw variable.fault("is not in the module");
+        }
     }
+    std::ranges::sort(project.graph.variables);
 }
 
 Project readFields(const JsonField& json) {

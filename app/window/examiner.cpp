@@ -52,7 +52,7 @@ void Examiner::coverPanes() {
     }
 }
 
-/// A followed variable is drawn with all of its phis, and the frontiers and the live variables tell where they go.
+/// The frontiers and the live variables tell where phis go.
 void Examiner::guardGraph() {
     auto& graph = panes_.view<views::GraphPane>();
     const auto& subject = views::OpenQuestion::of(document_.workspace()).subject();
@@ -65,9 +65,6 @@ void Examiner::guardGraph() {
     const graph::Choice before = graph.choice();
     graph::Choice during = before;
     during.overlays = {.dominators = before.overlays.dominators};
-    if (before.mode == graph::Mode::Variable) {
-        during.mode = graph::Mode::Blocks;
-    }
     if (during != before) {
         graph.setChoice(during);
         graphChange_ = {before, graph.choice()};

@@ -2,6 +2,7 @@
 
 #include "app/document/editing.h"
 #include "app/document/examples.h"
+#include "app/window/algorithm_menu.h"
 #include "app/window/appearance.h"
 #include "app/window/banner.h"
 #include "app/window/chain_commands.h"
@@ -260,6 +261,7 @@ void MainWindow::addStepMenu() {
             [this, passes](QAction* command) { passes->editUnder(bars_->anchorFor(command)); });
     stepMenu_->addSeparator();
     stepMenu_->addMenu(passes);
+    stepMenu_->addMenu(new AlgorithmMenu(document_, *panes_, *layouts_, this));
     menuBar()->addMenu(stepMenu_);
 }
 

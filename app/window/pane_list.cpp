@@ -24,6 +24,7 @@
 #include "views/source/source_pane.h"
 #include "views/ssa/ssa_model.h"
 #include "views/steps/breakpoints_view.h"
+#include "views/steps/state_model.h"
 #include "views/steps/steps_view.h"
 #include "views/tree/tree_model.h"
 #include "views/uses/uses_model.h"
@@ -104,6 +105,11 @@ void addAnswerPanes(Panes& panes, views::Workspace& workspace) {
                .seats = {{Translate, BottomRight, Behind}, {Debug, BottomRight, Behind}, {Learn, BottomRight, Behind}},
                .visits = BottomRight,
                .looksAhead = true});
+    panes.add(new views::StateModel(workspace),
+              {.name = "state",
+               .title = Panes::tr("State"),
+               .seats = {{Translate, BottomRight, OnDemand}, {Learn, BottomRight, OnDemand}},
+               .visits = BottomRight});
     panes.add(new views::WhyView(workspace),
               {.name = "why", .title = Panes::tr("Why"), .visits = BottomRight, .looksAhead = true});
     panes.add(new views::MessagesModel(workspace),

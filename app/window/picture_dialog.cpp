@@ -18,17 +18,31 @@
 #include <QPushButton>
 #include <QSpinBox>
 
+#include <algorithm>
+
 namespace phiscope::app {
 namespace {
 
-/// The step under which a variable leaves memory, or none.
-trace::StepId promotionOf(const trace::History& history, spirv::InstructionId variable) {
-    for (trace::StepId id(0); variable && id.index < history.steps.size(); ++id.index) {
-        if (history[id].kind == trace::StepKind::PromoteVariable && history[id].instruction == variable) {
-            return id;
+/// The steps that a textbook's picture is about: its algorithm's, or those in which its chosen variables leave memory.
+std::optional<graph::Stage> stepsOfTextbook(const views::Workspace& workspace, const views::GraphPane& graph) {
+    const trace::History& history = workspace.history();
+    if (graph.mode() != graph::Mode::Textbook) {
+        return std::nullopt;
+    }
+    if (const std::optional<course::Sitting> sitting = course::sittingOf(history, workspace.function())) {
+        // The proof follows the last function.
+        const trace::StepId end = history.phaseOf(sitting->start).last;
+        return graph::Stage{sitting->stepAt(1), sitting->last.index + 1 == end.index ? end : sitting->last};
+    }
+    const std::vector<spirv::InstructionId> variables = graph.choice().variables;
+    std::optional<graph::Stage> steps;
+    for (trace::StepId id(0); !variables.empty() && id.index < history.steps.size(); ++id.index) {
+        if (history[id].kind == trace::StepKind::PromoteVariable &&
+            std::ranges::count(variables, history[id].instruction) > 0) {
+            steps = {steps ? steps->first : id, history.lastInside(id)};
         }
     }
-    return {};
+    return steps;
 }
 
 } // namespace
@@ -50,7 +64,7 @@ PictureDialog::PictureDialog(const views::Workspace& workspace, const Panes& pan
                               : QStringList{"PNG", "PDF", "SVG", tr("To the clipboard")});
     format_->setCurrentIndex(isOfRun ? 1 : 0);
 
-    // From here to the end of the phase, or at the last step the whole translation, unless a variable is followed.
+    // From here to the end of the phase, or at the last step the whole translation.
     const trace::History& history = workspace.history();
     const bool isAtEnd = workspace.step() == history.lastStep();
     for (QSpinBox* box : {first_, last_}) {
@@ -58,9 +72,9 @@ PictureDialog::PictureDialog(const views::Workspace& workspace, const Panes& pan
     }
     first_->setValue(isAtEnd ? 1 : static_cast<int>(workspace.step().index) + 1);
     last_->setValue(static_cast<int>(history.phaseOf(workspace.step()).last.index) + 1);
-    if (const auto promotion = promotionOf(history, panes.view<views::GraphPane>().choice().variable)) {
-        first_->setValue(static_cast<int>(promotion.index) + 1);
-        last_->setValue(static_cast<int>(history.lastInside(promotion).index) + 1);
+    if (const std::optional<graph::Stage> steps = stepsOfTextbook(workspace, panes.view<views::GraphPane>())) {
+        first_->setValue(static_cast<int>(steps->first.index) + 1);
+        last_->setValue(static_cast<int>(steps->last.index) + 1);
     }
     decisionsOnly_->setChecked(true);
 

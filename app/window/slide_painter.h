@@ -9,7 +9,6 @@ class QWidget;
 namespace phiscope::views {
 class Artist;
 class SourcePane;
-class StillGraph;
 class Workspace;
 } // namespace phiscope::views
 
@@ -27,13 +26,15 @@ public:
 
     /// Clears the slide and writes the step's sentence. Each of the next takes a part of the room that is left.
     void begin(QPainter& painter);
-    void addSource(QPainter& painter, views::SourcePane& source);
-    void addFollowedVariable(QPainter& painter, const views::StillGraph& graph);
+    /// A column at the left, with the source and under it the state that the step shows.
+    void addSourceAndState(QPainter& painter, views::SourcePane& source);
     // These take all the rest.
     void addGraph(QPainter& painter, const views::Artist& artist);
     void addWidget(QPainter& painter, QWidget& widget) const;
 
 private:
+    void paintSource(QPainter& painter, views::SourcePane& source, const QRectF& area);
+
     const views::Workspace& workspace_;
     QRectF room_;
     /// The point of the graph that is in the middle of its room.

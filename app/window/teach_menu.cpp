@@ -16,18 +16,28 @@
 #include <algorithm>
 
 namespace phiscope::app {
+namespace {
+
+/// The lessons before it follow a shader through the translation.
+constexpr int firstOnAlgorithms = 10;
+
+} // namespace
 
 TeachMenu::TeachMenu(Document& document, Panes& panes, Layouts& layouts, QMainWindow* window)
     : QMenu(tr("&Lessons"), window), document_(document), panes_(panes), layouts_(layouts), window_(window) {
     LessonPane& lessons = panes.view<LessonPane>();
     menuAction()->setObjectName("lessons");
     menuAction()->setIconVisibleInMenu(false);
-    int number = 0;
     for (const Lesson& lesson : builtInLessons()) {
-        const QString digits = QString::number(++number);
-        addCommand(*this, "lesson_" + digits, QString("&%1  %2").arg(digits, lesson.title), {},
+        const int number = numberInCourse(lesson);
+        if (number == firstOnAlgorithms) {
+            addSeparator();
+        }
+        const QString label = QString(number < 10 ? "&%1  %2" : "%1  %2").arg(QString::number(number), lesson.title);
+        addCommand(*this, QString("lesson_%1").arg(number), label, {},
                    [&lessons, path = lesson.path] { lessons.open(path); });
     }
+    addSeparator();
     addCommand(*this, "openLesson", tr("&Open a lesson…"), {}, [this] {
         if (const QString path = QFileDialog::getOpenFileName(window_, tr("Open a lesson"), {}, tr("Lessons (*.md)"));
             !path.isEmpty()) {

@@ -28,9 +28,9 @@ std::vector<Tool> toolsOf(Layout layout) {
     using enum Face;
     switch (layout) {
     case Layout::Translate:
-        return {{},       {"first"},       {"previous"},  {"play", Text},
-                {"next"}, {"last"},        {"phi", Text}, {"everyStep", Text},
-                {},       {"passes", Text}};
+        return {{},       {"first"},        {"previous"},        {"play", Text},
+                {"next"}, {"last"},         {"phi", Text},       {"everyStep", Text},
+                {},       {"passes", Text}, {"algorithms", Text}};
     case Layout::Debug:
         return {{}, {"runPick", Text},        {"runDrop", Text},
                 {}, {"runToSelection", Text}, {"runToNextNan", Text, ToolBars::tr("Next NaN")},
@@ -50,6 +50,7 @@ std::vector<Tool> toolsOf(Layout layout) {
                 {"phi", Text},
                 {"everyStep", Text},
                 {},
+                {"algorithms", Text},
                 {"predict", Text, ToolBars::tr("Predict")},
                 {"present", Text, ToolBars::tr("Present")}};
     case Layout::Welcome: break;

@@ -167,13 +167,10 @@ Content ViewPictures::single(PictureFormat format) {
         [bytes = fileOf(format, view_->size(), [this](QPainter& painter) { paintWidget(painter); })] { return bytes; };
 }
 
-void ViewPictures::paintSlide(QPainter& painter, SlidePainter& slide, const views::StillGraph* followed) const {
+void ViewPictures::paintSlide(QPainter& painter, SlidePainter& slide) const {
     slide.begin(painter);
     if (!view_->isWindow()) {
-        slide.addSource(painter, panes_.view<views::SourcePane>());
-    }
-    if (followed != nullptr) {
-        slide.addFollowedVariable(painter, *followed);
+        slide.addSourceAndState(painter, panes_.view<views::SourcePane>());
     }
     if (isOfGraph()) {
         slide.addGraph(painter, artist());
@@ -187,7 +184,6 @@ bool ViewPictures::writeSlides(const PictureOrder& order, const QString& path) {
                              view_->window());
     progress.setWindowModality(Qt::WindowModal);
     progress.setMinimumDuration(0);
-    auto& graph = panes_.view<views::GraphPane>();
     const auto translated = workspace_.translated();
     const auto settleOnSameShader = [&] {
         settle();
@@ -195,21 +191,12 @@ bool ViewPictures::writeSlides(const PictureOrder& order, const QString& path) {
             throw Error(tr("The shader changed while its slides were being made.").toStdString());
         }
     };
-    const auto goBack = qScopeGuard([&, step = workspace_.step(), choice = graph.choice()] {
+    const auto goBack = qScopeGuard([&, step = workspace_.step()] {
         if (workspace_.translated() == translated) {
             workspace_.seek(step);
-            graph.setChoice(choice);
         }
     });
     settleOnSameShader();
-    // That picture is the same at every step, so it stands beside the blocks that the sentences speak of.
-    std::unique_ptr<views::StillGraph> followed;
-    if (isOfGraph() && graph.mode() == graph::Mode::Variable) {
-        graph::Picture picture = artist().picture();
-        picture.diagram.caption.clear();
-        followed = std::make_unique<views::StillGraph>(workspace_, std::move(picture));
-        graph.setMode(graph::Mode::Blocks);
-    }
     SlidePainter slide(workspace_);
     Pdf pdf(SlidePainter::size);
     for (int number = 0; number < std::ssize(order.steps); ++number) {
@@ -223,13 +210,13 @@ bool ViewPictures::writeSlides(const PictureOrder& order, const QString& path) {
             if (number > 0) {
                 pdf.newPage();
             }
-            paintSlide(pdf.painter, slide, followed.get());
+            paintSlide(pdf.painter, slide);
             continue;
         }
         QImage frame(SlidePainter::size * 1.5, QImage::Format_RGB32);
         QPainter painter(&frame);
         painter.scale(1.5, 1.5);
-        paintSlide(painter, slide, followed.get());
+        paintSlide(painter, slide);
         const QFileInfo name(path);
         writeOrThrow(
             name.dir().filePath(name.completeBaseName() + QString("-%1.png").arg(number + 1, 3, 10, QChar('0'))),

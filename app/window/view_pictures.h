@@ -10,7 +10,6 @@ class QPainter;
 
 namespace phiscope::views {
 class Artist;
-class StillGraph;
 } // namespace phiscope::views
 
 namespace phiscope::app {
@@ -48,7 +47,7 @@ private:
     void settle() const;
     const views::Artist& artist() const;
     void paintWidget(QPainter& painter) const;
-    void paintSlide(QPainter& painter, SlidePainter& slide, const views::StillGraph* followed) const;
+    void paintSlide(QPainter& painter, SlidePainter& slide) const;
 
     views::Workspace& workspace_;
     Panes& panes_;

@@ -35,6 +35,7 @@ public:
                 }
             }
         }
+        tell_.newScene();
         tell_.say({fmt::format("Every block is filled and sealed. This is SSA form: of {} made, {} left.",
                                counted(made_, "phi"),
                                made_ - removed_ == 1 ? "1 is" : fmt::format("{} are", made_ - removed_))});

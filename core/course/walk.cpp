@@ -23,7 +23,8 @@ public:
                     accesses_.try_emplace(step.instruction, time);
                 }
             } else if (step.kind == StepKind::WalkPlacePhi || step.kind == StepKind::WalkPlaceholder) {
-                phis_.try_emplace({finished[step.value].origin, finished[step.node].from.ends}, time);
+                const Site site{finished[step.value].origin, finished[step.node].from.ends};
+                phis_.try_emplace(site, Placing{time}).first->second.filled = time;
             }
         }
     }
@@ -39,6 +40,21 @@ public:
     }
 
 private:
+    /// A variable's declaration, and a block.
+    using Site = std::pair<spirv::InstructionId, spirv::BlockId>;
+
+    /// The two differ for a placeholder.
+    struct Placing {
+        Time made = 0;
+        Time filled = 0;
+    };
+
+    std::optional<Placing> placingOf(const Statement& phi) const {
+        const spirv::InstructionId declaration = program_[program_[phi.target].variable].origin;
+        const auto found = phis_.find({declaration, program_[phi.block].covers.front()});
+        return found == phis_.end() ? std::nullopt : std::optional(found->second);
+    }
+
     bool isVersion(NameId name) const { return name && program_[name].kind == NameKind::Version; }
 
     Time timeOf(spirv::InstructionId access) const {
@@ -84,9 +100,7 @@ private:
             }
             born_[statement.target.index] = timeOf(statement.origin);
             if (statement.kind == StatementKind::Phi) {
-                const spirv::InstructionId declaration = program_[program_[statement.target].variable].origin;
-                const auto placed = phis_.find({declaration, program_[statement.block].covers.front()});
-                born_[statement.target.index] = placed == phis_.end() ? end_ : placed->second;
+                born_[statement.target.index] = placingOf(statement).value_or(Placing{end_}).made;
             }
         }
     }
@@ -126,7 +140,8 @@ private:
         std::vector<Time> reads;
         for (std::size_t at = 0; at < finished.uses.size(); ++at) {
             if (isNewPhi) {
-                reads.push_back(std::max(named, born_[finished.uses[at].index]));
+                reads.push_back(
+                    std::max({named, placingOf(finished).value_or(Placing()).filled, born_[finished.uses[at].index]}));
             } else {
                 reads.push_back(variableOf(finished, at) ? timeOfRead(finished, at) : 0);
             }
@@ -148,8 +163,7 @@ private:
     Program& program_;
     const Time end_;
     std::map<spirv::InstructionId, Time> accesses_;
-    /// By the variable's declaration and the block.
-    std::map<std::pair<spirv::InstructionId, spirv::BlockId>, Time> phis_;
+    std::map<Site, Placing> phis_;
     std::map<spirv::InstructionId, NameId> variables_;
     /// By name.
     std::vector<Time> born_;

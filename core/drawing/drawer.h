@@ -35,6 +35,9 @@ public:
 
 private:
     bool changesWithSteps() const;
+    /// Null unless the row is timed and has begun.
+    const graph::Reading* readingOf(graph::Place place) const;
+    Shapes interference(const graph::Edge& edge, const graph::Route& route) const;
     /// Plates under the parts of a compact line that the selection concerns.
     Shapes litParts(graph::Place place, const Text& line) const;
     Shapes badges(const Area& area) const;

@@ -38,7 +38,8 @@ Shape silhouette(const graph::Box& box, const Area& area, std::optional<Ink> fil
         path.stroke = stroke;
         return path;
     }
-    const bool isRound = box.kind == BoxKind::Input || box.kind == BoxKind::More || box.isFrame();
+    const bool isRound =
+        box.kind == BoxKind::Input || box.kind == BoxKind::More || box.kind == BoxKind::Bead || box.isFrame();
     return Plate{area, isRound ? area.height() / 2 : cornerRadius, fill, stroke};
 }
 
@@ -91,6 +92,7 @@ Role roleOf(BoxKind kind) {
     case BoxKind::If:
     case BoxKind::Effect: return &Palette::violet;
     case BoxKind::OneTripLoop: return &Palette::orange;
+    case BoxKind::Bead:
     case BoxKind::Input: return &Palette::teal;
     default: return &Palette::line;
     }
@@ -101,7 +103,12 @@ Role roleOf(Light light) {
 }
 
 bool Drawer::changesWithSteps() const {
-    return moment_.translation != nullptr && graph::showsIr(picture_.request.mode);
+    return moment_.translation != nullptr && graph::changesWithSteps(picture_.request.mode);
+}
+
+const graph::Reading* Drawer::readingOf(Place place) const {
+    const graph::Row& row = picture_.diagram[place.box].rows[place.row];
+    return moment_.translation != nullptr ? row.readingAt(moment_.translation->current) : nullptr;
 }
 
 Life Drawer::lifeOf(Place place) const {
@@ -114,7 +121,7 @@ Life Drawer::lifeOf(Place place) const {
 }
 
 bool Drawer::isPresent(const graph::Edge& edge) const {
-    return !changesWithSteps() || graph::isPresent(moment_.translation->ir, edge);
+    return !changesWithSteps() || graph::isPresent(*moment_.translation, edge);
 }
 
 text::StyledText Drawer::textOf(Place place) const {
@@ -122,7 +129,7 @@ text::StyledText Drawer::textOf(Place place) const {
     if (row.kind == graph::RowKind::Fixed) {
         return row.text;
     }
-    return moment_.translation == nullptr ? text::StyledText() : graph::printRow(moment_.translation->ir, row);
+    return moment_.translation == nullptr ? text::StyledText() : graph::printRow(*moment_.translation, row);
 }
 
 std::optional<Area> Drawer::foldMarkOf(Place place) const {
@@ -164,6 +171,10 @@ Shapes Drawer::card(BoxId id) const {
     if (box.kind == BoxKind::Label) {
         return life == Life::Unmade ? Shapes() : Shapes{silhouette(box, area.inset(2, 1), fillOfLabel(box), {})};
     }
+    if (box.kind == BoxKind::Bead) {
+        // It is opaque, since its edges run to its middle.
+        return life == Life::Unmade ? Shapes() : Shapes{silhouette(box, area, fillOf(box, lighting_.of(id)), {})};
+    }
     if (life != Life::Present) {
         return {silhouette(box, area, box.isFaulty ? Ink{&Palette::errorFill} : Ink{&Palette::line, 0.13}, {})};
     }
@@ -183,10 +194,15 @@ Shapes Drawer::row(Place place) const {
     const Area area = Area::of(picture_.layout.rowRect(place));
     const Area band = area.inset(1, 0);
     Shapes shapes;
-    if (shown.isFaulty) {
+    const graph::Reading* reading = readingOf(place);
+    const bool isWrong = reading != nullptr && reading->isWrong;
+    if (shown.isFaulty || (isWrong && box.kind == BoxKind::Block)) {
         shapes.emplace_back(Plate{.area = band, .fill = Ink{&Palette::errorFill}});
     }
-    if (const Light light = lighting_.of(place); light != Light::None && box.kind == BoxKind::Block) {
+    if (isWrong && box.kind == BoxKind::Block) {
+        shapes.emplace_back(
+            Plate{.area = {band.left, band.top, band.left + 4, band.bottom}, .fill = Ink{&Palette::error}});
+    } else if (const Light light = lighting_.of(place); light != Light::None && box.kind == BoxKind::Block) {
         const Area bar{band.left, band.top, band.left + (light == Light::Step ? 4 : 2), band.bottom};
         shapes.emplace_back(Plate{.area = band, .fill = fillOf(box, light)});
         shapes.emplace_back(Plate{.area = bar, .fill = Ink{roleOf(light)}});
@@ -200,7 +216,7 @@ Shapes Drawer::row(Place place) const {
     line.area.right += 2;
     if (life == Life::Removed) {
         line.opacity = 0.45;
-        line.isStruck = true;
+        line.isStruck = box.kind != BoxKind::Bead;
     } else if (box.isUnreachable) {
         line.opacity = 0.7;
     }
@@ -233,12 +249,14 @@ Shapes Drawer::litParts(Place place, const Text& line) const {
 
 Shapes Drawer::outline(BoxId id) const {
     const graph::Box& box = picture_.diagram[id];
-    if (box.kind == BoxKind::Label || box.kind == BoxKind::Group) {
+    if (box.kind == BoxKind::Label || box.kind == BoxKind::Group ||
+        (box.kind == BoxKind::Bead && lifeOf({id, 0}) == Life::Unmade)) {
         return {};
     }
     Stroke stroke{.ink = {roleOf(box.kind), 0.6}};
     const Light light = lighting_.of(id);
-    if (box.isFaulty) {
+    const graph::Reading* reading = readingOf({id, 0});
+    if (box.isFaulty || (reading != nullptr && reading->isWrong)) {
         stroke = {{&Palette::error}, 1.8};
     } else if (light == Light::Step || light == Light::Selected) {
         stroke = {{roleOf(light)}, 1.8};

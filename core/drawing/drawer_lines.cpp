@@ -116,6 +116,7 @@ Ink inkOf(EdgeKind kind) {
     case EdgeKind::Claim: return {&Palette::error};
     case EdgeKind::Continue:
     case EdgeKind::Back: return {&Palette::blue, 0.8};
+    case EdgeKind::Interference: return {&Palette::teal, 0.8};
     default: return {&Palette::line};
     }
 }
@@ -143,9 +144,28 @@ Stroke Drawer::strokeOf(const graph::Edge& edge) const {
     return stroke;
 }
 
+/// It fades while either of its ends is set aside.
+Shapes Drawer::interference(const graph::Edge& edge, const graph::Route& route) const {
+    if (!isPresent(edge)) {
+        return {};
+    }
+    const bool isWhole = lifeOf({edge.from, 0}) == graph::Life::Present && lifeOf({edge.to, 0}) == graph::Life::Present;
+    Stroke stroke = isWhole ? Stroke{inkOf(edge.kind), 1.2} : Stroke{{&Palette::line, 0.4}, 1, Dash::Dotted};
+    if (lighting_.of(edge.from) == Light::Step || lighting_.of(edge.to) == Light::Step) {
+        const bool isOtherThere =
+            lifeOf({lighting_.of(edge.from) == Light::Step ? edge.to : edge.from, 0}) == graph::Life::Present;
+        stroke = isOtherThere ? Stroke{{&Palette::step}, 2} : stroke;
+    }
+    return {
+        Path{.start = onPixel(route.points.front()), .segments = {{onPixel(route.points.back())}}, .stroke = stroke}};
+}
+
 Shapes Drawer::edge(std::size_t index, const Area& area) const {
     const graph::Edge& shown = picture_.diagram.edges[index];
     const graph::Route& route = picture_.layout.routes[index];
+    if (shown.kind == EdgeKind::Interference) {
+        return interference(shown, route);
+    }
     const Stroke stroke = strokeOf(shown);
     const double halfWidth = 2.2 + stroke.width * 0.7;
     Path line = pathThrough(pressedInto(area, route.points));

@@ -26,6 +26,9 @@ std::vector<LegendEntry> legendOf(const graph::Diagram& diagram) {
     if (std::ranges::any_of(diagram.edges, &graph::Edge::isOfDominatorTree)) {
         entries.push_back({{{&Palette::teal}, 2.4}, "dominates"});
     }
+    if (has(Interference)) {
+        entries.push_back({{inkOf(Interference), width}, "interfere"});
+    }
     if (has(Structure)) {
         entries.push_back({{inkOf(Structure), width, Dash::Dotted}, "no branch"});
     }

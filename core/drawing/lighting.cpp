@@ -15,8 +15,9 @@ Lighting::Lighting(const graph::Picture& picture, const Moment& moment, const st
     selected_ = light(moment, moment.relatives, Light::Related);
     if (asked) {
         lightQuestion(*asked);
-    } else if (moment.translation != nullptr && picture.request.mode != graph::Mode::Variable) {
-        // A followed variable is drawn from the module alone, and has no part in any step.
+    } else if (moment.translation != nullptr && diagram_->spots.contains(moment.translation->current)) {
+        lightSpot(diagram_->spots.at(moment.translation->current));
+    } else if (moment.translation != nullptr && !picture.request.sitting) {
         const Translation& translation = *moment.translation;
         const std::vector<text::Ref> subjects = report::subjectsOf(translation.history[translation.current]);
         current_ = light(moment, subjects, Light::Step);
@@ -59,6 +60,18 @@ Place Lighting::light(const Moment& moment, std::span<const text::Ref> refs, Lig
 
 void Lighting::lightEdge(Ends ends, Light light) {
     edges_[ends] = std::max(edges_[ends], light);
+}
+
+void Lighting::lightSpot(const graph::Spot& spot) {
+    for (const Place place : {Place{spot.bead, 0}, spot.place}) {
+        if (place.box) {
+            places_[place] = Light::Step;
+            current_ = place;
+        }
+    }
+    if (spot.from && spot.to) {
+        lightEdge({spot.from, spot.to}, Light::Step);
+    }
 }
 
 void Lighting::lightQuestion(const AskedEdge& asked) {

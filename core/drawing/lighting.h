@@ -60,6 +60,7 @@ private:
 
     graph::Place light(const Moment& moment, std::span<const text::Ref> refs, Light light);
     void lightEdge(Ends ends, Light light);
+    void lightSpot(const graph::Spot& spot);
     void lightQuestion(const AskedEdge& asked);
     void lightWalk(const Translation& translation);
     void lightRun(std::span<const RunEdge> run);

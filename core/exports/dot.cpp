@@ -26,13 +26,16 @@ std::string labelOf(const Subject& subject, const graph::Box& box) {
     std::string label;
     for (const graph::Row& row : box.rows) {
         if (lifeOf(subject, box, row) == graph::Life::Present) {
-            label += escaped(graph::printRow(subject.translation.ir, row).text()) + "\\l";
+            label += escaped(graph::printRow(subject.translation, row).text()) + "\\l";
         }
     }
     return label;
 }
 
 std::string attributesOf(const graph::Edge& edge) {
+    if (edge.kind == EdgeKind::Interference) {
+        return ", dir=none, constraint=false";
+    }
     const bool goesBack = edge.kind == EdgeKind::Back;
     return fmt::format("{}{}{}", edge.isTaken() ? "" : ", style=dotted", goesBack ? ", constraint=false" : "",
                        edge.isOfDominatorTree ? ", penwidth=2.5" : "");
@@ -68,7 +71,7 @@ std::string toDot(const Subject& subject, const graph::Diagram& diagram) {
     }
     closeUpTo({});
     for (const graph::Edge& edge : diagram.edges) {
-        if (isWritten[edge.from.index] && isWritten[edge.to.index] && graph::isPresent(subject.translation.ir, edge)) {
+        if (isWritten[edge.from.index] && isWritten[edge.to.index] && graph::isPresent(subject.translation, edge)) {
             dot += fmt::format("  n{} -> n{} [label=\"{}\"{}];\n", edge.from.index, edge.to.index,
                                edge.label ? labelOf(subject, diagram[edge.label]) : "", attributesOf(edge));
         }

@@ -1,11 +1,10 @@
 #include "core/exports/worksheet.h"
 
+#include "core/course/walk.h"
 #include "core/explain/phi_summary.h"
 #include "core/exports/inks.h"
 #include "core/exports/worksheet_problem.h"
 #include "core/ir/printer.h"
-#include "core/spirv/variables.h"
-#include "core/ssa/textbook.h"
 
 #include <algorithm>
 #include <fmt/format.h>
@@ -75,10 +74,24 @@ std::set<std::string> constantsOfOpPhis(const ir::Module& module, const spirv::L
     return lines;
 }
 
+std::set<spirv::InstructionId> variablesWithPhis(const Subject& subject, spirv::FunctionId function) {
+    const course::Program program = course::walkOf(subject.translation.history, subject.finishedIr, function).program;
+    std::set<spirv::InstructionId> declarations;
+    for (const course::Statement& statement : program.statements) {
+        if (statement.kind == course::StatementKind::Phi && program[statement.target].variable) {
+            declarations.insert(program[program[statement.target].variable].origin);
+        }
+    }
+    return declarations;
+}
+
 } // namespace
 
 Markup worksheet(const Subject& subject, spirv::FunctionId function, Sheet sheet, const graph::Engine& engine) {
-    graph::Request request = subject.requestFor(function, {.mode = graph::Mode::Variable});
+    graph::Request request = subject.requestFor(function, {.mode = graph::Mode::Textbook});
+    const trace::History& history = subject.translation.history;
+    request.sitting.reset();
+    request.stage = {history.lastStep(), history.lastStep()};
     request.blanksPhis = sheet == Sheet::Questions;
     request.remarks.clear();
     const spirv::Module& source = *subject.translation.spirv;
@@ -88,11 +101,11 @@ Markup worksheet(const Subject& subject, spirv::FunctionId function, Sheet sheet
         page.open("section").element("h2", {}, fmt::format("{}. {}", ++exercises, title)).element("p", {}, task);
     };
     graph::Composer composer;
-    for (const spirv::LocalVariable& variable : spirv::localVariablesOf(source, function)) {
-        if (exercises < mostVariables && !ssa::textbookOf(source, variable).phis.empty()) {
-            request.variable = variable.declaration;
+    for (const spirv::InstructionId variable : variablesWithPhis(subject, function)) {
+        if (exercises < mostVariables) {
+            request.variables = {variable};
             start(
-                "Follow " + subject.listing.idName(source[variable.declaration].result()).substr(1),
+                "Follow " + subject.listing.idName(source[variable].result()).substr(1),
                 "Each φ takes one version for each edge into its block. Which arrives from each block that it names?");
             graph::Picture picture = composer.compose(request, engine);
             picture.diagram.caption.clear();
@@ -100,7 +113,6 @@ Markup worksheet(const Subject& subject, spirv::FunctionId function, Sheet sheet
         }
     }
     // The IR with its phis, and still with the stores that they are to be worked out from.
-    const trace::History& history = subject.translation.history;
     const auto promote = std::ranges::find(history.phases, "promote", &trace::Phase::name);
     const graph::StageIr stage(history, subject.finishedIr,
                                promote == history.phases.end() ? graph::Stage{history.lastStep(), history.lastStep()}
@@ -109,7 +121,7 @@ Markup worksheet(const Subject& subject, spirv::FunctionId function, Sheet sheet
     const ir::NodeId node =
         function.index < module.functions().size() ? module.functions()[function.index].node : ir::NodeId();
     if (const auto groups = node ? report::phiGroups(module, node) : std::vector<report::PhiGroup>(); !groups.empty()) {
-        start("The whole function", "Here the versions are numbered afresh. The loads of local variables are gone, and "
+        start("The whole function", "This is the IR. The loads of local variables are gone, and "
                                     "their stores are left as clues. Which value arrives from "
                                     "each block that a phi names?");
         page.open("pre", {{"style", fmt::format("--blank:{}ch", widthOfBlanks(module, groups))}});

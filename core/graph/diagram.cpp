@@ -33,6 +33,11 @@ bool Row::hasPart(const text::Ref& part) const {
     return kind == RowKind::Compact && value != nullptr && std::ranges::find(arguments, *value) != arguments.end();
 }
 
+const Reading* Row::readingAt(trace::StepId step) const {
+    const auto later = std::ranges::upper_bound(readings, step, {}, &Reading::from);
+    return later == readings.begin() ? nullptr : &*std::prev(later);
+}
+
 BoxId Diagram::add(BoxKind kind, BoxId parent, const text::Ref& ref) {
     const BoxId id(boxes.size());
     boxes.push_back({.kind = kind, .parent = parent, .ref = ref});

@@ -2,6 +2,7 @@
 
 #include "core/text/styled_text.h"
 
+#include <map>
 #include <unordered_map>
 #include <unordered_set>
 #include <vector>
@@ -31,6 +32,17 @@ enum class RowKind : std::uint8_t {
     Construct,
     /// A line of the compact form, which reads as `text` and stands for the values `arguments` as well as for `ref`.
     Compact,
+    /// Reads as its `readings` say.
+    Timed,
+};
+
+/// How a timed row reads from a step on.
+struct Reading {
+    trace::StepId from;
+    /// Empty while the row is not there.
+    text::StyledText text;
+    bool isRemoved = false;
+    bool isWrong = false;
 };
 
 /// One line of a box. Most are printed on demand, since names and operands change from step to step.
@@ -47,7 +59,11 @@ struct Row {
     bool isFolded = false;
     /// An instruction at fault, or a line of the words about it.
     bool isFaulty = false;
+    /// In the order of their steps.
+    std::vector<Reading> readings;
 
+    /// Null before the first.
+    const Reading* readingAt(trace::StepId step) const;
     /// Whether it is a line of the compact form that has a value folded into it.
     bool hasPart(const text::Ref& part) const;
 };
@@ -62,6 +78,8 @@ enum class BoxKind : std::uint8_t {
     Effect,
     /// Stands for the neighbours of the value `ref` that are left out.
     More,
+    /// A node of a graph of interference. These follow all other boxes.
+    Bead,
     /// Text on an edge.
     Label,
     // Constructs, whose one row is their title. Unless that row is folded they hold other boxes.
@@ -100,6 +118,8 @@ enum class EdgeKind : std::uint8_t {
     Fault,
     /// What a fault is about where there is no branch: from a phi's wrong parent, or from a definition to its use.
     Claim,
+    /// Between two beads, with no direction. These follow all other edges.
+    Interference,
 };
 
 struct Edge {
@@ -114,6 +134,9 @@ struct Edge {
     /// The blocks or values at its ends, which differ from the boxes' own where something is folded.
     text::Ref source;
     text::Ref target;
+    /// For an edge of interference.
+    trace::StepId madeAt;
+    trace::StepId removedAt;
 
     bool isTaken() const { return kind != EdgeKind::Structure && kind != EdgeKind::Claim; }
 };
@@ -123,6 +146,15 @@ struct Place {
     std::uint32_t row = 0;
 
     friend auto operator<=>(Place, Place) = default;
+};
+
+/// What a step of an algorithm is about. Any part may be none.
+struct Spot {
+    Place place;
+    BoxId bead;
+    /// The ends of an edge.
+    BoxId from;
+    BoxId to;
 };
 
 /// One number for each different reference.
@@ -141,6 +173,8 @@ struct Diagram {
     std::size_t omitted = 0;
     /// What the picture as a whole has to say.
     std::string caption;
+    /// A step that has one lights it, and not its subjects.
+    std::map<trace::StepId, Spot> spots;
 
     const Box& operator[](BoxId id) const { return boxes[id.index]; }
     Box& operator[](BoxId id) { return boxes[id.index]; }

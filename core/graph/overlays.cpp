@@ -8,6 +8,8 @@
 
 #include "core/explain/links.h"
 #include "core/marks/notes.h"
+
+#include <algorithm>
 #include <fmt/format.h>
 
 namespace phiscope::graph {
@@ -142,14 +144,14 @@ void addDominance(Diagram& diagram, Overlays overlays) {
 }
 
 void addLiveVariables(Diagram& diagram, const spirv::Module& module, const spirv::Listing& listing,
-                      spirv::FunctionId function, spirv::InstructionId only) {
+                      spirv::FunctionId function, std::span<const spirv::InstructionId> only) {
     const DrawnGraph graph(diagram);
     LiveLists lists(graph);
     for (const spirv::LocalVariable& variable : spirv::localVariablesOf(module, function)) {
         analysis::LiveRange range;
         for (const spirv::VariableAccess& access : variable.accesses) {
             const DominanceNode node = graph.nodeOf(module[access.block].first);
-            if (node != cf::Dominance::none && (!only || only == variable.declaration)) {
+            if (node != cf::Dominance::none && (only.empty() || std::ranges::count(only, variable.declaration) > 0)) {
                 range.add(node, access.reads, access.writes);
             }
         }

@@ -47,9 +47,9 @@ struct Remark {
 /// frontier in a row.
 void addDominance(Diagram& diagram, Overlays overlays);
 
-/// Names the local variables that are live at the start of each block: all of a function's, or only one.
+/// Names the local variables that are live at the start of each block: all of a function's, or only some.
 void addLiveVariables(Diagram& diagram, const spirv::Module& module, const spirv::Listing& listing,
-                      spirv::FunctionId function, spirv::InstructionId only = {});
+                      spirv::FunctionId function, std::span<const spirv::InstructionId> only = {});
 
 /// The same for the values of the IR.
 void addLiveValues(Diagram& diagram, const ir::Module& module, ir::NodeId function);

@@ -1,55 +1,103 @@
 #include "core/graph/picture.h"
 
+#include "core/course/walk.h"
 #include "core/graph/blocks.h"
 #include "core/graph/input.h"
-#include "core/graph/variable.h"
+#include "core/graph/ring.h"
+#include "core/graph/textbook.h"
 #include "core/spirv/listing.h"
-#include "core/spirv/variables.h"
+#include "core/spirv/program_kind.h"
+
+#include <algorithm>
+#include <array>
 
 namespace phiscope::graph {
 
 namespace {
 
+/// By mode.
+constexpr std::array<std::string_view, 4> modeNames{"input", "blocks", "values", "textbook"};
+
 bool changesIr(const trace::History& history, Stage stage) {
     return history[stage.first].editsEnd != history[stage.last].editsEnd;
-}
-
-} // namespace
-
-Mode modeNamed(std::string_view name) {
-    if (name != "input" && name != "blocks" && name != "values") {
-        throw Error("there is no graph '" + std::string(name) + "'; there are input, blocks and values");
-    }
-    return name == "input" ? Mode::Input : name == "blocks" ? Mode::Blocks : Mode::Values;
-}
-
-std::string_view nameOf(Mode mode) {
-    constexpr std::array names = {"input", "blocks", "values", "variable"};
-    return names[static_cast<std::size_t>(mode)];
 }
 
 spirv::InstructionId variableNamed(const spirv::Module& module, const spirv::Listing& listing,
                                    spirv::FunctionId function, std::string_view name) {
     name.remove_prefix(name.starts_with('%') ? 1 : 0);
     std::string known;
-    for (const spirv::LocalVariable& variable :
-         function ? spirv::localVariablesOf(module, function) : std::vector<spirv::LocalVariable>()) {
-        const spirv::Id id = module[variable.declaration].result();
+    for (const spirv::InstructionId declaration : variablesOf(module, function)) {
+        const spirv::Id id = module[declaration].result();
         const std::string listed = listing.idName(id).substr(1);
         if (name == listed || name == module.name(id) || name == std::to_string(id)) {
-            return variable.declaration;
+            return declaration;
         }
         known += (known.empty() ? "; it has " : ", ") + listed;
     }
     throw Error("this function has no local variable '" + std::string(name) + "'" + known);
 }
 
+} // namespace
+
+Mode modeNamed(std::string_view name) {
+    const auto found = std::ranges::find(modeNames, name);
+    if (found == modeNames.end()) {
+        throw Error("there is no graph '" + std::string(name) + "'; there are input, blocks, values and textbook");
+    }
+    return static_cast<Mode>(found - modeNames.begin());
+}
+
+std::string_view nameOf(Mode mode) {
+    return modeNames[static_cast<std::size_t>(mode)];
+}
+
+std::vector<spirv::InstructionId> variablesOf(const spirv::Module& module, spirv::FunctionId function) {
+    std::vector<spirv::InstructionId> declarations;
+    if (!function) {
+        return declarations;
+    }
+    for (spirv::InstructionId id = module[function].first; id <= module[function].last; ++id.index) {
+        const spirv::Instruction* type = module.find(module[id].type());
+        const bool declares =
+            module[id].opcode() == spv::Op::OpVariable || module[id].opcode() == spv::Op::OpFunctionParameter;
+        if (declares && type != nullptr && type->opcode() == spv::Op::OpTypePointer &&
+            type->operand(0) == static_cast<spirv::Word>(spv::StorageClass::Function)) {
+            declarations.push_back(id);
+        }
+    }
+    return declarations;
+}
+
+std::vector<spirv::InstructionId> variablesNamed(const spirv::Module& module, const spirv::Listing& listing,
+                                                 spirv::FunctionId function, std::string_view names) {
+    std::vector<spirv::InstructionId> variables;
+    for (std::size_t start = names.find_first_not_of(", "); start != std::string_view::npos;) {
+        const std::size_t end = names.find_first_of(", ", start);
+        variables.push_back(variableNamed(module, listing, function, names.substr(start, end - start)));
+        start = names.find_first_not_of(", ", end);
+    }
+    return variables;
+}
+
 Mode modeThatSuits(const ir::Module& finished, spirv::FunctionId function) {
+    if (spirv::programKindOf(finished.source()) == spirv::ProgramKind::ThreeAddressCode) {
+        return Mode::Textbook;
+    }
     // Inlining may bring branches into a function that had none.
     const ir::NodeId node =
         function.index < finished.functions().size() ? finished.functions()[function.index].node : ir::NodeId();
     const bool gainsBranches = node && finished[node].first.front() != finished[node].last.front();
     return finished.source()[function].blockCount > 1 || gainsBranches ? Mode::Blocks : Mode::Values;
+}
+
+Diagram Composer::textbookFor(const Request& request) {
+    const Finished& finished = *request.finished;
+    if (!study_) {
+        study_ = request.sitting ? course::studyOf(*request.sitting, finished.ir, request.function)
+                                 : course::walkOf(finished.history, finished.ir, request.function);
+    }
+    return textbookDiagram({*study_, request.sitting, finished.ir, request.stage, request.variables,
+                            request.overlays.frontiers, request.blanksPhis});
 }
 
 Diagram Composer::bareDiagramFor(const Request& request) {
@@ -59,19 +107,19 @@ Diagram Composer::bareDiagramFor(const Request& request) {
     if (request.finished != last_.finished) {
         stageIr_.reset();
     }
+    if (request.finished != last_.finished || request.function != last_.function || request.sitting != last_.sitting) {
+        study_.reset();
+    }
     last_ = request;
     if (!showsIr(request.mode)) {
         listing_ = listing_ ? listing_ : std::make_shared<spirv::Listing>(*request.module);
-        const bool follows = request.mode == Mode::Variable;
-        Diagram diagram =
-            follows ? variableDiagram({*request.module, *listing_, request.variable, request.overlays.frontiers,
-                                       request.blanksPhis})
-                    : inputDiagram({*request.module, *listing_, request.function, request.folds, request.withStructure,
-                                    request.faults ? std::span(*request.faults) : std::span<const cf::Fault>()});
+        const std::span<const cf::Fault> faults = request.faults ? *request.faults : std::span<const cf::Fault>();
+        Diagram diagram = request.mode == Mode::Textbook ? textbookFor(request)
+                                                         : inputDiagram({*request.module, *listing_, request.function,
+                                                                         request.folds, request.withStructure, faults});
         addDominance(diagram, request.overlays);
         if (request.overlays.liveness) {
-            addLiveVariables(diagram, *request.module, *listing_, request.function,
-                             follows ? request.variable : spirv::InstructionId());
+            addLiveVariables(diagram, *request.module, *listing_, request.function, request.variables);
         }
         return diagram;
     }
@@ -111,8 +159,8 @@ Diagram Composer::diagramFor(const Request& request) {
 Picture Composer::compose(const Request& request, const Engine& engine) {
     Picture picture{request, diagramFor(request)};
 
-    picture.layout =
-        layOut(picture.diagram, request.metrics, [&](const std::string& dot) { return cache_.place(dot, engine); });
+    picture.layout = layOutWithRing(picture.diagram, request.metrics,
+                                    [&](const std::string& dot) { return cache_.place(dot, engine); });
     return picture;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/cf/faults.h"
+#include "core/course/phase.h"
 #include "core/graph/layout.h"
 #include "core/graph/overlays.h"
 #include "core/graph/stage.h"
@@ -8,34 +9,41 @@
 
 namespace phiscope::graph {
 
-enum class Mode : std::uint8_t { Input, Blocks, Values, Variable };
+enum class Mode : std::uint8_t { Input, Blocks, Values, Textbook };
 
-/// The others show the module, and so are the same at every step.
 constexpr bool showsIr(Mode mode) {
     return mode == Mode::Blocks || mode == Mode::Values;
 }
 
-/// `input`, `blocks` or `values`. Throws Error for another word.
+/// The input is the same at every step.
+constexpr bool changesWithSteps(Mode mode) {
+    return mode != Mode::Input;
+}
+
+/// `input`, `blocks`, `values` or `textbook`. Throws Error for another word.
 Mode modeNamed(std::string_view name);
 std::string_view nameOf(Mode mode);
 
-/// Blocks, or values for a function that has no branch.
+/// Blocks, or values for a function that has no branch, or the textbook's picture for three-address code.
 Mode modeThatSuits(const ir::Module& finished, spirv::FunctionId function);
 
 /// What a user has asked to see of a function.
 struct Choice {
     /// None takes the one that suits it.
     std::optional<Mode> mode;
-    /// The OpVariable to follow.
-    spirv::InstructionId variable;
+    /// The declarations of those that the textbook's picture shows. With none of the function's, it shows all.
+    std::vector<spirv::InstructionId> variables;
     Overlays overlays;
 
     bool operator==(const Choice&) const = default;
 };
 
-/// The local variable of a function that has a name, with or without its `%`. Throws Error with those that there are.
-spirv::InstructionId variableNamed(const spirv::Module& module, const spirv::Listing& listing,
-                                   spirv::FunctionId function, std::string_view name);
+/// The declarations of a function's local variables, and of the parameters that point to one of its caller's.
+std::vector<spirv::InstructionId> variablesOf(const spirv::Module& module, spirv::FunctionId function);
+
+/// Those of them that a list with commas names, with or without a `%`. Throws Error with those that there are.
+std::vector<spirv::InstructionId> variablesNamed(const spirv::Module& module, const spirv::Listing& listing,
+                                                 spirv::FunctionId function, std::string_view names);
 
 /// A finished translation, none of which may change while it is being read.
 struct Finished {
@@ -47,7 +55,7 @@ struct Finished {
 /// Everything that decides a picture.
 struct Request {
     std::shared_ptr<const spirv::Module> module;
-    /// Null unless the mode shows the IR.
+    /// Null for the input.
     std::shared_ptr<const Finished> finished;
     Mode mode = Mode::Input;
     spirv::FunctionId function;
@@ -57,8 +65,9 @@ struct Request {
     bool withStructure = false;
     /// For the input. May be null.
     std::shared_ptr<const std::vector<cf::Fault>> faults;
-    /// The OpVariable to follow.
-    spirv::InstructionId variable;
+    /// For the textbook's picture: the algorithm that it shows, if not the translation's own walk.
+    std::optional<course::Sitting> sitting;
+    std::vector<spirv::InstructionId> variables;
     bool blanksPhis = false;
     Overlays overlays;
     std::vector<Remark> remarks;
@@ -83,11 +92,13 @@ public:
 
 private:
     Diagram bareDiagramFor(const Request& request);
+    Diagram textbookFor(const Request& request);
 
     Request last_;
     std::shared_ptr<const spirv::Listing> listing_;
     std::optional<StageIr> stageIr_;
     Stage stageOfIr_;
+    std::optional<course::Study> study_;
     EngineCache cache_;
 };
 

@@ -41,7 +41,9 @@ int engineWidth(const Slot& slot, int unit) {
 std::string writeDot(const Ranks& ranks, int unit) {
     const auto portOf = [&](Pin pin) { return (pin.offset + marginOf(ranks.slots[pin.item])) / unit; };
     std::vector<std::set<int>> pins(ranks.slots.size());
+    std::vector<std::size_t> labelledWays(ranks.slots.size());
     for (const Hop& hop : ranks.hops) {
+        labelledWays[hop.from.item] += ranks.slots[hop.to.item].item.role == Role::Label ? 1 : 0;
         pins[hop.from.item].insert(portOf(hop.from));
         pins[hop.to.item].insert(portOf(hop.to));
     }
@@ -59,7 +61,8 @@ std::string writeDot(const Ranks& ranks, int unit) {
             pins[at].clear();
             dot += width > 0 ? fmt::format("[width={:.4f}]", width / 72.0) : "";
         }
-        dot += ';';
+        // The cases of a switch keep their order, which is also that of the sources of the phis behind it.
+        dot += labelledWays[at] > 2 ? "[ordering=out];" : ";";
     }
     const auto nameOf = [&](Pin pin) {
         return pins[pin.item].empty() ? std::to_string(pin.item) : fmt::format("{}:p{}", pin.item, portOf(pin));

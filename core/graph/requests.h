@@ -15,7 +15,7 @@ struct Material {
     std::span<const report::PlacedNote> notes;
 };
 
-/// The mode that is wanted, or Input if that needs IR which the function does not have at the translation's step.
+/// The mode that is wanted, or Input if that needs a translation, or IR which the function does not have at its step.
 Mode modeThatCanBeShown(Mode wanted, const Translation* translation, spirv::FunctionId function);
 
 /// The function must have a body. A stage takes a while to find, so that of an `earlier` request for the same material

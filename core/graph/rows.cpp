@@ -83,6 +83,7 @@ StyledText printConstruct(const ir::Module& module, ir::NodeId id) {
 StyledText printInFull(const ir::Module& module, const Row& row) {
     const auto value = [&] { return std::get<ir::ValueId>(row.ref); };
     switch (row.kind) {
+    case RowKind::Timed:
     case RowKind::Fixed:
     case RowKind::Compact: return row.text;
     case RowKind::Instruction: return ir::printInstruction(module, value(), false).add(row.text);
@@ -154,8 +155,30 @@ bool isPresent(const ir::Module& module, const Edge& edge) {
     return std::find(operands.begin(), operands.end(), *used) != operands.end();
 }
 
+text::StyledText printRow(const Translation& translation, const Row& row) {
+    if (row.kind != RowKind::Timed) {
+        return printRow(translation.ir, row);
+    }
+    const Reading* reading = row.readingAt(translation.current);
+    return reading != nullptr ? reading->text : text::StyledText();
+}
+
+bool isPresent(const Translation& translation, const Edge& edge) {
+    if (edge.kind != EdgeKind::Interference) {
+        return isPresent(translation.ir, edge);
+    }
+    return edge.madeAt <= translation.current && translation.current < edge.removedAt;
+}
+
 Life lifeOf(const ir::Module& module, const trace::Lifetimes& lifetimes, trace::StepId step, const Box& box,
             const Row& row) {
+    if (row.kind == RowKind::Timed) {
+        const Reading* reading = row.readingAt(step);
+        if (reading == nullptr || reading->text.empty()) {
+            return Life::Unmade;
+        }
+        return reading->isRemoved ? Life::Removed : Life::Present;
+    }
     if (isPresent(module, row) && (row.firstPart || isPresent(module, box.ref))) {
         return Life::Present;
     }

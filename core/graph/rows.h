@@ -3,6 +3,10 @@
 #include "core/graph/diagram.h"
 #include "core/graph/stage.h"
 
+namespace phiscope {
+struct Translation;
+}
+
 namespace phiscope::report {
 class Links;
 }
@@ -11,11 +15,14 @@ namespace phiscope::graph {
 
 /// A row as it reads at the module's step.
 text::StyledText printRow(const ir::Module& module, const Row& row);
+/// The same for any row, timed ones too.
+text::StyledText printRow(const Translation& translation, const Row& row);
 
 /// Whether something is part of the module at its step. What is not of the IR always is.
 bool isPresent(const ir::Module& module, const text::Ref& ref);
 bool isPresent(const ir::Module& module, const Row& row);
 bool isPresent(const ir::Module& module, const Edge& edge);
+bool isPresent(const Translation& translation, const Edge& edge);
 
 enum class Life : std::uint8_t { Unmade, Present, Removed };
 

@@ -16,6 +16,9 @@ constexpr qreal margin = 16;
 constexpr qreal smallestWithText = 0.4;
 /// A picture is shrunk this far, and no further, to fit when it opens.
 constexpr qreal smallestAtOpening = 0.85;
+/// The textbook's picture is for a projector, so it fills the view where that takes a zoom between these.
+constexpr qreal smallestFilling = 0.62;
+constexpr qreal largestFilling = 1.4;
 constexpr qreal largestZoom = 3;
 constexpr int glideMilliseconds = 180;
 
@@ -122,7 +125,24 @@ void GraphCanvas::setPicture(graph::Picture picture) {
                : followsStep_ ? artist_->lighting().current()
                               : artist_->lighting().selected());
     }
+    isZoomChosen_ = isZoomChosen_ && isSameGraph;
+    fillView();
     fillScene(true);
+}
+
+void GraphCanvas::fillView() {
+    if (!artist_ || artist_->picture().request.mode != graph::Mode::Textbook || isZoomChosen_) {
+        return;
+    }
+    const qreal whole =
+        std::min((viewport()->width() - 2) / sceneRect().width(), (viewport()->height() - 2) / sceneRect().height());
+    const qreal zoom = whole >= smallestFilling ? std::min(whole, largestFilling) : smallestAtOpening;
+    if (zoom != this->zoom()) {
+        const QPointF centre = visibleArea().center();
+        setTransform(QTransform::fromScale(zoom, zoom));
+        jumpTo(centre);
+        reveal(artist_->lighting().current());
+    }
 }
 
 void GraphCanvas::openAtStart() {
@@ -218,6 +238,7 @@ void GraphCanvas::zoomAround(qreal zoom, QPoint position) {
         std::min(viewport()->width() / sceneRect().width(), viewport()->height() / sceneRect().height());
     const qreal scale = std::clamp(zoom, std::min(fitting, smallestWithText), largestZoom);
     const QPointF under = mapToScene(position);
+    isZoomChosen_ = true;
     setTransform(QTransform::fromScale(scale, scale));
     keepAt(under, position);
     fillScene(true);
@@ -277,7 +298,9 @@ void GraphCanvas::scrollContentsBy(int dx, int dy) {
 
 void GraphCanvas::resizeEvent(QResizeEvent* event) {
     QGraphicsView::resizeEvent(event);
-    fillScene(false);
+    const qreal before = zoom();
+    fillView();
+    fillScene(zoom() != before);
 }
 
 } // namespace phiscope::views

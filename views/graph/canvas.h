@@ -74,6 +74,7 @@ private:
 
     std::vector<Anchor> findAnchors() const;
     void openAtStart();
+    void fillView();
     void relight(bool followStep);
     void reveal(graph::Place place);
     void glideTo(QPointF centre);
@@ -102,6 +103,7 @@ private:
     /// Where the user last folded or grew something.
     text::Ref touched_;
     /// The step was followed more recently than the selection.
+    bool isZoomChosen_ = false;
     bool followsStep_ = false;
     std::optional<QPoint> pressedAt_;
     bool isDragging_ = false;

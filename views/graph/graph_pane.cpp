@@ -100,8 +100,11 @@ void GraphPane::onTranslationChanged() {
     const bool isSameModule = before == module_;
     const bool isSameShader = isSameModule || workspace_.isRevision();
     if (!isSameModule) {
-        followed_ =
-            isSameShader && before ? spirv::counterpartOf(followed_, *before, *module_) : spirv::InstructionId();
+        for (spirv::InstructionId& variable : followed_) {
+            variable =
+                isSameShader && before ? spirv::counterpartOf(variable, *before, *module_) : spirv::InstructionId();
+        }
+        std::erase(followed_, spirv::InstructionId());
     }
     const std::size_t nodeCount = finished_ ? finished_->ir.nodeCount() : 0;
     // Constructs keep their numbers under other passes, and through an edit that leaves control flow alone.
@@ -153,9 +156,7 @@ Mode GraphPane::preferredMode() const {
     if (!workspace_.function()) {
         return chosenMode_.value_or(Mode::Blocks);
     }
-    // A variable is followed only in its own function.
-    if (chosenMode_ && (chosenMode_ != Mode::Variable ||
-                        (followed_ && workspace_.module()->functionOf(followed_) == workspace_.function()))) {
+    if (chosenMode_) {
         return *chosenMode_;
     }
     const auto isHere = [&](const cf::Fault& fault) {
@@ -253,7 +254,7 @@ graph::Request GraphPane::wantedRequest() const {
         request.neighbourhood = neighbourhood_;
     }
     // The room that is left for what later steps make would give the answer away.
-    if (canvas_->asked() && graph::showsIr(request.mode)) {
+    if (canvas_->asked() && graph::changesWithSteps(request.mode)) {
         request.stage.last = workspace_.step();
     }
     return request;

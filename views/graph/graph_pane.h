@@ -59,7 +59,7 @@ private:
     void listVariables();
     spirv::InstructionId selectedVariable() const;
     void showMode(graph::Mode mode);
-    void follow(spirv::InstructionId variable);
+    void follow(std::vector<spirv::InstructionId> variables);
 
     void onTranslationChanged();
     void setFrozen(bool isFrozen);
@@ -78,7 +78,7 @@ private:
     graph::PictureService service_;
     GraphCanvas* canvas_;
     Minimap* minimap_;
-    std::array<QAction*, 3> modeActions_{};
+    std::array<QAction*, 4> modeActions_{};
     QAction* structureAction_ = nullptr;
     /// Out, actual size, in and fit.
     std::array<QAction*, 4> zoomActions_{};
@@ -87,13 +87,13 @@ private:
     QLabel* caption_ = nullptr;
     QMenu* variables_ = nullptr;
     QToolButton* followButton_ = nullptr;
-    QAction* followSelected_ = nullptr;
+    QToolButton* overlaysButton_ = nullptr;
     QMenu* overlays_ = nullptr;
     /// Dominators, frontiers and liveness.
     std::array<QAction*, 3> overlayActions_{};
 
     std::optional<graph::Mode> chosenMode_;
-    spirv::InstructionId followed_;
+    std::vector<spirv::InstructionId> followed_;
     /// One for each mode, since the same instruction names a formula in one and a run of rows in another.
     std::array<graph::Folds, 4> folds_;
     graph::Neighbourhood neighbourhood_;

@@ -1,23 +1,23 @@
-// The part of the pane for studying a graph: following one variable, and the overlays.
+// The part of the pane for studying a graph: choosing variables, and the overlays.
 
 #include "views/graph/graph_pane.h"
 
-#include "core/spirv/variables.h"
 #include "views/common/styled_painter.h"
 #include "views/common/workspace.h"
 
 #include <QMenu>
 
+#include <algorithm>
+
 namespace phiscope::views {
 
 void GraphPane::addStudyActions() {
-    variables_ = new QMenu(tr("Follow a varia&ble"), this);
+    variables_ = new QMenu(tr("Varia&bles"), this);
     variables_->menuAction()->setObjectName("followMenu");
-    variables_->menuAction()->setIconText(tr("Follow"));
-    variables_->menuAction()->setToolTip(tr("One variable alone, in textbook notation"));
+    variables_->menuAction()->setToolTip(tr("Which variables the textbook's picture shows"));
     connect(variables_, &QMenu::aboutToShow, this, &GraphPane::listVariables);
-    followSelected_ =
-        addTool("follow", tr("Follow &this variable"), Qt::CTRL | Qt::Key_4, [this] { follow(selectedVariable()); });
+    addTool("follow", tr("Textbook, of the selected variable or &all"), Qt::CTRL | Qt::Key_4,
+            [this] { follow({selectedVariable()}); });
     addAction(variables_->menuAction());
 
     overlays_ = new QMenu(tr("Overla&ys"), this);
@@ -38,29 +38,34 @@ void GraphPane::addStudyActions() {
                        addOverlay("frontiers", tr("Dominance &frontiers"), Qt::Key_6),
                        addOverlay("liveness", tr("&Liveness"), Qt::Key_7)};
     addAction(overlays_->menuAction());
-    connect(&workspace_, &Workspace::selectionChanged, this,
-            [this] { followSelected_->setEnabled(static_cast<bool>(selectedVariable())); });
-    followSelected_->setEnabled(false);
 }
 
 void GraphPane::listVariables() {
     constexpr qsizetype most = 60;
     variables_->clear();
-    const auto variables = workspace_.function() ? spirv::localVariablesOf(*workspace_.module(), workspace_.function())
-                                                 : std::vector<spirv::LocalVariable>();
-    for (const spirv::LocalVariable& variable : variables) {
+    const std::vector<spirv::InstructionId> variables =
+        workspace_.module() ? graph::variablesOf(*workspace_.module(), workspace_.function())
+                            : std::vector<spirv::InstructionId>();
+    const auto isFollowed = [this](spirv::InstructionId id) { return std::ranges::count(followed_, id) > 0; };
+    QAction* all = variables_->addAction(tr("All"), this, [this] { follow({}); });
+    all->setCheckable(true);
+    all->setChecked(std::ranges::none_of(variables, isFollowed));
+    variables_->addSeparator();
+    for (const spirv::InstructionId id : variables) {
         if (variables_->actions().size() == most) {
             variables_->addAction(tr("For any other, select it and press Ctrl+4"))->setEnabled(false);
             break;
         }
-        const QString name =
-            toQString(workspace_.listing().idName((*workspace_.module())[variable.declaration].result()));
-        QAction* action = variables_->addAction(name.mid(1), this, [this, id = variable.declaration] { follow(id); });
+        const QString name = toQString(workspace_.listing().idName((*workspace_.module())[id].result()));
+        QAction* action = variables_->addAction(name.mid(1), this, [this, id] {
+            std::vector<spirv::InstructionId> chosen = followed_;
+            if (std::erase(chosen, id) == 0) {
+                chosen.push_back(id);
+            }
+            follow(std::move(chosen));
+        });
         action->setCheckable(true);
-        action->setChecked(mode() == graph::Mode::Variable && variable.declaration == followed_);
-    }
-    if (variables.empty()) {
-        variables_->addAction(tr("This function has no local variable"))->setEnabled(false);
+        action->setChecked(isFollowed(id));
     }
 }
 
@@ -69,8 +74,9 @@ spirv::InstructionId GraphPane::selectedVariable() const {
     for (auto at = workspace_.relatives().first<spirv::InstructionId>(); at;) {
         const spirv::Module& module = *workspace_.module();
         const spv::Op opcode = module[at].opcode();
-        if (opcode == spv::Op::OpVariable) {
-            return module.blockOf(at) ? at : spirv::InstructionId();
+        if (opcode == spv::Op::OpVariable || opcode == spv::Op::OpFunctionParameter) {
+            const bool isLocal = std::ranges::count(graph::variablesOf(module, module.functionOf(at)), at) > 0;
+            return isLocal ? at : spirv::InstructionId();
         }
         const bool leadsOn =
             opcode == spv::Op::OpLoad || opcode == spv::Op::OpStore || opcode == spv::Op::OpAccessChain;
@@ -81,23 +87,22 @@ spirv::InstructionId GraphPane::selectedVariable() const {
     return {};
 }
 
-void GraphPane::follow(spirv::InstructionId variable) {
-    if (variable) {
-        followed_ = variable;
-        showMode(graph::Mode::Variable);
-    }
+void GraphPane::follow(std::vector<spirv::InstructionId> variables) {
+    followed_ = std::move(variables);
+    std::erase(followed_, spirv::InstructionId());
+    std::ranges::sort(followed_);
+    showMode(graph::Mode::Textbook);
 }
 
 graph::Choice GraphPane::choice() const {
-    const bool follows = workspace_.module() && mode() == graph::Mode::Variable;
-    return {follows || chosenMode_ != graph::Mode::Variable ? chosenMode_ : std::nullopt,
-            follows ? followed_ : spirv::InstructionId(),
+    return {chosenMode_,
+            followed_,
             {overlayActions_[0]->isChecked(), overlayActions_[1]->isChecked(), overlayActions_[2]->isChecked()}};
 }
 
 void GraphPane::setChoice(const graph::Choice& choice) {
     chosenMode_ = choice.mode;
-    followed_ = choice.variable;
+    followed_ = choice.variables;
     overlayActions_[0]->setChecked(choice.overlays.dominators);
     overlayActions_[1]->setChecked(choice.overlays.frontiers);
     overlayActions_[2]->setChecked(choice.overlays.liveness);

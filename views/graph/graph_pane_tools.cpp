@@ -62,10 +62,12 @@ void GraphPane::addActions() {
     };
     modeActions_ = {addTool("graphInput", tr("&Input"), Qt::CTRL | Qt::Key_1, [this] { showMode(Mode::Input); }),
                     addTool("graphBlocks", tr("&Blocks"), Qt::CTRL | Qt::Key_2, [this] { showMode(Mode::Blocks); }),
-                    addTool("graphValues", tr("&Values"), Qt::CTRL | Qt::Key_3, [this] { showMode(Mode::Values); })};
+                    addTool("graphValues", tr("&Values"), Qt::CTRL | Qt::Key_3, [this] { showMode(Mode::Values); }),
+                    addTool("graphTextbook", tr("&Textbook"), {}, [this] { showMode(Mode::Textbook); })};
     describe(modeActions_[0], tr("Input"), tr("SPIR-V's own blocks and branches"));
     describe(modeActions_[1], tr("Blocks"), tr("The IR's blocks in their ifs and loops"));
     describe(modeActions_[2], tr("Values"), tr("Each value below those that it uses"));
+    modeActions_[3]->setToolTip(tr("Your own blocks and variables, as a textbook draws them (Ctrl+4)"));
     auto* modes = new QActionGroup(this);
     modes->setExclusionPolicy(QActionGroup::ExclusionPolicy::ExclusiveOptional);
     for (QAction* action : modeActions_) {
@@ -112,10 +114,11 @@ QWidget* GraphPane::makeToolBar() {
     for (QAction* action : modeActions_) {
         addButton(*bar, action);
     }
+    bar->addSpacing(6);
     followButton_ = addButton(*bar, variables_->menuAction());
     followButton_->setPopupMode(QToolButton::InstantPopup);
-    bar->addSpacing(6);
-    addButton(*bar, overlays_->menuAction())->setPopupMode(QToolButton::InstantPopup);
+    overlaysButton_ = addButton(*bar, overlays_->menuAction());
+    overlaysButton_->setPopupMode(QToolButton::InstantPopup);
     structureButton_ = addButton(*bar, structureAction_);
     note_ = new QLabel;
     note_->setProperty("muted", true);
@@ -143,7 +146,8 @@ void GraphPane::showState() {
         modeActions_[at]->setChecked(at == static_cast<std::size_t>(shown));
     }
 
-    followButton_->setDown(shown == Mode::Variable);
+    followButton_->setVisible(shown == Mode::Textbook);
+    overlaysButton_->setVisible(!requested_.sitting);
     caption_->setText(artist != nullptr ? toQString(artist->picture().diagram.caption) : QString());
     caption_->setVisible(!caption_->text().isEmpty());
     structureAction_->setEnabled(isInput);

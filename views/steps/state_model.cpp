@@ -60,7 +60,9 @@ text::Ref StateModel::refAt(int index) const {
 Line StateModel::lineAt(int index) const {
     const Shown& shown = shownAt(index);
     if (const trace::StateRow* row = rowAt(index)) {
-        return {.text = shown.layout.line(*row), .ref = report::subjectOf(*row), .tone = toneOfChange(row->change)};
+        // The tone brings its own mark.
+        const text::StyledText text = shown.layout.line({row->cells, trace::RowChange::Kept});
+        return {.text = text, .ref = report::subjectOf(*row), .tone = toneOfChange(row->change)};
     }
     if (index == shown.firstLine) {
         return {.text = styled(shown.table->title), .tone = Tone::Heading};

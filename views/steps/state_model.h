@@ -15,7 +15,9 @@ public:
     explicit StateModel(Workspace& workspace);
 
     Line lineAt(int index) const override;
-    QString placeholder() const override { return {}; }
+    QString placeholder() const override {
+        return tr("An algorithm, sccp or cse shows its tables here, at its steps.");
+    }
     /// The row that the step is about, or else the last one that it changed.
     int lineOfStep() const override;
     int lineOfFunction() const override { return none; }

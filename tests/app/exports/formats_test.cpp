@@ -107,7 +107,7 @@ private slots:
         reader.readNextStartElement();
         QVERIFY(reader.attributes().value("width").toInt() <= 1280 &&
                 reader.attributes().value("height").toInt() <= 720);
-        QVERIFY(textOfXml(svg).contains(QRegularExpression("sum[0-9] = φ\\(sum[0-9], sum[0-9]\\)")));
+        QVERIFY(textOfXml(svg).contains(QRegularExpression("sum\\.[0-9] = φ\\(sum\\.[0-9], sum\\.[0-9]\\)")));
 
         const cli::Finished unknown = cli::run({"dump", cases_, "--format", "svg", "--follow", "total"});
         QCOMPARE(unknown.status, 1);
@@ -122,7 +122,7 @@ private slots:
         QCOMPARE(key.count(QRegularExpression("class=\"blank\">[^<]")), sheet.count("class=\"blank\"></span>"));
 
         QVERIFY(textOfXml(sheet.sliced(sheet.indexOf("<svg")).section("</svg>", 0, 0).toUtf8() + "</svg>")
-                    .contains(QRegularExpression("φ\\(%\\w+: _+, %\\w+: _+")));
+                    .contains(QRegularExpression("φ\\(b\\d+: _+, +b\\d+: +_+")));
         const QString swap = dump(sourcePath("resources/examples/swap.spvasm"), "worksheet");
         QVERIFY(swap.contains("%amber = vec4(1.0, 0.5, 0.15, 1.0)") && swap.contains("--blank:31ch"));
 

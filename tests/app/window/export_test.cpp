@@ -113,8 +113,8 @@ private slots:
         const QImage frame(ui.pathOf("frame-001.png"));
         const report::Palette& palette = ui.workspace().palette();
         QVERIFY2(countPixels(frame.copy(0, 0, 600, 900), palette.stepFill) > 3000, "the source's line is not lit");
-        QVERIFY2(countPixels(frame.copy(1440, 0, 480, 900), palette.raised) > 3000, "the variable is not drawn");
-        QCOMPARE(ui.part<views::GraphPane>().mode(), graph::Mode::Variable);
+        QVERIFY2(countPixels(frame.copy(660, 0, 1260, 900), palette.stepFill) > 3000, "the picture does not step");
+        QCOMPARE(ui.part<views::GraphPane>().mode(), graph::Mode::Textbook);
         if (const QString folder = qEnvironmentVariable("PHISCOPE_SCREENSHOTS"); !folder.isEmpty()) {
             QVERIFY(frame.save(folder + "/slide.png"));
         }

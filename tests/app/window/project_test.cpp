@@ -77,7 +77,7 @@ private slots:
         QCOMPARE(other.workspace().selection(), ui.workspace().selection());
         QCOMPARE(other.workspace().notes().stored(), ui.workspace().notes().stored());
         QCOMPARE(other.workspace().breakpoints().steps(), ui.workspace().breakpoints().steps());
-        QCOMPARE(other.part<views::GraphPane>().mode(), graph::Mode::Variable);
+        QCOMPARE(other.part<views::GraphPane>().mode(), graph::Mode::Textbook);
         QCOMPARE(*other.part<views::PreviewPane>().inputs().textures.begin()->second, *inputs.textures.begin()->second);
         QVERIFY(other.part<views::SourcePane>().hasText());
         QFile::remove(ui.pathOf("work.phiscope"));

@@ -201,7 +201,8 @@ private slots:
     void followsAVariableAndComparesWithTheFrontier() {
         WindowFixture ui;
         ui.open(":/lessons/corners.frag");
-        QVERIFY(!ui.action("follow").isEnabled());
+        ui.trigger("follow");
+        QCOMPARE(ui.part<views::GraphPane>().choice(), graph::Choice{graph::Mode::Textbook});
         ui.click("listing", "OpStore %t");
         ui.trigger("follow");
         QCOMPARE(labelOf(ui, "graphCaption"), "t: the iterated frontier places 1 phi, and the walk keeps 0");
