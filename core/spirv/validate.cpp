@@ -89,9 +89,15 @@ std::optional<Rejection> runValidator(const ValidatorJob& job) {
     spvValidatorOptionsSetAllowLocalSizeId(options.get(), allowances.localSizeId);
     spvValidatorOptionsSetBeforeHlslLegalization(options.get(), allowances.illegalHlsl);
     spv_const_binary_t binary{words.data(), words.size()};
+    const ToolsContext context(targetNamed(environment));
+    const auto passes = [&](bool namesIds, ToolsDiagnostic& diagnostic) {
+        spvValidatorOptionsSetFriendlyNames(options.get(), namesIds);
+        return spvValidateWithOptions(context.get(), options.get(), &binary, diagnostic.out()) == SPV_SUCCESS;
+    };
+    // Naming the ids takes another reading of the whole module, and only a message needs the names.
+    ToolsDiagnostic unnamed;
     ToolsDiagnostic failure;
-    if (spvValidateWithOptions(ToolsContext(targetNamed(environment)).get(), options.get(), &binary, failure.out()) ==
-        SPV_SUCCESS) {
+    if (passes(false, unnamed) || passes(true, failure)) {
         return std::nullopt;
     }
     // The validator counts instructions from 1, and gives 0 for a fault of the module as a whole.
