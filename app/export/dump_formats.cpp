@@ -1,14 +1,12 @@
 #include "app/export/dump_formats.h"
 
 #include "app/export/blame_report.h"
-#include "app/files/png.h"
+#include "app/export/web_page.h"
 #include "app/files/project_chain.h"
 #include "app/worker_link/worker_gpu.h"
 #include "app/worker_link/worker_graph.h"
 #include "core/exports/drawing.h"
 #include "core/exports/worksheet.h"
-#include "core/gpu/verdict/builds.h"
-#include "core/gpu/verdict/results.h"
 
 #include <QResource>
 
@@ -21,36 +19,6 @@ std::string resource(const QString& name) {
 
 std::string asText(std::string_view text) {
     return exports::Markup().text(text).written();
-}
-
-/// Throws if there is none.
-QByteArray previewOf(const exports::Subject& subject, const DumpRequest& request, worker::Process& process) {
-    if (!gpu::isWhole(subject.translation)) {
-        throw gpu::CannotRun("the module could not be translated in full");
-    }
-    const Translation finished{.spirv = subject.translation.spirv, .ir = subject.finishedIr};
-    const gpu::Shader original =
-        gpu::originalOrEmitted(finished, gpu::mostVisualEntry(*finished.spirv, request.entryPoint));
-    const gpu::Plan plan = gpu::makePlan(original, request.inputs);
-    if (plan.outputs.empty() || !plan.outputs.front().isImage) {
-        throw gpu::CannotRun("this compute shader writes no image");
-    }
-    const gpu::Job job = gpu::jobFor(plan, gpu::buildFrom(finished.ir, original.choice()).shader);
-    return encodePng(gpu::pictureOf(plan, plan.outputs.front(), worker::Gpu(process).run({}, job)));
-}
-
-std::string pageOf(exports::Subject& subject, const DumpRequest& request, worker::Process& process) {
-    exports::PageOptions options{request.function, request.isOnlyThatFunction, request.graph, request.selection};
-    try {
-        options.preview = "data:image/png;base64," + previewOf(subject, request, process).toBase64().toStdString();
-    } catch (const std::runtime_error& reason) {
-        options.previewFailure = reason.what();
-    }
-    return exports::fillTemplate(resource("page.html"),
-                                 {{"title", asText(subject.name)},
-                                  {"style", resource("page.css")},
-                                  {"script", resource("page.js")},
-                                  {"data", exports::pageData(subject, options, worker::graphEngine(process))}});
 }
 
 std::string sheetOf(const exports::Subject& subject, const DumpRequest& request, worker::Process& process) {
@@ -85,7 +53,8 @@ std::string contentOf(exports::Subject& subject, const DumpRequest& request) {
     };
     switch (request.format) {
     case DumpFormat::Html:
-        return blamed != nullptr && blamed->finding ? reportAs(ReportFormat::Html) : pageOf(subject, request, process);
+        return blamed != nullptr && blamed->finding ? reportAs(ReportFormat::Html)
+                                                    : webPageOf(subject, request, process);
     case DumpFormat::Dot:
     case DumpFormat::Svg: return graphOf(subject, request, process);
     case DumpFormat::Worksheet:

@@ -10,10 +10,6 @@ namespace phiscope::exports {
 
 Markup toSvg(const Subject& subject, const graph::Picture& picture, report::Scheme scheme = report::Scheme::Light);
 
-/// The same with no text and at no step, for a page to fill in. Its groups of the classes `box`, `row` and `edge`
-/// stand in the diagram's order, and those of the class `frame` name their boxes.
-Markup toBareSvg(const graph::Picture& picture);
-
 /// For Graphviz to lay out anew.
 std::string toDot(const Subject& subject, const graph::Diagram& diagram);
 

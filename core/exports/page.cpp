@@ -1,137 +1,101 @@
 #include "core/exports/page.h"
 
-#include "core/explain/phi_summary.h"
 #include "core/explain/ref_text.h"
 #include "core/explain/sentence.h"
-#include "core/explain/tree_text.h"
-#include "core/exports/inks.h"
-#include "core/exports/page_graphs.h"
-#include "core/ir/printer.h"
+#include "core/exports/page/fixed_panes.h"
+#include "core/exports/page/graph_stages.h"
+#include "core/exports/page/phi_sources.h"
+#include "core/exports/page/relatives.h"
+#include "core/exports/page/ssa_rows.h"
+#include "core/exports/page/state_tables.h"
+#include "core/graph/requests.h"
 
+#include <algorithm>
 #include <fmt/format.h>
-#include <ranges>
+#include <utility>
 
 namespace phiscope::exports {
 namespace {
 
-using Json = nlohmann::json;
+using page::Json;
+using page::numberOf;
 using report::exportId;
 using spirv::FunctionId;
 using trace::StepId;
 
-/// Steps count from 1, and 0 is none.
-std::uint32_t numberOf(StepId step) {
-    return step.index + 1;
-}
+/// A JSON object whose fields are spelled as they come, so that a large page is never held as a tree.
+class SpelledObject {
+public:
+    void add(std::string_view name, const Json& value) { addSpelled(name, page::spell(value)); }
+    void add(std::string_view name, const page::Pool& pool) { addSpelled(name, pool.spelled()); }
+    std::string finish() { return std::move(spelled_ += '}'); }
 
-/// Splices that turn one list of different lines into another: a position, and a line to put there or its complement
-/// to take from there.
-Json splicesBetween(const std::vector<std::uint32_t>& before, const std::vector<std::uint32_t>& after) {
-    const auto [oldStart, newStart] = std::ranges::mismatch(before, after);
-    auto [oldEnd, newEnd] = std::pair(before.end(), after.end());
-    for (; oldEnd != oldStart && newEnd != newStart && oldEnd[-1] == newEnd[-1]; --oldEnd, --newEnd) {
+private:
+    void addSpelled(std::string_view name, std::string_view value) {
+        spelled_.append(spelled_.empty() ? "{\"" : ",\"").append(name).append("\":").append(value);
     }
-    std::unordered_set<std::uint32_t> toCome(newStart, newEnd);
-    Json splices = Json::array();
-    auto old = oldStart;
-    for (auto next = newStart; next != newEnd || old != oldEnd;) {
-        if (old != oldEnd && !toCome.contains(*old)) {
-            splices.push_back({next - after.begin(), ~std::int64_t{*old++}});
-            continue;
-        }
-        if (old != oldEnd && *old == *next) {
-            ++old;
-        } else {
-            splices.push_back({next - after.begin(), *next});
-        }
-        toCome.erase(*next++);
-    }
-    return splices;
-}
 
-Json colours() {
-    Json schemes;
-    for (const NamedInk& ink : namedInks()) {
-        schemes["light"][std::string(ink.name)] = hexOf(report::palette(report::Scheme::Light).*ink.member);
-        schemes["dark"][std::string(ink.name)] = hexOf(report::palette(report::Scheme::Dark).*ink.member);
-    }
-    for (int style = 0; style <= static_cast<int>(text::Style::Error); ++style) {
-        const report::Rgb ink = report::palette(report::Scheme::Light).ink(static_cast<text::Style>(style));
-        schemes["styles"].push_back(spellInk({roleWith(ink)}, std::nullopt));
-    }
-    return schemes;
-}
+    std::string spelled_;
+};
 
 class PageWriter {
 public:
     PageWriter(Subject& subject, const PageOptions& options, const graph::Engine& engine)
         : subject_(subject), translation_(subject.translation), source_(*translation_.spirv),
           history_(translation_.history), options_(options), sent_(translation_.current),
-          graphs_(subject, lines_, engine) {
-        const bool isLarge = source_.instructions().size() > mostInstructionsOfWholePage;
-        const bool isDeclared = options.function.index < subject.finishedIr.functions().size();
-        only_ = isDeclared && (options.isOnlyThatFunction || isLarge) ? options.function : FunctionId();
-        isStepped_ = !only_ || source_[only_].last.index - source_[only_].first.index <= mostInstructionsOfSteppedPage;
+          studio_{subject, lines_, engine} {
+        chooseExtent();
+        if (hasError(subject.messages)) {
+            faults_ = cf::findFaults(source_, subject.listing);
+            studio_.faults = std::make_shared<std::vector<cf::Fault>>(faults_);
+        }
     }
 
     std::string write() {
-        Json data = {{"name", subject_.name},
-                     {"notice", notice()},
-                     {"step", numberOf(sent_)},
-                     {"stepCount", history_.steps.size()},
-                     {"function", options_.function.index},
-                     {"selection", exportId(options_.selection)},
-                     {"preview", options_.preview},
-                     {"previewFailure", options_.previewFailure},
-                     {"colours", colours()},
-                     {"mode", graph::nameOf(choicesFor(options_.function).back().mode.value_or(graph::Mode::Input))}};
-        data["functions"] = functions();
-        data["phases"] = phases();
-        data["listing"] = listing();
-        data["tree"] = tree();
-        data["remarks"] = remarks();
-        data["links"] = links();
-        data["steps"] = steps();
-        data["phis"] = std::move(phis_);
-        data["graphs"] = graphs_.json();
-        std::string json = data.dump(-1, ' ', false, Json::error_handler_t::replace);
-        json.insert(json.size() - 1, ",\n\"lines\":" + lines_.json());
-        // Nothing in a script element is markup unless it starts with this character.
-        std::string safe;
-        for (const char character : json) {
-            character == '<' ? safe += "\\u003c" : safe += character;
-        }
-        return safe;
+        data_.add("notice", notice());
+        data_.add("stepCount", history_.steps.size());
+        data_.add("sent", {{"step", numberOf(sent_)},
+                           {"function", page::indexOf(options_.function)},
+                           {"selection", exportId(options_.selection)}});
+        data_.add("colours", page::colours());
+        data_.add("phases", phases());
+        data_.add("listing", page::listingOf(subject_, only_, lines_));
+        data_.add("tree", page::treeOf(subject_, functions_, lines_));
+        data_.add("remarks", page::remarksOf(subject_, faults_, lines_));
+        addWhatChanges();
+        translation_.seek(history_.lastStep());
+        data_.add("relatives", page::relativesOf(subject_, only_, lines_));
+        translation_.seek(sent_);
+        data_.add("replacements", page::replacementsOf(history_, lines_));
+        data_.add("figures", studio_.figures.figures());
+        data_.add("paints", studio_.figures.paints());
+        data_.add("names", lines_.names());
+        data_.add("patterns", lines_.patterns());
+        data_.add("lines", lines_.lines());
+        return data_.finish();
     }
 
 private:
     bool isWanted(FunctionId function) const { return !only_ || function == only_; }
 
-    std::vector<FunctionId> wantedFunctions() const {
-        std::vector<FunctionId> wanted;
-        for (FunctionId id(0); id.index < subject_.finishedIr.functions().size(); ++id.index) {
+    void chooseExtent() {
+        const bool isLarge = source_.instructions().size() > mostInstructionsOfWholePage;
+        if (options_.function.index < source_.functions().size() && (options_.isOnlyThatFunction || isLarge)) {
+            only_ = options_.function;
+        }
+        const std::size_t size =
+            only_ ? source_[only_].last.index + 1 - source_[only_].first.index : source_.instructions().size();
+        if (size > mostInstructionsOfPage) {
+            throw Error(fmt::format("a web page holds at most {} instructions, and this {} has {}; export it as text",
+                                    mostInstructionsOfPage, only_ ? "function" : "module", size));
+        }
+        isStepped_ = size <= mostInstructionsOfSteppedPage;
+        const std::size_t count = std::min(source_.functions().size(), subject_.finishedIr.functions().size());
+        for (FunctionId id(0); id.index < count; ++id.index) {
             if (isWanted(id) && source_[id].blockCount > 0) {
-                wanted.push_back(id);
+                functions_.push_back(id);
             }
         }
-        return wanted;
-    }
-
-    /// The last is the one to open with.
-    std::vector<graph::Choice> choicesFor(FunctionId function) const {
-        if (!function) {
-            return {{}};
-        }
-        std::vector<graph::Choice> choices{{.mode = graph::Mode::Input},
-                                           {.mode = graph::modeThatSuits(subject_.finishedIr, function)}};
-        if (function == options_.function) {
-            graph::Choice chosen = options_.graph;
-            chosen.mode = chosen.mode ? chosen.mode : choices.back().mode;
-            std::erase_if(choices, [&](const graph::Choice& choice) { return choice.mode == chosen.mode; });
-            choices.resize(isStepped_ ? choices.size() : 0);
-            choices.push_back(chosen);
-        }
-        return choices;
     }
 
     std::string notice() const {
@@ -143,201 +107,133 @@ private:
                            isStepped_ ? "" : ", and that at one step, because of its size");
     }
 
-    Json functions() const {
-        Json all = Json::array();
-        for (const FunctionId id : wantedFunctions()) {
-            const ir::Function& function = subject_.finishedIr.functions()[id.index];
-            all.push_back({{"index", id.index}, {"name", function.name}, {"start", exportId(source_[id].first)}});
+    bool hasErrorIn(FunctionId function) const {
+        return std::ranges::any_of(subject_.messages, [&](const Diagnostic& message) {
+            return message.severity == Severity::Error && message.instruction &&
+                   source_.functionOf(message.instruction) == function;
+        });
+    }
+
+    /// The graph that a function opens with.
+    graph::Choice firstChoiceFor(FunctionId function) const {
+        graph::Choice choice = function == options_.function ? options_.graph : graph::Choice();
+        if (!choice.mode) {
+            choice.mode =
+                hasErrorIn(function) ? graph::Mode::Input : graph::modeThatSuits(subject_.finishedIr, function);
         }
-        return all;
+        choice.mode = isStepped_ ? *choice.mode : graph::modeThatCanBeShown(*choice.mode, &translation_, function);
+        return choice;
+    }
+
+    /// The graphs that a function offers, in the order of their buttons.
+    std::vector<graph::Choice> choicesFor(FunctionId function) const {
+        std::vector<graph::Choice> choices;
+        if (isStepped_) {
+            choices = {{.mode = graph::Mode::Input}, {.mode = graph::Mode::Blocks}};
+            if (graph::modeThatSuits(subject_.finishedIr, function) == graph::Mode::Values) {
+                choices.push_back({.mode = graph::Mode::Values});
+            }
+        }
+        const graph::Choice first = firstChoiceFor(function);
+        if (const auto usual = std::ranges::find(choices, first.mode, &graph::Choice::mode); usual != choices.end()) {
+            *usual = first;
+        } else {
+            choices.push_back(first);
+        }
+        return choices;
     }
 
     Json phases() const {
         Json all = Json::array();
         for (const trace::Phase& phase : history_.phases) {
-            all.push_back({{"name", phase.name}, {"first", numberOf(phase.first)}, {"last", numberOf(phase.last)}});
+            all.push_back({{"name", phase.name},
+                           {"help", phase.help},
+                           {"first", numberOf(phase.first)},
+                           {"last", numberOf(phase.last)}});
         }
         return all;
     }
 
-    Json listing() {
-        Json rows = Json::array();
-        const std::size_t end = only_ ? source_[only_].last.index + 1 : source_.instructions().size();
-        for (auto id = only_ ? source_[only_].first : spirv::InstructionId(0); id.index < end; ++id.index) {
-            const bool isInBlock = source_.blockOf(id) && source_[id].opcode() != spv::Op::OpLabel;
-            rows.push_back({lines_.add(subject_.listing.line(id), id, isInBlock ? 1 : 0), source_.lineOf(id)});
-        }
-        return rows;
-    }
-
-    Json tree() {
-        const cf::Tree& tree = translation_.tree;
-        Json rows = Json::array();
-        for (const FunctionId function : wantedFunctions()) {
-            std::vector<std::pair<cf::NodeId, std::uint32_t>> pending{{tree.functions[function.index], 0}};
-            while (!pending.empty() && pending.back().first) {
-                const auto [id, depth] = pending.back();
-                pending.pop_back();
-                const cf::Node& node = tree[id];
-                rows.push_back({lines_.add(report::printTreeNode(translation_, subject_.listing, id), id, depth),
-                                numberOf(node.step), function.index});
-                for (cf::BranchId at = node.firstBranch; at.index - node.firstBranch.index < node.branchCount;
-                     ++at.index) {
-                    rows.push_back({lines_.add(report::printBranch(translation_, subject_.listing, at), at, depth + 1),
-                                    numberOf(tree[at].step), function.index});
-                }
-                for (const cf::NodeId child : node.children | std::views::reverse) {
-                    pending.emplace_back(child, depth + 1);
-                }
-            }
-        }
-        return rows;
-    }
-
-    Json remarks() const {
-        Json all = Json::array();
-        for (const Diagnostic& message : subject_.messages) {
-            all.push_back({{"kind", message.severity == Severity::Error ? "error" : "warning"},
-                           {"on", exportId(message.instruction)},
-                           {"label", message.line > 0 ? fmt::format("line {}", message.line) : subject_.name},
-                           {"text", message.message}});
-        }
-        for (const report::PlacedNote& note : subject_.notes) {
-            all.push_back({{"kind", "note"},
-                           {"on", exportId(note.target.ref)},
-                           {"step", numberOf(note.target.step)},
-                           {"label", report::describeTarget(translation_, subject_.listing, note)},
-                           {"text", note.note.text}});
-        }
-        return all;
-    }
-
-    template <typename Id>
-    void addLinks(Json& links, std::size_t count) const {
-        for (Id id(0); id.index < count; ++id.index) {
-            const text::Ref ref = id;
-            if (const FunctionId function = report::functionOf(translation_, ref); !function || isWanted(function)) {
-                const report::Relatives relatives = subject_.links.relatives(translation_, {&ref, 1});
-                Json& own = links[exportId(ref)] = {function ? Json(function.index) : Json()};
-                for (const text::Ref& other : relatives.all().subspan(1)) {
-                    own.push_back(exportId(other));
-                }
-            }
-        }
-    }
-
-    /// By id: its function, and then its other forms.
-    Json links() const {
-        Json all = Json::object();
-        addLinks<spirv::InstructionId>(all, source_.instructions().size());
-        addLinks<cf::NodeId>(all, translation_.tree.nodes.size());
-        addLinks<cf::BranchId>(all, translation_.tree.branches.size());
-        addLinks<ir::ValueId>(all, translation_.ir.valueCount());
-        addLinks<ir::NodeId>(all, translation_.ir.nodeCount());
-        return all;
-    }
-
-    Json spliceText() {
-        constexpr std::size_t rowKinds = 6;
-        const ir::Module& module = translation_.ir;
-        const ir::NodeId top = only_ ? module.functions()[only_.index].node : ir::Module::root();
-        std::vector<std::uint32_t> now;
-        for (const ir::Row& row : top ? ir::outline(module, top) : std::vector<ir::Row>()) {
-            const std::size_t slot =
-                (row.value ? row.value.index : row.node.index) * rowKinds + static_cast<std::size_t>(row.kind);
-            now.push_back(textCache_.get(slot, row.ref(), row.depth, [&] { return ir::printRow(module, row); }));
-        }
-        Json splices = splicesBetween(text_, now);
-        text_ = std::move(now);
-        return splices;
-    }
-
-    /// Adds how a phi's sources read now, unless they read so before.
-    void addSources(ir::ValueId phi) {
-        const ir::Module& module = translation_.ir;
-        Json rows = Json::array();
-        for (std::uint32_t at = 0; at < module.operands(phi).size(); ++at) {
-            const report::PhiSource source = report::phiSource(module, phi, at);
-            text::StyledText line;
-            line.add(ir::blockName(module, source.predecessor), text::Style::Block, source.predecessor).add(", ");
-            rows.push_back(lines_.add(line.add(source.condition).add(": ").add(source.expression),
-                                      source.value ? text::Ref(source.value) : text::Ref(), 1));
-        }
-        Json& entry = phis_[exportId(phi)];
-        if (entry.is_null()) {
-            const StepId walk = report::walkOf(history_, subject_.lifetimes, phi);
-            entry = {{"walk", numberOf(walk)},
-                     {"last", walk ? numberOf(history_.lastInside(walk)) : 0},
-                     {"sources", Json::array()}};
-        }
-        if (entry["sources"].empty() || entry["sources"].back()[1] != rows) {
-            entry["sources"].push_back({numberOf(translation_.current), rows});
-        }
-    }
-
-    void addPhis(std::span<const ir::Edit> edits, bool isMilestone) {
-        const ir::Module& module = translation_.ir;
-        for (const ir::Edit& edit : edits) {
-            using enum ir::EditKind;
-            const ir::ValueId value(edit.target);
-            if ((edit.kind == InsertValue || edit.kind == SetOperand || edit.kind == SetPayload) &&
-                module[value].op == ir::Op::Phi && module.isPresent(value)) {
-                addSources(value);
-            }
-        }
-        for (const FunctionId function : isMilestone ? wantedFunctions() : std::vector<FunctionId>()) {
-            const ir::NodeId node = module.functions()[function.index].node;
-            for (const report::PhiGroup& group :
-                 node&& module.isPresent(node) ? report::phiGroups(module, node) : std::vector<report::PhiGroup>()) {
-                std::ranges::for_each(group.leaves, [this](ir::ValueId phi) { addSources(phi); });
-            }
-        }
-    }
-
-    Json visit(StepId id, FunctionId function, std::span<const ir::Edit> edits, bool isFirst) {
-        const trace::Step& step = history_[id];
-        translation_.seek(id);
-        textCache_.touch(translation_.ir, edits);
-        const bool isMilestone = id == sent_ || id == history_.phaseOf(id).last;
-        addPhis(edits, isMilestone);
-        for (const FunctionId each : wantedFunctions()) {
-            for (const graph::Choice& choice : choicesFor(each)) {
-                graphs_.visit(each, choice, !function || function == each ? edits : edits.first(0), !isMilestone);
-            }
-        }
-        Json about = Json::array();
-        std::ranges::transform(report::subjectsOf(step), std::back_inserter(about), exportId);
-        Json record = {{"n", numberOf(id)},
-                       {"text", lines_.add(report::sentence(translation_, subject_.listing, step))},
-                       {"parent", numberOf(step.parent)},
-                       {"about", about}};
-        if (function) {
-            record["function"] = function.index;
-        }
-        if (step.isDecision) {
-            record["decision"] = true;
-        }
+    /// The ends of the edge that a step goes along, if it goes along one.
+    std::string edgeOf(const trace::Step& step) const {
         if (step.isWalk()) {
-            record["edge"] = {exportId(step.node), exportId(step.asker)};
+            return exportId(step.node) + ' ' + exportId(step.asker);
         }
-        if (isFirst || !edits.empty()) {
-            record["splices"] = spliceText();
+        if (step.kind == trace::StepKind::FillSource) {
+            return exportId(step.node) + ' ' + exportId(translation_.ir[step.value].block);
         }
-        return record;
+        if (const cf::BranchId id = step.branch(); id && translation_.tree[id].to) {
+            const cf::Branch& branch = translation_.tree[id];
+            return exportId(source_[branch.from].first) + ' ' + exportId(source_[branch.to].first);
+        }
+        return "";
     }
 
-    Json steps() {
-        Json all = Json::array();
-        std::uint32_t editsSeen = isStepped_ ? 0 : history_[sent_].editsEnd;
-        for (StepId id = isStepped_ ? StepId(0) : sent_; id <= (isStepped_ ? history_.lastStep() : sent_); ++id.index) {
-            if (const FunctionId function = history_.functionOf(id); !function || isWanted(function) || id == sent_) {
-                const std::uint32_t first = std::exchange(editsSeen, history_[id].editsEnd);
-                all.push_back(
-                    visit(id, function, std::span(history_.edits).subspan(first, editsSeen - first), all.empty()));
+    void addStep(page::Records& steps, FunctionId function) {
+        const trace::Step& step = history_[translation_.current];
+        std::string about;
+        for (const text::Ref& ref : report::subjectsOf(step)) {
+            about.append(about.empty() ? "" : " ").append(exportId(ref));
+        }
+        const text::StyledText sentence = report::sentence(translation_, subject_.listing, step);
+        steps.add({numberOf(translation_.current), numberOf(step.parent), page::indexOf(function),
+                   step.isDecision ? 1 : 0, step.isWalk() ? 1 : 0, lines_.add(sentence), about, edgeOf(step)});
+    }
+
+    /// Goes through the steps once. Each part keeps only what a step changes in it.
+    void addWhatChanges() {
+        const StepId first = isStepped_ ? StepId(0) : sent_;
+        const StepId last = isStepped_ ? history_.lastStep() : sent_;
+        Json functions = Json::array();
+        std::vector<std::pair<std::size_t, page::GraphStages>> graphs;
+        for (const FunctionId id : functions_) {
+            for (const graph::Choice& choice : choicesFor(id)) {
+                graphs.emplace_back(functions.size(), page::GraphStages(studio_, id, choice));
+            }
+            functions.push_back({{"index", id.index},
+                                 {"name", subject_.finishedIr.functions()[id.index].name},
+                                 {"start", exportId(source_[id].first)},
+                                 {"firstGraph", graph::nameOf(firstChoiceFor(id).mode.value_or(graph::Mode::Input))}});
+        }
+
+        translation_.seek(first);
+        page::Records steps{"number", "parent", "function", "isDecision", "isWalk", "sentence", "about", "edge"};
+        page::SsaRows ssa(translation_.ir, only_ ? translation_.ir.functions()[only_.index].node : ir::Module::root(),
+                          lines_);
+        page::PhiSources phis(subject_, only_, lines_);
+        page::StateTables tables(subject_, lines_);
+        std::uint32_t editsSeen = history_[first].editsEnd;
+        // A step comes after the one that opens it, and finding that one's function anew takes as long as it is deep.
+        std::vector<FunctionId> functionOfStep;
+        for (StepId id(0); id <= last; ++id.index) {
+            const trace::Step& step = history_[id];
+            FunctionId function = step.parent ? functionOfStep[step.parent.index] : FunctionId();
+            function = step.kind == trace::StepKind::Function ? step.function() : function;
+            functionOfStep.push_back(function);
+            if (id < first || (function && !isWanted(function) && id != sent_)) {
+                continue;
+            }
+            translation_.seek(id);
+            const std::uint32_t firstEdit = std::exchange(editsSeen, step.editsEnd);
+            const auto edits = std::span(history_.edits).subspan(firstEdit, editsSeen - firstEdit);
+            const bool isMilestone = id == sent_ || id == history_.phaseOf(id).last;
+            addStep(steps, function);
+            ssa.visit(id, edits, isMilestone);
+            phis.visit(edits, isMilestone);
+            tables.visit(edits);
+            for (auto& [owner, stages] : graphs) {
+                stages.visit(edits, isMilestone);
             }
         }
-        translation_.seek(sent_);
-        return all;
+
+        for (const auto& [owner, stages] : graphs) {
+            functions[owner]["graphs"].push_back(stages.json());
+        }
+        data_.add("functions", functions);
+        data_.add("steps", steps.json());
+        data_.add("ssa", ssa.json());
+        data_.add("phis", phis.json());
+        data_.add("tables", tables.json());
     }
 
     const Subject& subject_;
@@ -349,11 +245,12 @@ private:
     const StepId sent_;
     FunctionId only_;
     bool isStepped_ = true;
-    LineTable lines_;
-    LineCache textCache_{lines_};
-    std::vector<std::uint32_t> text_;
-    PageGraphs graphs_;
-    Json phis_ = Json::object();
+    /// Those with a body that the page holds.
+    std::vector<FunctionId> functions_;
+    std::vector<cf::Fault> faults_;
+    page::LineTable lines_;
+    page::GraphStudio studio_;
+    SpelledObject data_;
 };
 
 } // namespace

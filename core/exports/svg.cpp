@@ -1,7 +1,6 @@
 #include "core/exports/drawing.h"
 
 #include "core/drawing/drawer.h"
-#include "core/explain/ref_text.h"
 #include "core/exports/inks.h"
 #include "core/exports/svg_shapes.h"
 
@@ -17,11 +16,10 @@ constexpr int margin = 14;
 /// A character's advance as a share of the size, in the usual fonts of fixed pitch.
 constexpr double pitch = 0.602;
 
-/// Puts a picture's shapes into the groups that a page finds them by.
+/// Puts a picture's shapes into a group for each frame, edge, box and row.
 class SvgWriter {
 public:
-    /// With no scheme, it writes for a page.
-    SvgWriter(const graph::Picture& picture, const drawing::Moment& moment, std::optional<report::Scheme> scheme)
+    SvgWriter(const graph::Picture& picture, const drawing::Moment& moment, report::Scheme scheme)
         : diagram_(picture.diagram), layout_(picture.layout), scheme_(scheme), lighting_(picture, moment),
           drawer_(picture, moment, lighting_) {}
 
@@ -49,8 +47,7 @@ public:
             }
         }
         for (std::size_t at = 0; at < diagram_.edges.size(); ++at) {
-            const graph::Edge& edge = diagram_.edges[at];
-            svg_.open("g", {{"class", "edge"}, {"data-from", idOf(edge.source)}, {"data-to", idOf(edge.target)}});
+            svg_.open("g", {{"class", "edge"}});
             add(drawer_.edge(at, area));
             svg_.close();
         }
@@ -67,8 +64,6 @@ public:
     }
 
 private:
-    bool isForPage() const { return !scheme_; }
-    std::string idOf(const text::Ref& ref) const { return isForPage() ? report::exportId(ref) : ""; }
     void add(const drawing::Shapes& shapes) { writeShapes(svg_, shapes, scheme_, layout_.metrics.characterWidth); }
 
     void addBox(BoxId id) {
@@ -82,21 +77,14 @@ private:
     }
 
     void addRow(graph::Place place) {
-        const graph::Box& box = diagram_[place.box];
-        const graph::Row& row = box.rows[place.row];
-        const bool isWord = box.kind == graph::BoxKind::Label && row.kind == graph::RowKind::Fixed;
-        svg_.open("g", {{"class", "row"}, {"data-ref", isWord ? "" : idOf(row.ref)}});
-        if (isForPage()) {
-            // It takes the row's clicks, and the page fills it to light the row.
-            add({drawing::Plate{.area = drawing::Area::of(layout_.rowRect(place)).inset(2, 0), .radius = 2}});
-        }
+        svg_.open("g", {{"class", "row"}});
         add(drawer_.row(place));
         svg_.close();
     }
 
     const graph::Diagram& diagram_;
     const graph::Layout& layout_;
-    const std::optional<report::Scheme> scheme_;
+    const report::Scheme scheme_;
     const drawing::Lighting lighting_;
     const drawing::Drawer drawer_;
     Markup svg_;
@@ -107,10 +95,6 @@ private:
 Markup toSvg(const Subject& subject, const graph::Picture& picture, report::Scheme scheme) {
     const drawing::Moment moment{&subject.translation, &subject.lifetimes, &subject.links};
     return SvgWriter(picture, moment, scheme).write();
-}
-
-Markup toBareSvg(const graph::Picture& picture) {
-    return SvgWriter(picture, {}, std::nullopt).write();
 }
 
 graph::Life lifeOf(const Subject& subject, const graph::Box& box, const graph::Row& row) {

@@ -28,7 +28,7 @@ std::string spellPath(const drawing::Path& path) {
 
 struct ShapeWriter {
     Markup& svg;
-    std::optional<report::Scheme> scheme;
+    report::Scheme scheme;
     double characterWidth;
 
     /// An empty part leaves its attribute out.
@@ -80,12 +80,9 @@ struct ShapeWriter {
                           {"xml:space", "preserve"},
                           {"opacity", shape.opacity == 1 ? "" : fmt::format("{:g}", shape.opacity)},
                           {"text-decoration", shape.isStruck ? "line-through" : ""}});
-        if (scheme) {
-            const text::StyledText line =
-                graph::cutTo(shape.line, static_cast<int>(shape.area.width() / characterWidth));
-            for (const text::Span& span : line.spans()) {
-                svg.element("tspan", {{"fill", hexOf(report::palette(*scheme).ink(span.style))}}, line.textOf(span));
-            }
+        const text::StyledText line = graph::cutTo(shape.line, static_cast<int>(shape.area.width() / characterWidth));
+        for (const text::Span& span : line.spans()) {
+            svg.element("tspan", {{"fill", hexOf(report::palette(scheme).ink(span.style))}}, line.textOf(span));
         }
         svg.close();
     }
@@ -93,8 +90,7 @@ struct ShapeWriter {
 
 } // namespace
 
-void writeShapes(Markup& svg, const drawing::Shapes& shapes, std::optional<report::Scheme> scheme,
-                 double characterWidth) {
+void writeShapes(Markup& svg, const drawing::Shapes& shapes, report::Scheme scheme, double characterWidth) {
     for (const drawing::Shape& shape : shapes) {
         std::visit(ShapeWriter{svg, scheme, characterWidth}, shape);
     }

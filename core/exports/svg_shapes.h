@@ -5,8 +5,6 @@
 
 namespace phiscope::exports {
 
-/// With no scheme it writes for a page, which sets the colours and fills in the text.
-void writeShapes(Markup& svg, const drawing::Shapes& shapes, std::optional<report::Scheme> scheme,
-                 double characterWidth);
+void writeShapes(Markup& svg, const drawing::Shapes& shapes, report::Scheme scheme, double characterWidth);
 
 } // namespace phiscope::exports
