@@ -21,6 +21,8 @@ constexpr std::array scriptFiles = {"data",       "lines",      "relatives", "li
 
 /// A picture of noise would otherwise be most of a page.
 constexpr qsizetype mostPreviewBytes = qsizetype{128} * 1024;
+/// A driver's time grows faster than the number of blocks, and would soon be most of the export's.
+constexpr std::size_t mostBlocksOfPreview = 2'000;
 
 std::string pageFile(const QString& name) {
     return QResource(":/export/page/" + name).uncompressedData().toStdString();
@@ -58,6 +60,9 @@ gpu::Picture halved(const gpu::Picture& whole) {
 QByteArray previewOf(const exports::Subject& subject, const DumpRequest& request, worker::Process& process) {
     if (!gpu::isWhole(subject.translation)) {
         throw gpu::CannotRun("the module could not be translated in full");
+    }
+    if (subject.translation.spirv->blocks().size() > mostBlocksOfPreview) {
+        throw gpu::CannotRun("the module has more than " + std::to_string(mostBlocksOfPreview) + " blocks");
     }
     const Translation finished{.spirv = subject.translation.spirv, .ir = subject.finishedIr};
     const gpu::Shader original =

@@ -12,7 +12,7 @@ std::uint32_t LineTable::add(const text::StyledText& text, const text::Ref& owne
     mentioned_.insert(graph::keyOf(owner));
     for (const text::Span& span : text.spans()) {
         const bool isWord = span.style == Plain || span.style == Keyword || span.style == Opcode;
-        if (span.ref == text::Ref() || (span.ref == owner && isWord)) {
+        if (span.ref == text::Ref() || (span.ref == owner && (isWord || span.begin > 0))) {
             pattern.push_back(Json::array({text.textOf(span), static_cast<int>(span.style)}));
             continue;
         }

@@ -11,7 +11,7 @@ namespace phiscope::exports::page {
 class LineTable {
 public:
     /// `owner` is what the line's row stands for. A click on the row selects that, so it needs no other link to it
-    /// than its name.
+    /// than the name that it starts with.
     std::uint32_t add(const text::StyledText& text, const text::Ref& owner = {});
     /// Whether any line names it or stands for it.
     bool mentions(const text::Ref& ref) const;

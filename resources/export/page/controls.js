@@ -41,6 +41,7 @@ function showControls() {
   for (const id of ["last", "next"]) byId(id).setAttribute("aria-disabled", isAtEnd.last);
   Object.assign(byId("position"), { textContent: `Step ${step.number} of ${data.stepCount}`, href: addressOfView() });
   byId("slider").value = view.index;
+  byId("slider").style.setProperty("--done", `${100 * view.index / Math.max(1, data.steps.length - 1)}%`);
   byId("slider").setAttribute("aria-valuetext", byId("position").textContent);
   byId("function").value = view.function;
 

@@ -26,7 +26,9 @@ function makeRemark(remark) {
 
 function showRemarks() {
   const errors = data.remarks.filter(remark => remark.kind === "error").length;
-  byId("remarks").append(...data.remarks.map(makeRemark));
+  const isExplained = remark => remark.explanation !== undefined;
+  // A plain explanation comes before the validator's own words.
+  byId("remarks").append(...[...data.remarks].sort((one, other) => isExplained(other) - isExplained(one)).map(makeRemark));
   byId("remarksPane").hidden = byId("remarksTab").hidden = !data.remarks.length;
   byId("remarksPane").classList.toggle("urgent", errors > 0);
   if (errors) byId("remarksTab").textContent = byId("remarksTitle").textContent = errors > 1 ? "Errors" : "Error";

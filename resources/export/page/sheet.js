@@ -30,16 +30,21 @@ class Sheet {
       box.firstRow = this.rows.length;
       box.refs.forEach((ref, row) => this.rows.push({ ref, box, top: stage.topPadding + row * stage.rowHeight }));
     }
-    const places = [...this.rows.map((row, at) => ({ ref: row.ref, row: at })), ...recordsOf(stage.covered)];
+    // The words about a fault stand for its instruction too, but only that is lit.
+    const isFirstForRef = ({ ref, row }) => this.rows[row - 1]?.ref !== ref || this.rows[row].box.firstRow === row;
+    const places = [...this.rows.map(({ ref }, row) => ({ ref, row })).filter(isFirstForRef), ...recordsOf(stage.covered)];
     if (this.rows.length) places.push({ ref: start, row: 0 });
     places.sort((one, other) => this.rows[one.row].box.isLabel - this.rows[other.row].box.isLabel);
     this.places = groupBy(places, place => place.ref);
+
+    const frames = recordsOf(stage.frames);
+    frames.forEach(frame => { this.rows[frame.titleRow].isTitle = true; });
 
     const size = length => length + 2 * sheetMargin;
     this.svg = makeSvg("svg", { viewBox: `${-sheetMargin} ${-sheetMargin} ${size(stage.width)} ${size(stage.height)}`,
                                 "font-size": stage.characterWidth / fontPitch });
     this.layers = [
-      { parts: recordsOf(stage.frames), make: frame => this.makeFrame(frame) },
+      { parts: frames, make: frame => this.makeFrame(frame) },
       { parts: recordsOf(stage.edges), make: (edge, at) => this.makeEdge(edge, at) },
       { parts: this.boxes, make: box => this.makeBox(box) },
     ].map(layer => ({ ...layer, group: this.svg.appendChild(makeSvg("g")), made: [] }));
@@ -89,17 +94,20 @@ class Sheet {
   }
 
   makeBox(box) {
-    const element = makeFigure(box.isUnreachable ? "box unreachable" : "box", box);
+    const element = makeFigure("box", box);
+    element.classList.toggle("label", box.isLabel);
+    element.classList.toggle("unreachable", box.isUnreachable);
     box.refs.forEach((_, row) => element.append(this.makeRow(box.firstRow + row)));
     this.keepFresh(() => element.classList.toggle("absent", box.refs.every((_, row) => this.stateOf(box.firstRow + row) < 0)));
     return element;
   }
 
   makeRow(at) {
-    const { ref, top } = this.rows[at];
+    const { ref, top, isTitle } = this.rows[at];
     const { width, height } = this.areaOf(at);
     const element = makeSvg("g", { class: "row" });
-    const text = makeSvg("text", { x: this.stage.sidePadding, y: top + height * 3 / 4 });
+    const across = isTitle ? { x: width / 2, "text-anchor": "middle" } : { x: this.stage.sidePadding };
+    const text = makeSvg("text", { ...across, y: top + height * 3 / 4 });
     element.append(makeSvg("rect", { x: 2, y: top, width: Math.max(0, width - 4), height, rx: 3 }), text);
     if (ref) element.dataset.ref = ref;
     let shown;

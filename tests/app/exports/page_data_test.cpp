@@ -12,19 +12,26 @@
 #include <QJsonArray>
 #include <QTest>
 
+#include <algorithm>
+
 namespace phiscope::test {
 
 /// A page holds only what changes from step to step. This compares it at every step with what is printed afresh.
 class PageData : public QObject {
     Q_OBJECT
 
+    static constexpr const char* plainPasses = "inline,promote,fold,cse,dce";
+    static constexpr const char* movingPasses = "inline,promote,sccp,licm,flatten,unroll,fold,cse,dce";
+
     PageFolder folder_;
     std::unique_ptr<Browser> browser_;
 
-    std::unique_ptr<exports::Subject> openWithAllPasses(const QString& name) {
-        browser_->open(
-            folder_.pageOf(sourcePath("resources/examples/" + name), {"--passes", "inline,promote,fold,cse,dce"}));
-        const Options options{.passes = {"inline", "promote", "fold", "cse", "dce"}, .keepHistory = true};
+    std::unique_ptr<exports::Subject> open(const QString& name, const QString& passes) {
+        browser_->open(folder_.pageOf(sourcePath("resources/examples/" + name), {"--passes", passes}));
+        Options options{.passes = {}, .keepHistory = true};
+        for (const QString& pass : passes.split(',')) {
+            options.passes.push_back(pass.toStdString());
+        }
         return std::make_unique<exports::Subject>("", translate(example(name), options), std::vector<Diagnostic>(),
                                                   std::span<const report::Note>());
     }
@@ -35,9 +42,11 @@ class PageData : public QObject {
 
     static void addExamples() {
         QTest::addColumn<QString>("name");
+        QTest::addColumn<QString>("passes");
         for (const char* name : {"ribbons.frag", "struct_phi.spvasm", "skinning.vert", "cells.frag"}) {
-            QTest::newRow(name) << name;
+            QTest::newRow(name) << name << plainPasses;
         }
+        QTest::newRow("code that moves") << "quilt.frag" << movingPasses;
     }
 
     static QString rowsOf(const exports::Subject& subject, const graph::Diagram& diagram) {
@@ -89,10 +98,11 @@ private slots:
 
     void hasThePrintersTextAtEveryStep() {
         QFETCH(const QString, name);
-        const auto subject = openWithAllPasses(name);
+        QFETCH(const QString, passes);
+        const auto subject = open(name, passes);
         Translation& translation = subject->translation;
         const QJsonArray texts = atEveryStep(
-            R"(ssaRowsAt(index + 1).map(row => "  ".repeat(row.depth) + plainTextOf(row.line) + "\n").join(""))");
+            R"(ssaRowsAt(index + 1).map(row => '  '.repeat(row.depth) + plainTextOf(row.line) + '\n').join(''))");
         QCOMPARE(texts.size(), std::ssize(translation.history.steps));
         for (qsizetype index = 0; index < texts.size(); ++index) {
             translation.seek(trace::StepId(index));
@@ -104,12 +114,13 @@ private slots:
 
     void hasTheGraphsRowsAndEdgesAtEveryStep() {
         QFETCH(const QString, name);
-        const auto subject = openWithAllPasses(name);
+        QFETCH(const QString, passes);
+        const auto subject = open(name, passes);
         const QJsonArray texts = atEveryStep(R"((stage => {
             const rows = stage?.boxes.refs.flat().length;
             const states = stage?.slots.map(slot => valueAt(slot)) ?? [];
-            const rowText = state => state < 0 ? "" : "-".repeat(state % 2) + plainTextOf(state >> 1);
-            return states.map((state, at) => at < rows ? rowText(state) + "\n" : state + 1).join("");
+            const rowText = state => state < 0 ? '' : '-'.repeat(state % 2) + plainTextOf(state >> 1);
+            return states.map((state, at) => at < rows ? rowText(state) + '\n' : state + 1).join('');
         })(stageNow(wantedGraph())))");
         QCOMPARE(texts.size(), std::ssize(subject->translation.history.steps));
         graph::Composer composer;
@@ -126,7 +137,7 @@ private slots:
     }
 
     void hasEachPhisSourcesAtEveryStep() {
-        const auto subject = openWithAllPasses("cells.frag");
+        const auto subject = open("cells.frag", plainPasses);
         const QJsonArray texts = atEveryStep(R"([...data.phis.values()].flatMap(phi => phi.sources)
             .map(source => valueAt(source)).filter(line => line >= 0).map(plainTextOf))");
         for (qsizetype index = 0; index < texts.size(); ++index) {
@@ -147,9 +158,9 @@ private slots:
     }
 
     void showsTheTablesOfEveryStep() {
-        const auto subject = openWithAllPasses("ribbons.frag");
-        const QJsonArray texts = atEveryStep(R"((showTables(), [...document.querySelectorAll("#tables tbody tr")]
-            .map(row => row.className + [...row.cells].slice(1).map(cell => cell.textContent).join("") + "\n").join("")))");
+        const auto subject = open("ribbons.frag", movingPasses);
+        const QJsonArray texts = atEveryStep(R"((showTables(), [...document.querySelectorAll('#tables tbody tr')]
+            .map(row => row.className + [...row.cells].slice(1).map(cell => cell.textContent).join('') + '\n').join('')))");
         qsizetype lastWithNewRow = 0;
         for (qsizetype index = 0; index < texts.size(); ++index) {
             subject->translation.seek(trace::StepId(index));
@@ -160,6 +171,17 @@ private slots:
         browser_->evaluate(QString("goTo(%1)").arg(lastWithNewRow));
         QVERIFY(browser_->evaluate("byId('tables').clientHeight").toInt() > 100);
         browser_->screenshot("page-table");
+    }
+
+    void cutsAVeryLongLineExceptAtTheEndOfAPhase() {
+        browser_->open(folder_.pageOf(folder_.write("switch.comp", computeShaderOf(switchOf(50)))));
+        const QJsonArray phis = atEveryStep(
+            "ssaRowsAt(index + 1).filter(row => data.phis.has(row.ref)).map(row => plainTextOf(row.line)).join()");
+        const QString whole = phis.last().toString();
+        QCOMPARE(whole.count(": vec4("), 50);
+        const auto isCut = [](const QJsonValue& line) { return line.toString().endsWith("…"); };
+        const auto cut = std::find_if(phis.begin(), phis.end(), isCut);
+        QVERIFY(cut != phis.end() && whole.startsWith((*cut).toString().chopped(1)));
     }
 
     void holdsOneFunctionOfALargeModuleAndSaysSo() {

@@ -45,14 +45,18 @@ inline QString textIn(Browser& browser, const QString& selector) {
     return browser.evaluate(script.arg(selector)).toString();
 }
 
-/// A fragment shader that is one switch.
+/// `statements` work on the vec4 `x`. It draws no picture, so its page is soon made.
+inline QByteArray computeShaderOf(const QByteArray& statements) {
+    return "#version 450\nlayout(binding = 0) buffer Data { vec4 data; };\nvoid main() { vec4 x = data;\n" +
+           statements + "data = x; }\n";
+}
+
 inline QByteArray switchOf(int cases) {
-    QByteArray source = "#version 450\nlayout(location = 0) flat in int k;\nlayout(location = 0) out float color;\n"
-                        "void main() { float x = 0.0; switch (k) {\n";
+    QByteArray source = "switch (int(x.x)) {\n";
     for (int label = 0; label < cases; ++label) {
-        source += "case " + QByteArray::number(label) + ": x = " + QByteArray::number(label) + ".5; break;\n";
+        source += "case " + QByteArray::number(label) + ": x = vec4(" + QByteArray::number(label) + ".5); break;\n";
     }
-    return source + "} color = x; }\n";
+    return source + "}\n";
 }
 
 } // namespace phiscope::test

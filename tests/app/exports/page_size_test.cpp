@@ -27,18 +27,13 @@ class PageSize : public QObject {
 
     /// About 40 instructions for each part. Each has a branch on a constant, so `fold` changes control flow in each.
     static QByteArray loopsOf(int parts) {
-        return "#version 450\nlayout(location = 0) out vec4 color;\nvoid main() { vec4 x = gl_FragCoord; int no = "
-               "0;\n" +
-               QByteArray(
-                   "for (int i = 0; i < 3; i++) { if (no > 0) x = x.yzwx; x = fract(sin(x) * 4375.8 + x.wxyz); }\n")
-                   .repeated(parts) +
-               "color = vec4(x.xyz, 1.0); }\n";
+        const QByteArray loop =
+            "for (int i = 0; i < 3; i++) { if (no > 0) x = x.yzwx; x = fract(sin(x) * 4375.8 + x.wxyz); }\n";
+        return "int no = 0;\n" + loop.repeated(parts);
     }
 
     static QByteArray nestOf(int depth) {
-        return "#version 450\nlayout(location = 0) out float color;\nvoid main() { float x = gl_FragCoord.x;\n" +
-               QByteArray("while (x < 0.0) { x += 1.0;\n").repeated(depth) + QByteArray("}").repeated(depth) +
-               "color = x; }\n";
+        return QByteArray("while (x.x < 0.0) { x += 1.0;\n").repeated(depth) + QByteArray("}").repeated(depth);
     }
 
     QString straightLineOf(std::size_t instructions) {
@@ -64,8 +59,9 @@ private slots:
         QFETCH(const QByteArray, small);
         QFETCH(const QByteArray, fourTimesAsLarge);
         QFETCH(const QString, passes);
-        const auto sizeOf = [&](const QByteArray& source) {
-            const QString shader = folder_.write(QString("%1.frag").arg(qHash(source)), source);
+        const auto sizeOf = [&](const QByteArray& statements) {
+            const QString shader =
+                folder_.write(QString("%1.comp").arg(qHash(statements)), computeShaderOf(statements));
             return static_cast<double>(dataOf(folder_.pageOf(shader, {"--passes", passes})).size());
         };
         // Numbers take more digits as they grow.
@@ -74,10 +70,23 @@ private slots:
     }
 
     void mailsAShaderOf800InstructionsThatDrawsNoise() {
-        const QString page = folder_.pageOf(folder_.write("noise.frag", loopsOf(20)));
+        const QByteArray source =
+            "#version 450\nlayout(location = 0) out vec4 color;\nvoid main() { vec4 x = gl_FragCoord;\n" + loopsOf(20) +
+            "color = vec4(x.xyz, 1.0); }\n";
+        const QString page = folder_.pageOf(folder_.write("noise.frag", source));
         QVERIFY(QJsonDocument::fromJson(dataOf(page))["listing"]["ref"].toArray().size() >= 800);
         QVERIFY(cli::contentOf(page).contains("<img src=\"data:image/png"));
         QVERIFY2(QFileInfo(page).size() < 500'000, qPrintable(QString::number(QFileInfo(page).size())));
+    }
+
+    void leavesOutThePreviewOfVeryManyBlocks() {
+        std::string body;
+        for (int block = 0; block < 2'001; ++block) {
+            body += "OpBranch %b" + std::to_string(block) + "\n%b" + std::to_string(block) + " = OpLabel\n";
+        }
+        const QByteArray assembly = QByteArray::fromStdString(assemblyWith(body + "OpReturn\n"));
+        QVERIFY(
+            cli::contentOf(folder_.pageOf(folder_.write("blocks.spvasm", assembly))).contains("more than 2000 blocks"));
     }
 
     void holdsOneStepOfAVeryLargeFunction() {

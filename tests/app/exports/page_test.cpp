@@ -228,18 +228,18 @@ private slots:
         for (const QString& page : {twoFunctions(), ribbons()}) {
             browser_->open(page);
             const QJsonValue outcome = browser_->evaluate(R"((() => {
-                const results = [...data.listing.filter(row => plainTextOf(row.line).includes(" = ")), ...ssaPane.rows]
+                const results = [...data.listing.filter(row => plainTextOf(row.line).includes(' = ')), ...ssaPane.rows]
                     .filter(row => data.relatives.get(row.ref).function >= 0);
                 const unlit = results.flatMap(row => {
                     setSelection(row.ref);
                     return currentFunction().graphs.flatMap(graph => {
                         view.graph = graph.name;
-                        show("selection");
-                        return ["listing", "tree", "ssa", "graph"].filter(pane => !byId(pane).querySelector(".related"))
+                        show('selection');
+                        return ['listing', 'tree', 'ssa', 'graph'].filter(pane => !byId(pane).querySelector('.related'))
                             .map(pane => `${plainTextOf(row.line)} in ${pane} with ${graph.name}\n`);
                     });
                 });
-                return { results: results.length, unlit: unlit.join("") };
+                return { results: results.length, unlit: unlit.join('') };
             })())");
             QVERIFY(outcome["results"].toInt() > 50);
             QCOMPARE(outcome["unlit"].toString(), "");
@@ -254,8 +254,8 @@ private slots:
                     .arg(pane, text));
         };
         selectRowWith("listing", "%light = OpFunctionParameter");
-        QVERIFY(textOf("#ssa .related").contains("function shade(light"));
-        QVERIFY(textOf("#graph .related").contains("load light"));
+        QVERIFY(textOf("#ssa .related").contains("function shade(&light"));
+        QVERIFY(textOf("#graph .related").contains("load &light"));
         selectRowWith("listing", "%tint = OpVariable");
         QVERIFY(textOf("#ssa .related").trimmed().startsWith("tint"));
         QVERIFY(textOf("#graph .related").startsWith("tint"));
@@ -346,7 +346,7 @@ private slots:
         QVERIFY(textOf("#notice").contains("no function") && textOf("#notice").contains("no graph"));
 
         // With no step it goes to one at which the value is there.
-        for (const QString rowText : {"= phi", "= load i"}) {
+        for (const QString rowText : {"= phi", "= load &i"}) {
             const QString script = "data.ssa.find(row => row.line[1] && plainTextOf(row.line[1]).includes('%1')).ref";
             const QString ref = browser_->evaluate(script.arg(rowText)).toString();
             browser_->open(ribbons(), "#select=" + ref);
@@ -393,7 +393,7 @@ private slots:
     }
 
     void makesOnlyWhatIsInSightOfALargeFunction() {
-        browser_->open(folder_.pageOf(folder_.write("switch.frag", switchOf(300))));
+        browser_->open(folder_.pageOf(folder_.write("switch.comp", computeShaderOf(switchOf(300)))));
         QVERIFY(number("document.querySelectorAll('.row').length") < 1500);
         type("/290.5");
         browser_->press("Enter");

@@ -80,8 +80,13 @@ void WebSocket::send(const QByteArray& text) {
     } else {
         frame += static_cast<char>(maskedBit | eightByteLength) + bigEndianBytes<quint64>(text.size());
     }
-    // A client must mask what it sends, and a mask of zeros leaves it as it is.
-    write(frame + QByteArray(4, '\0') + text);
+    // A client must mask what it sends, with four bytes that are not all zero.
+    constexpr char mask = 0x5A;
+    frame += QByteArray(4, mask);
+    for (const char byte : text) {
+        frame += static_cast<char>(byte ^ mask);
+    }
+    write(frame);
 }
 
 QByteArray WebSocket::receive() {
