@@ -35,7 +35,7 @@ Json listingOf(const Subject& subject, spirv::FunctionId only, LineTable& lines)
 Json treeOf(const Subject& subject, std::span<const spirv::FunctionId> functions, LineTable& lines) {
     const Translation& translation = subject.translation;
     const cf::Tree& tree = translation.tree;
-    Records rows{"ref", "depth", "line", "step", "function"};
+    Records rows{"ref", "depth", "line", "madeAt", "function"};
     for (const spirv::FunctionId function : functions) {
         std::vector<std::pair<cf::NodeId, std::uint32_t>> pending{{tree.functions[function.index], 0}};
         while (!pending.empty() && pending.back().first) {

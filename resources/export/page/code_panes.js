@@ -3,6 +3,7 @@
 const listingPane = new LineList(byId("listing"), "The module has no instructions.");
 const treePane = new LineList(byId("tree"), "There is no control flow yet at this step.");
 const ssaPane = new LineList(byId("ssa"), "There is no IR yet at this step.");
+const functionOfPane = new Map();
 
 function ssaRowsAt(number) {
   const rows = [];
@@ -22,14 +23,16 @@ function lastStepWithRowFor(ref) {
 
 function showCode() {
   const { number } = currentStep();
-  if (!listingPane.rows) listingPane.setRows(data.listing);
-  treePane.setRows(data.tree.filter(row => row.step <= number && row.function === view.function)
-                            .map(({ ref, depth, line }) => ({ ref, depth, line })));
+  if (!listingPane.rows.length) listingPane.setRows(data.listing);
+  treePane.setRows(data.tree.filter(row => row.madeAt <= number && row.function === view.function));
   ssaPane.setRows(ssaRowsAt(number));
 }
 
-function scrollToFunction() {
+// A pane that is out of sight cannot scroll, so it catches up when it is shown.
+function scrollToNewFunction() {
   for (const pane of [listingPane, ssaPane]) {
+    if (functionOfPane.get(pane) === view.function || !pane.element.clientHeight) continue;
+    functionOfPane.set(pane, view.function);
     const [row] = formsOf(currentFunction()?.start).flatMap(form => pane.rowsOf(form));
     if (row !== undefined) pane.scrollTo(row, 0);
   }

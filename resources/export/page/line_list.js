@@ -1,18 +1,26 @@
 // A pane of rows that the mouse and the keyboard can pick from. A long one makes its rows as they come into sight.
 
-const rowsInChunk = 100;
-const chunksMadeAtOnce = 8;
+const rowsInChunk = 50;
+const chunksMadeAtOnce = 6;
 const rowHeight = 19;
+
+function areSameRows(some, others) {
+  const isSame = (row, at) => ["line", "text", "ref", "step", "depth", "kind"].every(key => row[key] === others[at][key]);
+  return some.length === others.length && some.every(isSame);
+}
 
 // A row has a `line` or a `text`, and may have a `ref` to select, a `step` to go to, a `depth`, a `number` and a `kind`.
 class LineList {
-  rows = null;
+  rows = [];
+  chunks = [];
+  made = new Map();
   marks = {};
   cursor = 0;
 
   constructor(element, hintWhenEmpty) {
     this.element = element;
-    this.hintWhenEmpty = hintWhenEmpty;
+    this.hint = element.appendChild(make("p", "hint", hintWhenEmpty));
+    this.sheet = element.appendChild(make("div", "sheet"));
     element.addEventListener("scroll", () => this.makeRowsInSight());
     element.addEventListener("keydown", event => this.onKey(event));
     element.addEventListener("focus", () => this.bringCursorIntoSight());
@@ -23,23 +31,32 @@ class LineList {
     new ResizeObserver(() => this.makeRowsInSight()).observe(element);
   }
 
+  // A chunk whose rows are as they were stays, and with it any text that the reader has marked.
   setRows(rows) {
-    const isSame = (row, at) => ["line", "text", "ref", "depth", "kind"].every(key => row[key] === this.rows[at][key]);
-    if (rows.length === this.rows?.length && rows.every(isSame)) return;
+    const before = this.rows;
+    const rowsOfChunk = (list, number) => list.slice(number * rowsInChunk, (number + 1) * rowsInChunk);
+    const count = Math.ceil(rows.length / rowsInChunk);
     this.rows = rows;
     this.places = groupBy([...rows.keys()], at => rows[at].ref);
-    this.made = new Map();
-    this.chunks = Array.from({ length: Math.ceil(rows.length / rowsInChunk) }, (_, at) => {
-      const chunk = make("div");
-      chunk.style.height = `${Math.min(rowsInChunk, rows.length - at * rowsInChunk) * rowHeight}px`;
-      return chunk;
-    });
-    if (this.chunks.length <= chunksMadeAtOnce) this.chunks.forEach((_, at) => this.makeChunk(at));
-    const sheet = make("div", "sheet");
-    sheet.append(...this.chunks);
-    this.element.replaceChildren(rows.length ? sheet : make("p", "hint", this.hintWhenEmpty));
+    this.hint.hidden = rows.length > 0;
     this.cursor = Math.max(0, Math.min(this.cursor, rows.length - 1));
-    this.makeRowsInSight();
+    for (const chunk of this.chunks.splice(count)) {
+      this.empty(chunk);
+      chunk.remove();
+    }
+    for (let number = 0; number < count; ++number) {
+      const chunk = this.chunks[number] ??= this.sheet.appendChild(make("div"));
+      const wanted = rowsOfChunk(rows, number);
+      if (chunk.firstChild && areSameRows(rowsOfChunk(before, number), wanted)) continue;
+      this.empty(chunk);
+      chunk.style.height = `${wanted.length * rowHeight}px`;
+      if (count <= chunksMadeAtOnce) this.makeChunk(number);
+    }
+  }
+
+  empty(chunk) {
+    for (const element of chunk.children) this.made.delete(Number(element.dataset.at));
+    chunk.replaceChildren();
   }
 
   rowsOf(ref) {
@@ -94,7 +111,7 @@ class LineList {
 
   makeRowsInSight() {
     const { scrollTop, clientHeight } = this.element;
-    if (!this.rows?.length || !clientHeight) return;
+    if (!this.rows.length || !clientHeight) return;
     const last = this.chunkAt(scrollTop + 2 * clientHeight);
     for (let at = this.chunkAt(scrollTop - clientHeight); at <= last; ++at) this.makeChunk(at);
   }
@@ -129,7 +146,7 @@ class LineList {
   }
 
   bringCursorIntoSight() {
-    if (!this.rows?.length) return;
+    if (!this.rows.length) return;
     const { scrollTop } = this.element;
     let at = this.cursor;
     if (!this.isInSight(at)) {

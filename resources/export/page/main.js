@@ -1,6 +1,5 @@
 // Changes the view, shows it in every pane, and starts the page.
 
-let shownFunction;
 let lastFollowed = "either";
 
 function enterFunction(index) {
@@ -36,8 +35,7 @@ function show(follows) {
   showCode();
   const rowOfWalk = showPhis();
   showGraph();
-  if (shownFunction !== view.function) scrollToFunction();
-  shownFunction = view.function;
+  scrollToNewFunction();
 
   for (const pane of [listingPane, treePane, ssaPane]) {
     const target = targetAmong(lightPane(pane));
@@ -46,6 +44,7 @@ function show(follows) {
   const phiRows = lightPane(phisToLight);
   const phiTarget = targetAmong({ ...phiRows, step: rowOfWalk ?? phiRows.step });
   if (phiTarget !== undefined) phiPane.reveal(phiTarget);
+  for (const pane of [listingPane, treePane, ssaPane, phiPane]) pane.makeRowsInSight();
   if (sheet) {
     const target = targetAmong(lightPane(sheet));
     if (target !== undefined) viewport.reveal(sheet.areaOf(target));
@@ -61,7 +60,6 @@ async function start() {
   } catch (failure) {
     byId("notice").textContent = "DecompressionStream" in window ? `This file is damaged or cut short (${failure.message}).`
                                                                   : "This page needs a browser of 2023 or later.";
-    byId("notice").hidden = false;
     document.body.dataset.state = "failed";
     return;
   }

@@ -39,6 +39,7 @@ function lightPane(pane) {
 
 // A name that is selected is outlined wherever it stands.
 function lightNames() {
-  byId("selectedNames").textContent =
-    view.selection ? `span[data-name="${view.selection}"] { outline: 1px solid var(--accent); }` : "";
+  const rule = view.selection ? `span[data-name="${view.selection}"] { outline: 1px solid var(--accent); }` : "";
+  // Any write makes the browser style the whole page again.
+  if (byId("selectedNames").textContent !== rule) byId("selectedNames").textContent = rule;
 }

@@ -1,7 +1,7 @@
 // One stage of a graph as SVG. It knows no kind of graph: there are only figures, and rows and edges that come and go.
 
 const sheetMargin = 16;
-const partsMadeAtOnce = 1500;
+const partsMadeAtOnce = 400;
 // A character's advance as a share of the size, in the usual fonts of fixed pitch.
 const fontPitch = 0.602;
 

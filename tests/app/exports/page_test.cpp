@@ -3,6 +3,7 @@
 #include "tests/support/suite.h"
 
 #include <QRectF>
+#include <QRegularExpression>
 #include <QSet>
 #include <QTest>
 
@@ -295,7 +296,8 @@ private slots:
         const QPointF before = boxOf(box).center();
         const QString place = link();
         browser_->drag(std::array{middle, middle - QPointF(0, 50), middle - QPointF(0, 150)});
-        QCOMPARE(boxOf(box).center().toPoint(), (before - QPointF(0, 150)).toPoint());
+        // The mouse moves by whole pixels.
+        QVERIFY((before - QPointF(0, 150) - boxOf(box).center()).manhattanLength() <= 1.5);
         QCOMPARE(link(), place);
 
         const double fromMiddle = boxOf(box).center().y() - middle.y();
@@ -405,6 +407,8 @@ private slots:
         QByteArray page = cli::contentOf(ribbons());
         browser_->open(folder_.write("damaged.html", page.remove(page.indexOf("octet-stream") + 2000, 400)));
         QVERIFY(textOf("#notice").contains("damaged"));
+        // Firefox also tells its console.
+        QVERIFY(browser_->takeComplaints().filter(QRegularExpression("^(?!.*ReadableStream)")).isEmpty());
     }
 };
 
