@@ -16,7 +16,7 @@ class PhiPlacement {
 public:
     PhiPlacement(Telling& telling, const DominatorTree& tree, Pruning pruning)
         : tell_(telling), program_(telling.program()), tree_(tree), pruning_(pruning),
-          table_(telling, "Worklist", {"block", "is on it as it"}) {
+          table_(telling, "Worklist", {"block", "because it"}) {
         if (pruning != Pruning::Minimal) {
             live_ = livenessOf(program_);
         }

@@ -186,12 +186,13 @@ private:
                isChosen(statement.target) || std::ranges::any_of(statement.uses, isChosen);
     }
 
+    /// With no space between a block and its blank, where the row might break.
     Frame blankedPhi(const course::Statement& phi) const {
         const std::string blank(program_[phi.target].text.size() + 3, '_');
         Frame frame;
         frame.text.add(printName(program_, phi.target)).add(" = ").add("φ", Style::Phi).add("(");
         for (const BlockId from : program_[phi.block].predecessors) {
-            frame.text.add(program_[from].name, Style::Block).add(": " + blank, Style::Comment);
+            frame.text.add(program_[from].name, Style::Block).add(":" + blank, Style::Comment);
             frame.text.add(from == program_[phi.block].predecessors.back() ? ")" : ", ");
         }
         return frame;
@@ -218,17 +219,35 @@ private:
         }
     }
 
+    /// A join names its predecessors in the order of its phis' sources, which its edges need not keep.
+    std::string wordsAfterName(BlockId id) const {
+        constexpr std::size_t mostNamed = 5;
+        const course::Block& block = program_[id];
+        std::string words;
+        // The sentences of the translation's own steps call a block by the IR's name.
+        if (!source_.sitting && first_ != last_ && irBlocks_.contains(block.covers.front())) {
+            const std::string other = ir::blockName(source_.finished, irBlocks_.at(block.covers.front()));
+            words += other == block.name ? "" : fmt::format(" ({})", other);
+        }
+        if (block.predecessors.size() < 2 || block.predecessors.size() > mostNamed) {
+            return words;
+        }
+        for (const BlockId from : block.predecessors) {
+            words += from == block.predecessors.front() ? "  from " : ", ";
+            words += program_[isMade(from) ? from : program_[from].predecessors.front()].name;
+        }
+        return words;
+    }
+
     void addTitle(BoxId box, BlockId id) {
         const StyledText name = StyledText().add(program_[id].name, Style::Block, diagram_[box].ref);
-        std::vector<Frame> frames{{.text = name}};
-        // The sentences of the translation's own steps call a block by the IR's name.
-        if (!source_.sitting && first_ != last_) {
-            const auto own = irBlocks_.find(program_[id].covers.front());
-            const std::string other = own == irBlocks_.end() ? "" : ir::blockName(source_.finished, own->second);
-            frames.front().text.add(other == program_[id].name ? "" : "  " + other, Style::Comment);
-        }
+        const StyledText plain = cutTo(StyledText(name).add(wordsAfterName(id), Style::Comment), textbookColumns);
+        std::vector<Frame> frames{{.text = plain}};
         for (const Frame& note : framesOf(source_.study.blocks[id.index].above)) {
-            frames.push_back({note.from, StyledText(name).add(note.text.empty() ? "" : "  ").add(note.text)});
+            if (note.from <= first_) {
+                frames.clear();
+            }
+            frames.push_back({note.from, note.text.empty() ? plain : StyledText(name).add("  ").add(note.text)});
         }
         addLine(box, frames, diagram_[box].ref);
         diagram_[box].rows.front().text = name;

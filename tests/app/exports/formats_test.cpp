@@ -122,7 +122,7 @@ private slots:
         QCOMPARE(key.count(QRegularExpression("class=\"blank\">[^<]")), sheet.count("class=\"blank\"></span>"));
 
         QVERIFY(textOfXml(sheet.sliced(sheet.indexOf("<svg")).section("</svg>", 0, 0).toUtf8() + "</svg>")
-                    .contains(QRegularExpression("φ\\(b\\d+: _+, +b\\d+: +_+")));
+                    .contains(QRegularExpression("φ\\(b\\d+:_+,\\s+b\\d+:_+")));
         const QString swap = dump(sourcePath("resources/examples/swap.spvasm"), "worksheet");
         QVERIFY(swap.contains("%amber = vec4(1.0, 0.5, 0.15, 1.0)") && swap.contains("--blank:31ch"));
 
