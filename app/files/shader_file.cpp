@@ -2,6 +2,7 @@
 
 #include "app/files/text_file.h"
 #include "app/worker_link/worker_validation.h"
+#include "core/source/c/bare_function.h"
 #include "core/source/foreign.h"
 #include "core/source/glsl.h"
 #include "core/source/shadertoy.h"
@@ -16,6 +17,7 @@
 #include <QDir>
 #include <QFile>
 #include <QFileInfo>
+#include <QUuid>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -48,6 +50,7 @@ QByteArray readShaderBytes(const QString& path) {
 namespace {
 
 constexpr QLatin1String clipboardFolder(":/clipboard/");
+constexpr QLatin1String untitledFolder(":/untitled/");
 
 std::string decode(const QByteArray& bytes) {
     return decodeText(bytes).toStdString();
@@ -110,14 +113,25 @@ void readTac(ShaderFile& file, std::string text) {
     adopt(file, source::compileTac(file.text, QFileInfo(file.path).fileName().toStdString()));
 }
 
+void readBareFunction(ShaderFile& file, std::string text, const source::Compiler& compiler) {
+    file.format = ShaderFormat::BareFunction;
+    file.text = std::move(text);
+    source::checkOptions(file.options);
+    adopt(file, source::compileBareFunction(file.text, QFileInfo(file.path).fileName().toStdString(), file.options,
+                                            compiler));
+}
+
 void parseText(ShaderFile& file, std::string text, const source::Compiler& compiler) {
+    const std::string name = QFileInfo(file.path).fileName().toStdString();
     if (text.find_first_not_of(" \t\n") == std::string::npos) {
+        if (isUntitled(file.path) || source::isTacName(name)) {
+            throw Error("there is no code here yet", 1);
+        }
         throw Error("the file is empty: check that the step that writes it succeeded", 1);
     }
     if (text.find('\0') != std::string::npos) {
         throw Error("this is neither text nor a SPIR-V binary, which starts with the magic number 0x07230203", 1);
     }
-    const std::string name = QFileInfo(file.path).fileName().toStdString();
     if (text[text.find_first_not_of(" \t\n")] == '{' &&
         (text.find("\"phiscope-project\"") != std::string::npos || name.ends_with(".phiscope"))) {
         file.format = ShaderFormat::Binary;
@@ -136,6 +150,8 @@ void parseText(ShaderFile& file, std::string text, const source::Compiler& compi
     } else if (auto module = spirv::readWordText(text)) {
         file.format = ShaderFormat::Words;
         file.module = std::make_shared<spirv::Module>(std::move(*module));
+    } else if (source::isBareFunctionFile(text, name) && file.options.stage.empty()) {
+        readBareFunction(file, std::move(text), compiler);
     } else if (const auto explanation = source::explainForeignText(text, name)) {
         throw Error(std::string(*explanation), 1);
     } else if (!source::looksLikeGlsl(text, name) && !source::looksLikeHlsl({}, name) && source::looksLikeTac(text)) {
@@ -145,8 +161,12 @@ void parseText(ShaderFile& file, std::string text, const source::Compiler& compi
         file.format = isHlsl ? ShaderFormat::Hlsl : ShaderFormat::Glsl;
         file.text = std::move(text);
         compile(file, compiler);
+    } else if (source::looksLikeBareFunction(text)) {
+        readBareFunction(file, std::move(text), compiler);
     } else {
-        throw Error("this is not a SPIR-V binary, its words in hex, SPIR-V assembly, GLSL or HLSL", 1);
+        throw Error("this is not a SPIR-V binary, its words in hex, SPIR-V assembly, GLSL or HLSL, nor a function in "
+                    "C's style or three-address code",
+                    1);
     }
 }
 
@@ -155,6 +175,14 @@ void parseText(ShaderFile& file, std::string text, const source::Compiler& compi
 QString clipboardPath(const QByteArray& text) {
     return clipboardFolder +
            QString::fromLatin1(QCryptographicHash::hash(text, QCryptographicHash::Sha1).toHex().left(8)) + "/clipboard";
+}
+
+QString untitledPath(const QString& name) {
+    return untitledFolder + QUuid::createUuid().toString(QUuid::Id128) + u'/' + name;
+}
+
+bool isUntitled(const QString& path) {
+    return path.startsWith(untitledFolder);
 }
 
 source::CompileOptions withAbsoluteFolders(source::CompileOptions options) {
@@ -183,7 +211,10 @@ Diagnostic ShaderFile::locate(Diagnostic diagnostic) const {
 }
 
 std::string ShaderFile::describe(const Diagnostic& diagnostic) const {
-    const QString name = path == "-" ? "<stdin>" : path.startsWith(clipboardFolder) ? "<clipboard>" : path;
+    QString name = isUntitled(path) ? QFileInfo(path).fileName() : path;
+    if (path == "-" || path.startsWith(clipboardFolder)) {
+        name = path == "-" ? "<stdin>" : "<clipboard>";
+    }
     return formatDiagnostic(name.toStdString(), locate(diagnostic));
 }
 

@@ -37,7 +37,7 @@ struct ShaderFile {
     /// A larger file is refused.
     static constexpr qint64 maxBytes = qint64{256} << 20;
 
-    /// As the user gave it: a path, a `:/` resource, `-` for standard input, or a `clipboardPath`.
+    /// As the user gave it: a path, a `:/` resource, `-` for standard input, a `clipboardPath` or an `untitledPath`.
     QString path;
     /// Its include folders are absolute.
     source::CompileOptions options;
@@ -65,6 +65,10 @@ struct ShaderFile {
 
 /// Stands in for a path where text was pasted. Like a resource's, it starts with `:/`, and each text has its own.
 QString clipboardPath(const QByteArray& text);
+
+/// The same for a new file that has yet to be saved. Each call gives another.
+QString untitledPath(const QString& name);
+bool isUntitled(const QString& path);
 
 /// So that the options mean the same from any working folder.
 source::CompileOptions withAbsoluteFolders(source::CompileOptions options);

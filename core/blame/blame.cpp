@@ -2,6 +2,7 @@
 
 #include "core/blame/search.h"
 #include "core/gpu/reflect/reflect.h"
+#include "core/spirv/program_kind.h"
 #include "core/spirv/validate.h"
 
 #include <fmt/format.h>
@@ -14,6 +15,10 @@ constexpr std::uint64_t interpreterPatience = 40'000'000;
 constexpr std::string_view newestVulkan = "vulkan1.3";
 
 std::optional<Diagnostic> faultOf(const spirv::Module& module, std::string_view environment) {
+    if (spirv::structuredTwin(module)) {
+        return Diagnostic{.message = "three-address code has no merge instructions, which a compiler needs: export its "
+                                     "SPIR-V, and open that"};
+    }
     return module.problems().empty() ? spirv::validate(module, environment) : module.problems().front();
 }
 

@@ -13,7 +13,7 @@ struct CompileOptions {
     std::vector<std::string> includeFolders;
     /// `NAME=VALUE`, or `NAME`, which is 1.
     std::vector<std::string> defines;
-    /// The function where HLSL starts. Empty means a guess.
+    /// The function where HLSL starts, or the bare function to run. Empty means a guess.
     std::string entryPoint;
 
     bool operator==(const CompileOptions&) const = default;

@@ -10,7 +10,7 @@
 
 namespace phiscope::source {
 
-enum class Language : std::uint8_t { Glsl, Hlsl };
+enum class Language : std::uint8_t { Glsl, Hlsl, C };
 
 /// The files that a shader may include, read beforehand, so that the compiler opens none.
 struct Includes {

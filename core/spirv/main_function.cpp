@@ -1,5 +1,7 @@
 #include "core/spirv/main_function.h"
 
+#include "core/spirv/program_kind.h"
+
 namespace phiscope::spirv {
 
 FunctionId mainFunctionOf(const Module& module) {
@@ -19,7 +21,8 @@ FunctionId mainFunctionOf(const Module& module) {
             callees.push_back(functionWithId(instruction.operand(0)));
         }
     }
-    const bool wraps = callees.size() == 1 && callees[0] && module[callees[0]].blockCount > 1;
+    const bool wraps = callees.size() == 1 && callees[0] &&
+                       (module[callees[0]].blockCount > 1 || programKindOf(module) == ProgramKind::BareFunction);
     return wraps ? callees[0] : entry;
 }
 

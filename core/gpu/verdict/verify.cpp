@@ -4,6 +4,7 @@
 #include "core/gpu/reflect/usage.h"
 #include "core/gpu/verdict/coverage.h"
 #include "core/gpu/verdict/results.h"
+#include "core/spirv/program_kind.h"
 
 #include <fmt/format.h>
 
@@ -65,7 +66,9 @@ public:
                 }
             } catch (const RunFault& fault) {
                 setAside(fmt::format("the {} fails: {}", strangers_ ? "first" : "original", fault.what()));
-                if (fault.hung() || (verdict_.sets == 0 && verdict_.setsAside >= plainSets)) {
+                // Only a shader has no budget of trips, and so takes long to hang.
+                const bool isShader = spirv::programKindOf(original_.module()) == spirv::ProgramKind::Shader;
+                if ((fault.hung() && isShader) || (verdict_.sets == 0 && verdict_.setsAside >= plainSets)) {
                     break;
                 }
             }

@@ -147,7 +147,7 @@ struct Device::State {
         const std::uint32_t trips = addTripBudget(job);
         Outcome outcome = execute(job, Guards::All);
         if (ranOutOfTrips(outcome) && isNoShader(job)) {
-            throw RunFault(fmt::format("stopped at the limit of {} trips: does a loop never end?", trips), false);
+            throw RunFault(fmt::format("stopped at the limit of {} trips: does a loop never end?", trips), true);
         }
         if (ranOutOfTrips(outcome)) {
             throw RunFault(

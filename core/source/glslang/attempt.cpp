@@ -111,7 +111,7 @@ void configure(glslang::TShader& shader, const Attempt& attempt) {
         return;
     }
     shader.setEnvInputVulkanRulesRelaxed();
-    if (!entryPoint.empty()) {
+    if (!entryPoint.empty() && job.language == Language::Glsl) {
         shader.setEntryPoint(entryPoint.c_str());
         shader.setSourceEntryPoint("main");
     }
@@ -159,7 +159,7 @@ Outcome runGlslang(const Attempt& attempt) {
     [[maybe_unused]] static const bool initialized = glslang::InitializeProcess();
     const Job& job = attempt.job;
     const bool isHlsl = job.language == Language::Hlsl;
-    const bool isShadertoy = !isHlsl && looksLikeShadertoy(attempt.text);
+    const bool isShadertoy = job.language == Language::Glsl && looksLikeShadertoy(attempt.text);
 
     std::string whole = attempt.dialect != nullptr ? attempt.dialect->respell(attempt.text) : std::string(attempt.text);
     if (isShadertoy) {
@@ -178,6 +178,7 @@ Outcome runGlslang(const Attempt& attempt) {
     constexpr int versionIfUnstated = 450;
     const auto rules = static_cast<EShMessages>(EShMsgSpvRules | EShMsgVulkanRules | EShMsgDebugInfo |
                                                 (isHlsl ? hlslRules(attempt.text) : EShMsgDefault) |
+                                                (job.language == Language::C ? EShMsgKeepUncalled : EShMsgDefault) |
                                                 (attempt.findsAllErrors ? EShMsgCascadingErrors : EShMsgDefault));
     Includer includer(attempt);
     glslang::TProgram program;

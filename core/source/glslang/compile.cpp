@@ -1,5 +1,6 @@
 #include "core/source/glslang/compile.h"
 
+#include "core/source/c/bare_function.h"
 #include "core/source/glslang/attempt.h"
 #include "core/source/glslang/hlsl_rules.h"
 #include "core/source/glslang/initializers.h"
@@ -131,10 +132,39 @@ Compiled compileLegalHlsl(const Job& job, std::string_view text) {
     return compiled;
 }
 
+/// glslang spells a type with qualifiers that mean nothing in C: `' temp highp int'`.
+std::string withPlainTypes(std::string message) {
+    constexpr std::pair<std::string_view, std::string_view> plainer[] = {
+        {"' temp ", "'"}, {"' global ", "'"}, {"highp ", ""}};
+    for (const auto& [qualified, plain] : plainer) {
+        for (std::size_t at = message.find(qualified); at != std::string::npos; at = message.find(qualified, at)) {
+            message.replace(at, qualified.size(), plain);
+        }
+    }
+    return message;
+}
+
+Compiled compileRespelledC(const Job& job) {
+    std::vector<Diagnostic> warnings;
+    const std::string glsl = glslOfBareFunction(job, warnings);
+    Compiled compiled = resultOf(runGlslang({job, glsl}), job);
+    if (!compiled.words.empty()) {
+        compiled.words = withOwnWords(std::move(compiled.words), job);
+    }
+    for (Diagnostic& diagnostic : compiled.diagnostics) {
+        diagnostic.message = withPlainTypes(std::move(diagnostic.message));
+    }
+    compiled.diagnostics.insert(compiled.diagnostics.end(), warnings.begin(), warnings.end());
+    return compiled;
+}
+
 } // namespace
 
 Compiled compileInProcess(const Job& job) {
     try {
+        if (job.language == Language::C) {
+            return compileRespelledC(job);
+        }
         const std::string text = spirv::withoutPageMarks(
             mainSectionStage(job.text).empty() ? job.text : sectionFor(job.text, job.options.stage));
         Compiled compiled =

@@ -93,6 +93,9 @@ private:
         if (isNear) {
             return fmt::format(": did you mean {}?", fmt::join(names, " or "));
         }
+        if (labelLines_.size() == 1) {
+            return fmt::format("; the only one is {}", names.front());
+        }
         std::ranges::sort(names);
         return fmt::format("; the labels {} {}", names.size() < labelLines_.size() ? "include" : "are",
                            fmt::join(names, ", "));
