@@ -3,6 +3,7 @@
 #include "app/document/document.h"
 #include "app/files/text_file.h"
 #include "app/files/whole_file.h"
+#include "core/source/tac/tac.h"
 #include "core/spirv/embedded_source.h"
 #include "views/common/styled_painter.h"
 #include "views/source/source_editor.h"
@@ -31,13 +32,20 @@ bool isBinary(const QByteArray& bytes) {
     return spirv::looksLikeBinary(std::as_bytes(std::span(bytes.constData(), static_cast<std::size_t>(bytes.size()))));
 }
 
+views::Language languageOf(ShaderFormat format) {
+    switch (format) {
+    case ShaderFormat::Assembly: return views::Language::Assembly;
+    case ShaderFormat::Tac: return views::Language::Tac;
+    default: return views::Language::CLike;
+    }
+}
+
 std::optional<views::SourceText> textOf(const ShaderFile& file) {
     if (file.text.empty()) {
         return std::nullopt;
     }
     return views::SourceText{QFileInfo(file.path).fileName(), QString::fromStdString(file.text),
-                             file.format == ShaderFormat::Assembly ? views::Language::Assembly
-                                                                   : views::Language::CLike};
+                             languageOf(file.format)};
 }
 
 /// A module that only names its source may have it nearby.
@@ -83,11 +91,18 @@ bool Editing::hasFile() const {
     return isOnDisk(path_) && !document_.file().project;
 }
 
+bool Editing::needsSaving() const {
+    return hasUnsavedEdits_ || isUntitled(path_);
+}
+
 void Editing::onOpened() {
     const Draft before{path_, text_, savedText_};
-    if (!keepEdits().isEmpty()) {
+    const bool isKept = keepEdits().isEmpty();
+    if (!isKept) {
         emit draftStranded(before);
     }
+    // There is no file to open again for those.
+    const bool leavesUntitledEdits = isKept && isUntitled(path_) && hasUnsavedEdits_;
     kept_.reset();
     keepingError_.clear();
     typing_.stop();
@@ -108,6 +123,8 @@ void Editing::onOpened() {
     } else if (auto claimed = isText_ ? KeptDraft::claim(path_) : std::nullopt) {
         kept_ = std::move(claimed->first);
         restore(claimed->second);
+    } else if (leavesUntitledEdits) {
+        pane_.notify(tr("What you typed before is under File > Open unsaved edits."));
     }
 }
 
@@ -147,7 +164,8 @@ void Editing::link() {
                                  ? QString::fromStdString(file.project->source)
                                  : textBeside(path_, name);
         if (!text.isEmpty()) {
-            others.push_back({name, text});
+            others.push_back(
+                {name, text, source::isTacName(source.name) ? views::Language::Tac : views::Language::CLike});
         }
     }
     pane_.link(own, std::move(others));
@@ -207,7 +225,7 @@ void Editing::setSavedText(const QString& text) {
         kept_->remove();
         kept_.reset();
     }
-    pane_.setFileState(QFileInfo(path_).fileName(), hasUnsavedEdits_);
+    pane_.setFileState(QFileInfo(path_).fileName(), needsSaving());
     emit stateChanged();
 }
 

@@ -25,9 +25,11 @@ public:
     const QString& path() const { return path_; }
     /// Whether the open file is text.
     bool isEditable() const { return isText_; }
-    /// Whether it is one on disk, and not an example, standard input or a project.
+    /// Whether it is one on disk, and not a new one, an example, standard input or a project.
     bool hasFile() const;
     bool hasUnsavedEdits() const { return hasUnsavedEdits_; }
+    /// Also true of a new file that is as it started.
+    bool needsSaving() const;
     /// Whether an edit or a change on disk has yet to reach the document.
     bool isBusy() const { return typing_.isActive() || keeping_.isActive() || reading_.isRunning(); }
 

@@ -50,7 +50,7 @@ CompileOptionsDialog::CompileOptionsDialog(const source::CompileOptions& options
         stage_->addItem(views::toQString(stage));
     }
     stage_->setCurrentText(views::toQString(source::fullStageName(options.stage)));
-    entryPoint_->setPlaceholderText(tr("main, or the function named for the stage"));
+    entryPoint_->setPlaceholderText(tr("Of HLSL or C: main, or else a guess"));
     problem_->setTextFormat(Qt::PlainText);
     problem_->setWordWrap(true);
 
@@ -68,7 +68,7 @@ CompileOptionsDialog::CompileOptionsDialog(const source::CompileOptions& options
     form->addRow(tr("&Stage"), stage_);
     form->addRow(tr("&Defines"), defines_);
     form->addRow(tr("&Include folders"), includeFolders_);
-    form->addRow(tr("HLSL &entry point"), entryPoint_);
+    form->addRow(tr("&Entry point"), entryPoint_);
     form->addRow(problem_);
     form->addRow(buttons);
     resize(520, 340);

@@ -1,6 +1,7 @@
 #include "app/window/editing_commands.h"
 
 #include "app/document/editing.h"
+#include "app/files/shader_file.h"
 #include "app/files/whole_file.h"
 #include "app/window/commands.h"
 
@@ -12,9 +13,30 @@ namespace phiscope::app {
 namespace {
 
 QString askWhereToSave(QWidget* window, const QString& path) {
+    if (isUntitled(path)) {
+        // The ending tells the language and a shader's stage.
+        const QFileInfo name(path);
+        return askWhereToWrite(window, EditingCommands::tr("Save the source"), name.baseName(), u'.' + name.suffix());
+    }
     const QString suggested =
         path.startsWith(":/") || path == "-" ? QDir::current().filePath(QFileInfo(path).fileName()) : path;
     return QFileDialog::getSaveFileName(window, EditingCommands::tr("Save the source"), suggested);
+}
+
+/// New files share their names, so each is known by the first line that was typed in it.
+QString labelOf(const Draft& draft) {
+    if (!isUntitled(draft.path)) {
+        return QDir::toNativeSeparators(draft.path);
+    }
+    constexpr qsizetype longestExcerpt = 40;
+    const QString name = QFileInfo(draft.path).fileName();
+    const QStringList starter = draft.savedText.split(u'\n');
+    for (const QString& line : draft.text.split(u'\n')) {
+        if (!line.trimmed().isEmpty() && !starter.contains(line)) {
+            return name + ": " + line.simplified().left(longestExcerpt);
+        }
+    }
+    return name;
 }
 
 int askAboutEdits(QWidget* window, const QString& path, QMessageBox::StandardButtons buttons) {
@@ -69,8 +91,7 @@ bool EditingCommands::saveAs() {
 void EditingCommands::listDrafts() {
     drafts_->clear();
     for (const Draft& draft : KeptDraft::waiting()) {
-        drafts_->addAction(literalLabel(QDir::toNativeSeparators(draft.path)), this,
-                           [this, draft] { editing_.resume(draft); });
+        drafts_->addAction(literalLabel(labelOf(draft)), this, [this, draft] { editing_.resume(draft); });
     }
     drafts_->setEnabled(!drafts_->isEmpty());
 }

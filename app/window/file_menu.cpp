@@ -11,6 +11,7 @@
 #include <QFileDialog>
 #include <QGuiApplication>
 #include <QMimeData>
+#include <QResource>
 #include <QSettings>
 
 namespace phiscope::app {
@@ -22,6 +23,10 @@ constexpr qsizetype mostRecentFiles = 10;
 
 FileMenu::FileMenu(Document& document, QMenu* exports, QWidget* window)
     : QMenu(tr("&File"), window), document_(document), export_(exports) {
+    QMenu& starters = *addMenu(tr("&New"));
+    addCommand(starters, "newShader", tr("&Shader"), {}, [this] { openStarter("untitled.frag"); });
+    addCommand(starters, "newFunction", tr("Bare &function, in C's style"), {}, [this] { openStarter("untitled.c"); });
+    addCommand(starters, "newTac", tr("&Three-address code"), {}, [this] { openStarter("untitled.tac"); });
     addCommand(*this, "open", tr("&Open…"), QKeySequence::Open, [this] { chooseFile(); })->setIconText(tr("Open"));
     addCommand(*this, "openClipboard", tr("Open from &clipboard"), Qt::CTRL | Qt::ALT | Qt::Key_V,
                [this] { openClipboard(); });
@@ -36,7 +41,8 @@ FileMenu::FileMenu(Document& document, QMenu* exports, QWidget* window)
     options->setEnabled(false);
     const auto enableOptions = [this, options] {
         options->setEnabled(document_.file().format == ShaderFormat::Glsl ||
-                            document_.file().format == ShaderFormat::Hlsl);
+                            document_.file().format == ShaderFormat::Hlsl ||
+                            document_.file().format == ShaderFormat::BareFunction);
     };
     connect(&document, &Document::opened, this, enableOptions);
     connect(&document, &Document::revised, this, enableOptions);
@@ -55,14 +61,17 @@ FileMenu::FileMenu(Document& document, QMenu* exports, QWidget* window)
     listRecentFiles();
 }
 
+void FileMenu::openStarter(const QString& name) {
+    document_.openContent(untitledPath(name), QResource(":/starters/" + name).uncompressedData());
+}
+
 void FileMenu::chooseFile() {
     const QString shaders =
         "*.phiscope *.md *.spv *.spvasm *.glsl *.hlsl *.vert *.frag *.comp *.geom *.tesc *.tese *.mesh *.task *.rgen "
-        "*.rint *.rahit *.rchit *.rmiss *.rcall";
-    const QString path =
-        QFileDialog::getOpenFileName(parentWidget(), tr("Open a shader"), lastFolder(),
-                                     tr("Shaders, projects and lessons (%1);;All files (*)").arg(shaders), nullptr,
-                                     QFileDialog::HideNameFilterDetails);
+        "*.rint *.rahit *.rchit *.rmiss *.rcall *.tac *.c";
+    const QString path = QFileDialog::getOpenFileName(parentWidget(), tr("Open a shader"), lastFolder(),
+                                                      tr("Code, projects and lessons (%1);;All files (*)").arg(shaders),
+                                                      nullptr, QFileDialog::HideNameFilterDetails);
     if (!path.isEmpty()) {
         document_.open(path);
     }
@@ -74,8 +83,8 @@ void FileMenu::openClipboard() {
     if (copied != nullptr && copied->urls().value(0).isLocalFile()) {
         document_.open(copied->urls().front().toLocalFile());
     } else if (text.trimmed().isEmpty()) {
-        emit document_.refused(
-            tr("The clipboard holds no text. Copy GLSL, HLSL, SPIR-V assembly or SPIR-V's words in hex."));
+        emit document_.refused(tr("The clipboard holds no text. Copy GLSL, HLSL, a C function, three-address code, "
+                                  "SPIR-V assembly or SPIR-V's words in hex."));
     } else {
         const std::string pasted = text.toStdString();
         const bool isGlsl = source::looksLikeGlsl(pasted, {}) && !source::looksLikeHlsl(pasted, {});

@@ -6,7 +6,7 @@ namespace phiscope::app {
 
 class Document;
 
-/// Opening, the recent files and the examples.
+/// New files, opening, the recent files and the examples.
 class FileMenu : public QMenu {
     Q_OBJECT
 
@@ -19,6 +19,7 @@ public:
     void saveRepaired(const QByteArray& assembly);
 
 private:
+    void openStarter(const QString& name);
     void chooseFile();
     void openClipboard();
     void chooseCompileOptions();

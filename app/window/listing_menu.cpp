@@ -36,9 +36,12 @@ ListingMenu::ListingMenu(Document& document, views::ListingModel& listing, QWidg
     positions->setCheckable(true);
     positions->setChecked(true);
     connect(positions, &QAction::toggled, &listing, &views::ListingModel::setShowsPositions);
-    // Those of GLSL are there only because this program asked its compiler for them.
-    connect(&document, &Document::opened, this,
-            [&document, positions] { positions->setChecked(document.file().format != ShaderFormat::Glsl); });
+    // Those of source are there only because this program asked its compiler for them.
+    connect(&document, &Document::opened, this, [&document, positions] {
+        const ShaderFormat format = document.file().format;
+        positions->setChecked(format != ShaderFormat::Glsl && format != ShaderFormat::Tac &&
+                              format != ShaderFormat::BareFunction);
+    });
 }
 
 QWidget* ListingMenu::makeButton() {

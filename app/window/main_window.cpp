@@ -114,7 +114,7 @@ MainWindow::MainWindow() : player_(document_.workspace()) {
     connect(editingCommands_, &EditingCommands::projectWanted, projects_, &ProjectCommands::save);
     connect(projects_, &ProjectCommands::saved, fileMenu_, &FileMenu::remember);
     const auto showTitle = [this] {
-        setWindowTitle(QFileInfo(editing_->path()).fileName() + (editing_->hasUnsavedEdits() ? tr(" (not saved)")
+        setWindowTitle(QFileInfo(editing_->path()).fileName() + (editing_->needsSaving() ? tr(" (not saved)")
                                                                  : projects_->hasUnsavedNotes()
                                                                      ? tr(" (notes not saved)")
                                                                      : QString()));
@@ -330,7 +330,9 @@ void MainWindow::showFile() {
     if (leavesLesson || leavesWelcome) {
         layouts_->switchTo(Layout::Translate);
     }
-    if (!document_.file().module) {
+    if (isUntitled(document_.file().path)) {
+        panes_->of<views::SourcePane>().focus();
+    } else if (!document_.file().module) {
         panes_->of<views::SourcePane>().bringForward();
     }
     showTextOfFile();

@@ -24,10 +24,11 @@ WelcomePane::WelcomePane(QWidget* parent) : QWidget(parent) {
         makeWayIn("lesson_1", tr("Take the first lesson"), tr("From reading SPIR-V to SSA, page by page.")));
     ways->addWidget(
         makeWayIn("findMiscompile", tr("Find a miscompile"), tr("Where a compiler first gets a shader wrong.")));
-    ways->addWidget(makeWayIn("open", tr("Open a file"), tr("SPIR-V, GLSL or HLSL. Or drop it on the window.")));
+    ways->addWidget(makeWayIn("open", tr("Open a file"), tr("SPIR-V, GLSL, HLSL or C. Or drop it on the window.")));
 
     QLabel* hint = makeParagraph(tr("Edit the source, and the picture follows. Click a pixel to see how it was "
-                                    "computed. The Translate layout, at the top, shows how this shader becomes SSA."),
+                                    "computed. The Translate layout, at the top, shows how this shader becomes SSA. "
+                                    "File > New starts a shader, a C function or three-address code of your own."),
                                  "welcomeHint");
     hint->setProperty("muted", true);
     auto* column = new QVBoxLayout(this);

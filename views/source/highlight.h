@@ -6,8 +6,8 @@
 
 namespace phiscope::views {
 
-/// GLSL and HLSL share one set of words.
-enum class Language : std::uint8_t { Assembly, CLike };
+/// GLSL, HLSL and C share one set of words.
+enum class Language : std::uint8_t { Assembly, CLike, Tac };
 
 /// A stretch of a line that is not plain.
 struct Token {

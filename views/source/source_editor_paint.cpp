@@ -60,7 +60,7 @@ int SourceEditor::heightOfNotes(const QTextBlock& block) const {
 }
 
 bool SourceEditor::startsInComment(const QTextBlock& block) {
-    if (language_ != Language::CLike) {
+    if (language_ == Language::Assembly) {
         return false;
     }
     for (QTextBlock at = document()->findBlockByNumber(scannedBlocks_); scannedBlocks_ < block.blockNumber();

@@ -205,7 +205,7 @@ void SourcePane::link(const std::optional<SourceText>& file, std::vector<SourceT
     }
     placeholder_->setText(workspace_.module() ? tr("This binary does not hold its source. One compiled with debug "
                                                    "information (glslang -g, dxc -Zi, slangc -g) shows it here.")
-                                              : tr("Open GLSL, HLSL or SPIR-V assembly to edit it here."));
+                                              : tr("Open a text file, or start one with File > New, to edit it here."));
     const auto again = std::ranges::find(texts_, shownName, &SourceText::name);
     const auto holdsFunction =
         std::ranges::find_if(lines_, [&](const SourceLines& lines) { return lines.lineOf(workspace_.function()) > 0; });

@@ -1,0 +1,10 @@
+// The parameters are the inputs,
+// and the result is the output.
+int gcd(int a, int b) {
+    while (b != 0) {
+        int rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a;
+}
