@@ -152,7 +152,7 @@ std::string glslOfBareFunction(const Job& job, std::vector<Diagnostic>& warnings
     const c::Function function = functionToRun(text, job.options.entryPoint);
     const std::string_view printedType = printedTypeOf(respelled);
     return fmt::format("#version 450\n{}{}\n#line 1\n{}\n#line {}\n{}\n",
-                       "#extension GL_ARB_gpu_shader_int64 : enable\n",
+                       "#extension GL_EXT_shader_explicit_arithmetic_types_int64 : enable\n",
                        printedType.empty() ? "" : fmt::format("void {}({} value);", c::printName(), printedType),
                        c::spellConversions(respelled), text.lineOf(function.at), callerOf(function, printedType));
 }

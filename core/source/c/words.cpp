@@ -36,8 +36,9 @@ constexpr WordPair libraryFunctions[] = {
     {"expf", "exp"},   {"logf", "log"},  {"atan2f", "atan"}, {"atan2", "atan"},
 };
 
-constexpr std::string_view withoutDoubles[] = {"pow", "exp",  "log",  "log2", "sin",  "cos",
-                                               "tan", "asin", "acos", "atan", "atan2"};
+constexpr std::string_view withDoubles[] = {"sqrt", "floor", "ceil", "round", "trunc"};
+constexpr std::string_view withoutDoubles[] = {"pow", "exp", "log",  "log2", "sin",
+                                               "cos", "tan", "asin", "acos", "atan"};
 
 /// GLSL keeps these for itself, and a C program may well use them.
 constexpr std::string_view reservedWords[] = {
@@ -73,6 +74,12 @@ std::string_view lookUp(const WordPair (&pairs)[Count], std::string_view word) {
     return found != std::end(pairs) ? found->second : "";
 }
 
+/// Or a matrix.
+bool isVectorType(std::string_view word) {
+    const std::string_view shape = word.substr(word.find_first_of("biud") == 0 ? 1 : 0);
+    return (shape.starts_with("vec") || shape.starts_with("mat")) && shape.find_first_of("234") == 3;
+}
+
 std::optional<int> codeOfCharacter(std::string_view literal) {
     constexpr std::string_view escapes = "0tnr\\'\"";
     constexpr std::string_view escaped("\0\t\n\r\\'\"", escapes.size());
@@ -90,6 +97,7 @@ public:
         : text_(text, Text::Scope::CodeAndMacros), warnings_(warnings) {
         for (std::size_t at = 0; at < text_.size(); ++at) {
             hasDoubles_ = hasDoubles_ || text_[at] == "double";
+            hasVectors_ = hasVectors_ || isVectorType(text_[at]);
             if (startsType(text_[at]) && text_.isName(at + 1)) {
                 ownNames_.insert(text_[at + 1]);
             }
@@ -223,15 +231,20 @@ private:
         if (text_[at + 1] != "(") {
             return;
         }
-        if (const std::string_view function = lookUp(libraryFunctions, word); !function.empty()) {
-            text_.replace(at, std::string(function));
+        const std::string_view renamed = lookUp(libraryFunctions, word);
+        const std::string_view function = renamed.empty() ? word : renamed;
+        text_.replace(at, std::string(function));
+        const bool takesFloats = isListed(withoutDoubles, function);
+        if (hasVectors_ || (!takesFloats && !isListed(withDoubles, function))) {
+            return;
         }
-        if (hasDoubles_ && isListed(withoutDoubles, word)) {
+        if (hasDoubles_ && takesFloats) {
             warnings_.push_back(
                 {Severity::Warning, text_.lineOf(at), fmt::format("'{}' has only a float's precision here", word)});
-            for (const Text::Range argument : text_.listIn(at + 1)) {
-                text_.wrap(argument, "float");
-            }
+        }
+        // GLSL would not know which overload an integer is for.
+        for (const Text::Range argument : text_.listIn(at + 1)) {
+            text_.wrap(argument, hasDoubles_ && !takesFloats ? "double" : "float");
         }
     }
 
@@ -240,6 +253,7 @@ private:
     /// What the text declares or defines, and so is not the library's.
     std::set<std::string_view> ownNames_;
     bool hasDoubles_ = false;
+    bool hasVectors_ = false;
     bool hasWarned_ = false;
     /// Of the outermost braces that were last opened.
     std::size_t bodyEnd_ = 0;
@@ -263,9 +277,7 @@ std::string respellWords(std::string_view text, std::vector<Diagnostic>& warning
 }
 
 bool startsType(std::string_view word) {
-    const std::string_view shape = word.substr(word.find_first_of("biud") == 0 ? 1 : 0);
-    const bool isOfGlsl = (shape.starts_with("vec") || shape.starts_with("mat")) && shape.find_first_of("234") == 3;
-    return word == "void" || isOfGlsl || isScalarType(word) || isListed(integerWords, word) ||
+    return word == "void" || isVectorType(word) || isScalarType(word) || isListed(integerWords, word) ||
            !lookUp(typeNames, word).empty();
 }
 

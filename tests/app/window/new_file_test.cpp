@@ -134,7 +134,7 @@ private slots:
         }
         ui.screenshot("debugTac");
         QCOMPARE(lines.join(u' '), "3 4 5 6 7 8 5 6 8");
-        QVERIFY(ui.textOf("locals").join(u'\n').contains("i = 2"));
+        QVERIFY(ui.textOf("locals").join(u'\n').contains("i = 3"));
     }
 
     void aProjectKeepsTheForm() {
