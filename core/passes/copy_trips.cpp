@@ -1,6 +1,7 @@
 #include "core/passes/copy_trips.h"
 
 #include "core/ir/printer.h"
+#include "core/passes/block_phis.h"
 #include "core/passes/known_result.h"
 #include "core/translate/nesting.h"
 
@@ -24,8 +25,8 @@ public:
     TripCopier(ir::Builder& builder, trace::Recorder& recorder, const UnrollPlan& plan,
                std::vector<ssa::PendingPhi>& pending)
         : builder_(builder), module_(builder.module()), plan_(plan), loop_(module_[plan.loop]), pending_(pending),
-          nesting_(builder, recorder), headerPhis_(phisOf(loop_.firstIn(Arm::Body))), exitPhis_(phisOf(loop_.next)),
-          arriving_(exitPhis_.size() + plan.outliving.size()) {}
+          nesting_(builder, recorder), headerPhis_(phisOf(module_, loop_.firstIn(Arm::Body))),
+          exitPhis_(phisOf(module_, loop_.next)), arriving_(exitPhis_.size() + plan.outliving.size()) {}
 
     void run() {
         builder_.moveToEnd(loop_.previous);
@@ -44,15 +45,6 @@ public:
 
 private:
     using Sources = std::vector<std::pair<NodeId, ValueId>>;
-
-    std::vector<ValueId> phisOf(NodeId block) const {
-        std::vector<ValueId> phis;
-        for (ValueId value = module_[block].firstValue; value && module_[value].op == Op::Phi;
-             value = module_[value].next) {
-            phis.push_back(value);
-        }
-        return phis;
-    }
 
     ValueId copyOf(ValueId original) const {
         const auto copy = values_.find(original.index);

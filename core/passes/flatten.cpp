@@ -1,3 +1,4 @@
+#include "core/passes/block_phis.h"
 #include "core/passes/each_function.h"
 #include "core/passes/further_passes.h"
 #include "core/passes/speculation.h"
@@ -55,15 +56,6 @@ private:
         return !control.empty() && (control[0] & static_cast<spirv::Word>(mark)) != 0;
     }
 
-    std::vector<ValueId> phisBehind(NodeId construct) const {
-        std::vector<ValueId> phis;
-        for (ValueId value = module_[module_[construct].next].firstValue; value && module_[value].op == Op::Phi;
-             value = module_[value].next) {
-            phis.push_back(value);
-        }
-        return phis;
-    }
-
     bool followsIf(NodeId block) const {
         return module_[block].previous && module_[module_[block].previous].kind == NodeKind::If;
     }
@@ -87,7 +79,7 @@ private:
                 verdict.cost += part.cost;
             }
         }
-        for (const ValueId phi : phisBehind(construct)) {
+        for (const ValueId phi : phisOf(module_, module_[construct].next)) {
             if (const auto reason = whyNotSelected(module_.typeOf(phi))) {
                 return {{phi, std::string(*reason)}};
             }
@@ -166,7 +158,7 @@ private:
     /// For an if whose arms have been emptied.
     void replaceBySelects(NodeId construct, NodeId front) {
         builder_.moveToEnd(front);
-        const std::vector<ValueId> phis = phisBehind(construct);
+        const std::vector<ValueId> phis = phisOf(module_, module_[construct].next);
         std::map<std::uint32_t, ValueId> conditionForLanes = {{1, module_.condition(construct)}};
         ValueId select;
         for (const ValueId phi : phis) {

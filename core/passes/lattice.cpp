@@ -3,6 +3,8 @@
 #include "core/eval/constant.h"
 #include "core/passes/known_result.h"
 
+#include <algorithm>
+
 namespace phiscope::passes {
 namespace {
 
@@ -81,7 +83,7 @@ Lattice::Finding Lattice::evaluate(ValueId value) const {
             return {LatticeValue::bottom(), {operand, tracks(operand) ? " is ⊥" : " is not known before the run"}};
         }
         constants.push_back(constant);
-        if (constant != operand) {
+        if (constant != operand && std::ranges::count(given, trace::refOf(operand), trace::refOf) == 0) {
             given.insert(given.end(), {given.empty() ? "" : " and ", operand, " is ", constant});
         }
     }

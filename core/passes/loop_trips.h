@@ -4,6 +4,7 @@
 #include "core/ir/cfg.h"
 
 #include <map>
+#include <optional>
 
 namespace phiscope::passes {
 

@@ -19,7 +19,6 @@ using ir::NodeId;
 using ir::NodeKind;
 using ir::Op;
 using ir::ValueId;
-using trace::InFull;
 using trace::Weight;
 
 /// Lowers the values of one function to their fixed point. Each edge is followed once and each value lowered at most
@@ -167,7 +166,7 @@ private:
                 shownSsaWork_.set(index, {value, userOf(use)});
             }
         }
-        trace::Words sentence = {InFull{value}, " drops from ", before.word(), " to ", after.word(), ", because "};
+        trace::Words sentence = {value, " drops from ", before.word(), " to ", after.word(), ", because "};
         sentence.insert(sentence.end(), reason.begin(), reason.end());
         sentence.emplace_back(".");
         recorder_.narrate(std::move(sentence), Weight::Decision, {.node = module_[value].block});

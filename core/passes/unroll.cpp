@@ -1,4 +1,5 @@
 #include "core/ir/uses.h"
+#include "core/passes/block_phis.h"
 #include "core/passes/copy_trips.h"
 #include "core/passes/each_function.h"
 #include "core/passes/further_passes.h"
@@ -88,7 +89,7 @@ public:
                         .hasContinue = !continuesOf(loop).empty(),
                         .outliving = outliving(loop)};
         // Each exit of each copy is a source of the phis behind the loop.
-        const std::size_t exitSize = exits * (plan.outliving.size() + phiCount(module_[loop].next));
+        const std::size_t exitSize = exits * (plan.outliving.size() + phisOf(module_, module_[loop].next).size());
         const std::size_t total = (plan.end.rounds + 1) * (size + (plan.leavesEarly ? exitSize : 0));
         if (total > room) {
             return tooLarge();
@@ -139,15 +140,6 @@ private:
         const auto continues = continuesOf(loop);
         const auto found = std::ranges::lower_bound(continues, cfg_.numberOf(first));
         return found != continues.end() && *found <= cfg_.numberOf(last);
-    }
-
-    std::size_t phiCount(NodeId block) const {
-        std::size_t count = 0;
-        for (ValueId value = module_[block].firstValue; value && module_[value].op == Op::Phi;
-             value = module_[value].next) {
-            ++count;
-        }
-        return count;
     }
 
     bool canBePhi(ValueId value) const {

@@ -16,6 +16,8 @@
 
 #include <QTest>
 
+#include <map>
+
 namespace phiscope::passes {
 namespace {
 
@@ -87,7 +89,7 @@ private slots:
         const auto open = [](const QString& body) { return "for (uint i = 0; i < x; ++i) { " + body + " }"; };
 
         row("sccp: a specialization constant", "s = 1; s += special;", "because special is not known before the run");
-        row("sccp: a float times zero", "float zero = 0; f.x *= zero;", "fmul f.x, 0.0 drops from ⊤ to ⊥");
+        row("sccp: a float times zero", "float zero = 0; f.x *= zero;", "drops from ⊤ to ⊥, because f.x is ⊥");
         row("sccp: a shift too far", "s = 40; s = 1u << s;", "left to the device");
         row("sccp: two constants", "s = 1; if (x > 0) s = 2;", "two different constants meet in ⊥");
 
