@@ -113,6 +113,81 @@ constexpr Shape shapeTable[] = {
     {"calls from a doubling chain", 1 << 30, doublingCalls},
 };
 
+std::string mainWith(const std::string& body) {
+    return fmt::format("{}void main() {{ uint x = words[0], y = words[1], s = x;\n{}words[0] = s; }}", buffer, body);
+}
+
+ModulePointer countedLoops(int count) {
+    return test::compiled(mainWith(repeated(0, count,
+                                            "for (uint i = 0u; i < 3u; ++i) {{ if (s == {0}u) continue;\n"
+                                            "if (s > y) break; s += x * y + words[1] / x; }}\n")));
+}
+
+ModulePointer loopsInFunctions(int count) {
+    return test::compiled(buffer +
+                          repeated(0, count, "void f{0}() {{ for (uint i = 0u; i < 3u; ++i) words[i] += {0}u; }}\n") +
+                          "void main() {\n" + repeated(0, count, "f{0}();\n") + "}");
+}
+
+ModulePointer constantBranches(int count) {
+    return test::compiled(
+        mainWith("uint c = 0u;\n" + repeated(0, count, "if (c == {0}u) c += 1u; else c = x;\n") + "s += c;\n"));
+}
+
+/// News that one variable varies takes a trip round the loop to reach the next.
+ModulePointer shiftingVariables(int count) {
+    return test::compiled(mainWith(repeated(0, count + 1, "uint v{0} = 1u;\n") + "for (uint i = 0u; i < y; ++i) {\n" +
+                                   repeated(0, count, "v{0} = v{1};\n") +
+                                   fmt::format("v{} = x; }}\ns = v0;\n", count)));
+}
+
+ModulePointer invariantChain(int length) {
+    return test::compiled(mainWith("for (uint i = 0u; i < 1000u; ++i) { uint t = x;\n" +
+                                   repeated(0, length, "t = t * y + words[{0}];\n") + "s ^= t; }\n"));
+}
+
+/// Each makes one trip and holds a load and a division that can leave them all.
+ModulePointer nestedCountedLoops(int depth) {
+    return test::moduleWith(
+        "OpBranch %next_in0\n" +
+        repeated(0, depth,
+                 "%next_in{0} = OpLabel\nOpBranch %in{0}\n%in{0} = OpLabel\n"
+                 "%i{0} = OpPhi %uint %u0 %next_in{0} %u1 %next{0}\n%a{0} = OpLoad %uint %in\n"
+                 "%b{0} = OpUDiv %uint %a{0} %y\n%c{0} = OpULessThan %bool %i{0} %u1\n"
+                 "OpLoopMerge %after{0} %next{0} None\nOpBranchConditional %c{0} %next_in{1} %after{0}\n") +
+        fmt::format("%next_in{} = OpLabel\nOpBranch %next{}\n", depth, depth - 1) +
+        repeated(1, depth, "%after{0} = OpLabel\nOpBranch %next{2}\n") +
+        repeated(0, depth, "%next{0} = OpLabel\nOpBranch %in{0}\n") + "%after0 = OpLabel\nOpReturn");
+}
+
+ModulePointer nestedFlatIfs(int depth) {
+    return test::moduleWith(
+        "OpStore %local %x\nOpBranch %in0\n" +
+        repeated(0, depth,
+                 "%in{0} = OpLabel\n%a{0} = OpLoad %uint %local\n%b{0} = OpIAdd %uint %a{0} %y\nOpStore %local %b{0}\n"
+                 "OpSelectionMerge %after{0} Flatten\nOpBranchConditional %p %in{1} %after{0}\n") +
+        fmt::format("%in{} = OpLabel\nOpBranch %after{}\n", depth, depth - 1) +
+        repeated(1, depth, "%after{0} = OpLabel\nOpBranch %after{2}\n") + "%after0 = OpLabel\n" + storeLocal);
+}
+
+ModulePointer wideConstantPhi(int sources) {
+    return test::moduleWith(switchOver(sources) +
+                            repeated(0, sources, "%case{0} = OpLabel\n%b{0} = OpIAdd %uint %u1 %u2\nOpBranch %end\n") +
+                            "%end = OpLabel\n%v = OpPhi %uint %u3 %entry" + repeated(0, sources, " %b{0} %case{0}") +
+                            "\nOpStore %out %v\nOpReturn");
+}
+
+constexpr Shape optimiserShapeTable[] = {
+    {"counted loops", 2000, countedLoops},
+    {"constant branches", 8000, constantBranches},
+    {"variables that shift", 8000, shiftingVariables},
+    {"invariants in a chain", 8000, invariantChain},
+    {"nested counted loops", 1020, nestedCountedLoops},
+    {"nested ifs to flatten", 1023, nestedFlatIfs},
+    {"equal sources of one phi", 16000, wideConstantPhi},
+    {"functions with a loop", 4000, loopsInFunctions},
+};
+
 /// With history and all passes, so that the backend's analyses run too.
 void shapes() {
     for (const Shape& shape : hardShapes()) {
@@ -144,6 +219,10 @@ PHISCOPE_BENCHMARK(shapes)
 
 std::span<const Shape> hardShapes() {
     return shapeTable;
+}
+
+std::span<const Shape> optimiserShapes() {
+    return optimiserShapeTable;
 }
 
 } // namespace phiscope::bench

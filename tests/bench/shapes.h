@@ -15,5 +15,7 @@ struct Shape {
 };
 
 std::span<const Shape> hardShapes();
+/// Those that are hard only for `sccp`, `licm`, `unroll` and `flatten`.
+std::span<const Shape> optimiserShapes();
 
 } // namespace phiscope::bench

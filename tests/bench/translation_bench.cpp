@@ -52,7 +52,7 @@ double secondsPerInstruction(Size size, const char* passes) {
 }
 
 void scaling() {
-    for (const char* passes : {"promote", "all"}) {
+    for (const char* passes : {"promote", "all", "full"}) {
         for (const auto& [name, small, large] :
              {std::tuple{"M to L1", Size::M, Size::L1}, {"L to XL", Size::L, Size::XL}}) {
             const double before = secondsPerInstruction(small, passes);
