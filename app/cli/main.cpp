@@ -1,9 +1,10 @@
 #include "app/cli/command.h"
+#include "app/cli/grade_command.h"
 #include "app/cli/output.h"
 #include "app/cli/qt_part.h"
 #include "core/base/diagnostic.h"
 #include "core/passes/catalogue.h"
-#include "core/passes/passes.h"
+#include "core/passes/further_passes.h"
 #include "core/source/glsl.h"
 #include "core/spirv/validate.h"
 
@@ -45,6 +46,7 @@ constexpr CommandRow commandTable[] = {
     {"reduce", "Shrink a shader while a compiler still gets it wrong", withQt<&QtPart::reduce>},
     {"study", "Step through an algorithm of a compiler course, and run the code that it leaves",
      withQt<&QtPart::study>},
+    {"grade", "Check that a pass keeps the IR valid, keeps the meaning and does its job", gradeCommand},
 };
 
 std::pair<std::uint32_t, std::string> parseSpecConstant(const std::string& given) {
@@ -66,12 +68,12 @@ public:
     std::vector<Option> options(std::string defaultPasses) {
         passes_ = std::move(defaultPasses);
         std::string passNames;
-        for (const passes::Pass& pass : passes::passTable()) {
+        for (const passes::Pass& pass : passes::fullPassTable()) {
             passNames += fmt::format("{}, ", pass.name);
         }
         const auto environments = spirv::environments();
         return {
-            {"--passes", "LIST", fmt::format("In order, from: {}or none or all", passNames), &passes_},
+            {"--passes", "LIST", fmt::format("In order, from: {}or none, all or full", passNames), &passes_},
             {"--plugin", "FILE.so", "Load the passes of a shared library, and run them too", &plugins_},
             {"--entry", "NAME", "Take only this entry point and what it calls", &settings_.entryPoint},
             {"--spec", "ID=VALUE", "Set a specialization constant", &specConstants_},

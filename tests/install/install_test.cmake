@@ -67,11 +67,15 @@ endforeach()
 cmake_path(CONVERT "${prefix};${DEPENDENCIES}" TO_NATIVE_PATH_LIST searchPath)
 set(ENV{CMAKE_PREFIX_PATH} ${searchPath})
 set(examples ${prefix}/share/doc/phiscope/docs/examples)
-foreach(example hooks plugin)
-    run(${CMAKE_COMMAND} -S ${examples}/${example} -B ${example} -G ${GENERATOR}
+function(build_project source folder)
+    run(${CMAKE_COMMAND} -S ${source} -B ${folder} -G ${GENERATOR}
         -DCMAKE_CXX_COMPILER=${COMPILER} -DCMAKE_CXX_FLAGS=${FLAGS})
-    run(${CMAKE_COMMAND} --build ${example})
+    run(${CMAKE_COMMAND} --build ${folder})
+endfunction()
+foreach(example hooks plugin exercise)
+    build_project(${examples}/${example} ${example})
 endforeach()
+build_project(${SOURCE}/tests/install/exercise solutions)
 
 run(${prefix}/bin/phiscope-cli emit :/examples/julia.frag --passes none -o julia.spv)
 run(${scratch}/hooks/first_phi julia.spv)
@@ -90,5 +94,16 @@ expect("${output}" ": same")
 execute_process(COMMAND ${prefix}/bin/phiscope ${withPlugin} WORKING_DIRECTORY ${scratch}
     ERROR_VARIABLE messages RESULT_VARIABLE status TIMEOUT 60)
 expect("${status}: ${messages}" "^1: .*there is no display")
+
+function(check_answer plugin pass)
+    execute_process(COMMAND ${prefix}/bin/phiscope-cli grade --plugin ${plugin} ${pass} ${examples}/exercise/shaders
+        WORKING_DIRECTORY ${scratch} OUTPUT_VARIABLE report RESULT_VARIABLE status TIMEOUT 120)
+    expect("${status}: ${report}" ${ARGN})
+endfunction()
+check_answer(exercise/libforward.so forward "^1: " "1-stored.comp: failed" "wants 1 load: the pass found 2 and left 2")
+check_answer(solutions/libsolutions.so right "^0: ")
+check_answer(solutions/libsolutions.so careless "^1: " "3-call.comp: failed\n +validity +passed\n +meaning +failed"
+    "5-same-place.comp: failed\n +validity +passed\n +meaning +failed")
+check_answer(solutions/libsolutions.so hasty "^1: " "4-branch.comp: failed\n +validity +passed\n +meaning +failed")
 
 file(REMOVE_RECURSE ${scratch})
