@@ -76,7 +76,7 @@ private:
         const bool endsInBody = isLastTrip_ && plan_.end.test != plan_.loop;
         const bool wrapsBody = plan_.hasContinue && !endsInBody;
         if (wrapsBody) {
-            beginOneTrip("one of its trips");
+            beginOneTrip("a trip");
         }
         ir::Provenance from = module_[loop_.firstIn(Arm::Body)].from;
         from.detail = builder_.names().symbol(endsInBody ? "the last test" : fmt::format("trip {}", trip + 1));
