@@ -126,7 +126,7 @@ private slots:
     void previewFollowsTheTimeline() {
         PreviewBench bench;
         bench.open(app::loadShaderFile(":/examples/ribbons.frag"));
-        QVERIFY(bench.pane.status().contains("Same: phiscope's translation and the original, within"));
+        QVERIFY(bench.pane.status().contains("Same as the original, within"));
         QCOMPARE(bench.tiles().at(0).image, bench.tiles().at(1).image);
 
         const trace::Phase& resolve =

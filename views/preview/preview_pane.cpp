@@ -448,10 +448,10 @@ void PreviewPane::showVerdict(const DeviceRun& frame) {
         setStatus(tr("Inconclusive: both outputs are flat."),
                   tr("They agree, but on one colour or on nothing. Try other inputs."));
     } else if (frame.neededRelaxedPrecision) {
-        setStatus(tr("✓ Same: phiscope's translation and the original, within RelaxedPrecision"),
+        setStatus(tr("✓ Same as the original, within RelaxedPrecision"),
                   tr("They differ by no more than computing in 16 bits would explain."));
     } else if (frame.differences.empty()) {
-        setStatus(tr("✓ Same: phiscope's translation and the original, within %1%").arg(100 * gpu::relativeTolerance),
+        setStatus(tr("✓ Same as the original, within %1%").arg(100 * gpu::relativeTolerance),
                   toleranceText());
     } else {
         const QString count = toQString(gpu::describe(frame.plan, frame.differences.front()));
