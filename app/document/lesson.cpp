@@ -34,6 +34,10 @@ void direct(Scene& scene, const QString& key, const Direction& value, const QDir
         scene = {.shader = {QDir::cleanPath(folder.absoluteFilePath(value.text)), value.line}};
     } else if (key == "passes") {
         scene.passes = passes::parsePassList(QString(value.text).remove(u' ').toStdString());
+    } else if (key == "algorithm") {
+        scene.algorithm = value.text == "none"
+                              ? std::nullopt
+                              : std::optional(course::topicNamed(QString(value.text).remove(u' ').toStdString()));
     } else if (key == "graph" || key == "follow") {
         scene.graph.mode = key == "graph" ? graph::modeNamed(value.text.toStdString()) : graph::Mode::Textbook;
         scene.follow = key == "graph" ? Direction() : value;
@@ -53,9 +57,11 @@ void direct(Scene& scene, const QString& key, const Direction& value, const QDir
                plain.contains(key)) {
         *plain.at(key) = value;
     } else {
-        throw errorOf(QString("there is no direction '%1'; there are shader, passes, function, graph, follow, overlay, "
-                              "step, show, select, debug and predict")
-                          .arg(key));
+        throw errorOf(
+            QString(
+                "there is no direction '%1'; there are shader, passes, algorithm, function, graph, follow, overlay, "
+                "step, show, select, debug and predict")
+                .arg(key));
     }
 }
 
@@ -211,6 +217,15 @@ private:
 };
 
 } // namespace
+
+std::vector<std::string> Scene::passesToRun() const {
+    return predict == report::Question::Kind::Lattice ? quiz::withPass(passes, quiz::infoOf(*predict).pass) : passes;
+}
+
+std::optional<course::Topic> Scene::algorithmToRun() const {
+    const std::optional<course::Algorithm> needed = predict ? quiz::infoOf(*predict).algorithm : std::nullopt;
+    return algorithm || !needed ? algorithm : course::Topic{*needed};
+}
 
 bool Lesson::hasQuestions() const {
     return std::ranges::any_of(pages, [](const Page& page) { return !page.questions.empty(); });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/course/algorithm.h"
 #include "core/gpu/replay/quad.h"
 #include "core/graph/picture.h"
 #include "core/quiz/question.h"
@@ -26,6 +27,7 @@ struct Direction {
 struct Scene {
     Direction shader;
     std::vector<std::string> passes = Options().passes;
+    std::optional<course::Topic> algorithm;
     Direction function;
     graph::Choice graph;
     Direction follow;
@@ -35,6 +37,10 @@ struct Scene {
     /// The invocation to debug, at what is selected.
     std::optional<gpu::Pick> debug;
     std::optional<report::Question::Kind> predict;
+
+    // Those that the page names, and what its `predict` cannot do without.
+    std::vector<std::string> passesToRun() const;
+    std::optional<course::Topic> algorithmToRun() const;
 };
 
 struct Lesson {

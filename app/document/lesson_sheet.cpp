@@ -3,6 +3,7 @@
 #include "app/files/shader_file.h"
 #include "app/worker_link/worker_graph.h"
 #include "core/exports/worksheet_problem.h"
+#include "core/workbench/study.h"
 
 #include <QResource>
 #include <fmt/format.h>
@@ -18,8 +19,11 @@ bool showsPane(const Scene& scene, const QString& title) {
 }
 
 exports::Markup graphOf(const Scene& scene, const ShaderFile& file, const graph::Engine& engine) {
-    exports::Subject subject(file.shaderName(), translate(file.module, {.passes = scene.passes, .keepHistory = true}),
-                             {}, {});
+    Options options{.passes = scene.passesToRun(), .keepHistory = true};
+    if (const std::optional<course::Topic> algorithm = scene.algorithmToRun()) {
+        options.tools.push_back(workbench::studyPhase(*algorithm));
+    }
+    exports::Subject subject(file.shaderName(), translate(file.module, options), {}, {});
     Translation& translation = subject.translation;
     translation.seek(stepOf(scene.step, translation, subject.finishedIr, subject.listing));
     spirv::FunctionId function =
@@ -28,7 +32,7 @@ exports::Markup graphOf(const Scene& scene, const ShaderFile& file, const graph:
     graph::Request request =
         subject.requestFor(function, graphChoiceOf(scene, *file.module, subject.listing, function));
     // The room that is left for what later steps make would give answers away.
-    if (graph::showsIr(request.mode)) {
+    if (graph::changesWithSteps(request.mode)) {
         request.stage.last = translation.current;
     }
     return exports::printedGraph(subject, graph::Composer().compose(request, engine));
@@ -58,7 +62,7 @@ QByteArray lessonSheet(const Lesson& lesson, exports::Sheet sheet) {
     worker::Process process;
     const graph::Engine engine = worker::graphEngine(process);
     const bool isKey = sheet == exports::Sheet::Answers;
-    exports::Markup body;
+    exports::Markup body = exports::sheetHeading(lesson.title.toStdString(), sheet);
     Figures printed;
     std::size_t count = 0;
     for (const Lesson::Page& page : lesson.pages) {

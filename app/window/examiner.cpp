@@ -7,8 +7,11 @@
 #include "app/window/panes.h"
 #include "views/common/open_question.h"
 #include "views/graph/graph_pane.h"
+#include "views/phi/phi_model.h"
 #include "views/predict/gradebook.h"
 #include "views/predict/predict_pane.h"
+#include "views/ssa/ssa_model.h"
+#include "views/steps/state_model.h"
 
 #include <QAction>
 #include <QDateTime>
@@ -29,6 +32,16 @@ Examiner::Examiner(Document& document, Panes& panes, views::Gradebook& gradebook
     connect(&gradebook, &views::Gradebook::saveWanted, this, &Examiner::saveResults);
     connect(&gradebook, &views::Gradebook::tried, save, [save] { save->setEnabled(true); });
     connect(&document, &Document::opened, &predict, [&] { predict.setShaderName(document.file().shaderName()); });
+    connect(panes.of<views::PredictPane>().toggleViewAction(), &QAction::toggled, &predict,
+            [&predict](bool isOpen) { predict.setClosed(!isOpen); });
+    connect(&predict, &views::PredictPane::lackFound, this, &Examiner::supply);
+    connect(&document, &Document::opened, this, [this] { owesQuestion_ = false; });
+    connect(&document, &Document::translated, this, [this, &predict] {
+        if (std::exchange(owesQuestion_, false)) {
+            document_.workspace().seek(trace::StepId(0));
+            predict.askNext();
+        }
+    });
 
     views::Workspace& workspace = document.workspace();
     const views::OpenQuestion& question = views::OpenQuestion::of(workspace);
@@ -44,30 +57,50 @@ void Examiner::coverPanes() {
     views::Workspace& workspace = document_.workspace();
     const views::OpenQuestion& question = views::OpenQuestion::of(workspace);
     const bool hasLaterSteps = workspace.hasTranslation() && workspace.step() != workspace.history().lastStep();
+    // An algorithm of the course runs on the finished IR, whose phis are the ones that it is about to find.
+    const bool isOfAlgorithm = question.kind() && quiz::infoOf(*question.kind()).algorithm;
+    const bool isOfRenaming = question.kind() == report::Question::Kind::Renaming;
     for (Pane* pane : panes_.all()) {
+        const bool showsPhis = pane == &panes_.of<views::SsaModel>() || pane == &panes_.of<views::PhiModel>();
+        const bool knows = pane->spec().looksAhead || (isOfAlgorithm && showsPhis) ||
+                           (isOfRenaming && pane == &panes_.of<views::StateModel>());
         // A teacher who names a pane on the page of a question means it to be read.
         const bool isMeant =
             !question.subject() && std::ranges::count(panes_.view<LessonPane>().panesOfPage(), pane) > 0;
-        pane->setCovered(pane->spec().looksAhead && question.isOpen() && hasLaterSteps && !isMeant);
+        pane->setCovered(knows && question.isOpen() && hasLaterSteps && !isMeant);
     }
 }
 
 /// The frontiers and the live variables tell where phis go.
 void Examiner::guardGraph() {
     auto& graph = panes_.view<views::GraphPane>();
-    const auto& subject = views::OpenQuestion::of(document_.workspace()).subject();
-    if (!subject || !std::holds_alternative<ir::NodeId>(subject->from)) {
+    const auto kind = views::OpenQuestion::of(document_.workspace()).kind();
+    if (!kind || kind == report::Question::Kind::Branch || kind == report::Question::Kind::Lattice) {
         if (const auto change = std::exchange(graphChange_, {}); change && graph.choice() == change->during) {
             graph.setChoice(change->before);
         }
         return;
     }
-    const graph::Choice before = graph.choice();
+    graph::Choice before = graph.choice();
     graph::Choice during = before;
     during.overlays = {.dominators = before.overlays.dominators};
-    if (during != before) {
+    if (quiz::infoOf(*kind).algorithm) {
+        // No other picture shows the algorithm's work, so this one stays when the question is settled.
+        before.mode = during.mode = graph::Mode::Textbook;
+        during.variables.clear();
+    }
+    if (during != graph.choice()) {
         graph.setChoice(during);
         graphChange_ = {before, graph.choice()};
+    }
+}
+
+void Examiner::supply(const quiz::Lack& lack) {
+    owesQuestion_ = true;
+    if (lack.algorithm) {
+        document_.setTopic(course::Topic{*lack.algorithm});
+    } else {
+        document_.setPasses(quiz::withPass(document_.passes(), lack.pass));
     }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/graph/picture.h"
+#include "core/quiz/predictions.h"
 
 #include <QObject>
 
@@ -36,6 +37,7 @@ private:
 
     void coverPanes();
     void guardGraph();
+    void supply(const quiz::Lack& lack);
     void saveResults();
 
     Document& document_;
@@ -43,6 +45,8 @@ private:
     const views::Gradebook& gradebook_;
     std::optional<GraphChange> graphChange_;
     QString student_;
+    /// Predict asks as soon as the translation that it wanted is there.
+    bool owesQuestion_ = false;
 };
 
 } // namespace phiscope::app

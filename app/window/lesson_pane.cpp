@@ -150,10 +150,11 @@ void LessonPane::turn(int pages) {
     }
     isWaiting_ = true;
     if (!hasShaderOf(scene) || document_.isBusy()) {
-        document_.openForLesson(scene.shader.text, scene.passes);
+        document_.openForLesson(scene.shader.text, scene.passesToRun(), scene.algorithmToRun());
         return;
     }
-    document_.setPasses(scene.passes);
+    document_.setPasses(scene.passesToRun());
+    document_.setTopic(scene.algorithmToRun());
     if (!document_.isBusy()) {
         setScene();
     }

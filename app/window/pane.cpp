@@ -66,7 +66,7 @@ void Pane::setCovered(bool isCovered) {
         delete std::exchange(cover_, nullptr);
         return;
     }
-    cover_ = new QLabel(tr("This pane knows what comes next, so it is covered while a question is open."));
+    cover_ = new QLabel(tr("This pane could give the answer away, so it is covered until the question is settled."));
     cover_->setObjectName("cover");
     cover_->setTextFormat(Qt::PlainText);
     cover_->setAlignment(Qt::AlignCenter);

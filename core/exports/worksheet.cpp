@@ -1,8 +1,10 @@
 #include "core/exports/worksheet.h"
 
+#include "core/course/phase.h"
 #include "core/course/walk.h"
 #include "core/explain/phi_summary.h"
 #include "core/exports/inks.h"
+#include "core/exports/worksheet_course.h"
 #include "core/exports/worksheet_problem.h"
 #include "core/ir/printer.h"
 
@@ -85,34 +87,35 @@ std::set<spirv::InstructionId> variablesWithPhis(const Subject& subject, spirv::
     return declarations;
 }
 
-} // namespace
-
-Markup worksheet(const Subject& subject, spirv::FunctionId function, Sheet sheet, const graph::Engine& engine) {
+void addFollowedVariables(Exercises& exercises, const Subject& subject, spirv::FunctionId function,
+                          const graph::Engine& engine) {
     graph::Request request = subject.requestFor(function, {.mode = graph::Mode::Textbook});
     const trace::History& history = subject.translation.history;
     request.sitting.reset();
     request.stage = {history.lastStep(), history.lastStep()};
-    request.blanksPhis = sheet == Sheet::Questions;
+    request.blanksPhis = exercises.sheet == Sheet::Questions;
     request.remarks.clear();
     const spirv::Module& source = *subject.translation.spirv;
-    Markup page;
-    std::size_t exercises = 0;
-    const auto start = [&](const std::string& title, std::string_view task) {
-        page.open("section").element("h2", {}, fmt::format("{}. {}", ++exercises, title)).element("p", {}, task);
-    };
+    std::size_t followed = 0;
     graph::Composer composer;
     for (const spirv::InstructionId variable : variablesWithPhis(subject, function)) {
-        if (exercises < mostVariables) {
+        if (followed < mostVariables) {
             request.variables = {variable};
-            start(
+            ++followed;
+            exercises.start(
                 "Follow " + subject.listing.idName(source[variable].result()).substr(1),
                 "Each φ takes one version for each edge into its block. Which arrives from each block that it names?");
             graph::Picture picture = composer.compose(request, engine);
             picture.diagram.caption.clear();
-            page.add(printedGraph(subject, picture)).close();
+            exercises.page.add(printedGraph(subject, picture)).close();
         }
     }
-    // The IR with its phis, and still with the stores that they are to be worked out from.
+}
+
+/// The IR with its phis, and still with the stores that they are to be worked out from.
+void addWholeFunction(Exercises& exercises, const Subject& subject, spirv::FunctionId function) {
+    Markup& page = exercises.page;
+    const trace::History& history = subject.translation.history;
     const auto promote = std::ranges::find(history.phases, "promote", &trace::Phase::name);
     const graph::StageIr stage(history, subject.finishedIr,
                                promote == history.phases.end() ? graph::Stage{history.lastStep(), history.lastStep()}
@@ -121,24 +124,42 @@ Markup worksheet(const Subject& subject, spirv::FunctionId function, Sheet sheet
     const ir::NodeId node =
         function.index < module.functions().size() ? module.functions()[function.index].node : ir::NodeId();
     if (const auto groups = node ? report::phiGroups(module, node) : std::vector<report::PhiGroup>(); !groups.empty()) {
-        start("The whole function", "This is the IR. The loads of local variables are gone, and "
-                                    "their stores are left as clues. Which value arrives from "
-                                    "each block that a phi names?");
+        exercises.start("The whole function", "This is the IR. The loads of local variables are gone, and "
+                                              "their stores are left as clues. Which value arrives from "
+                                              "each block that a phi names?");
         page.open("pre", {{"style", fmt::format("--blank:{}ch", widthOfBlanks(module, groups))}});
         for (const std::string& constant : constantsOfOpPhis(module, subject.listing, groups)) {
             page.element("div", {{"class", "given"}}, "; " + constant);
         }
         for (const ir::Row& row : ir::outline(module, node)) {
             if (module.resolve(row.value) == row.value) {
-                writeLine(page, module, subject.listing, row, sheet);
+                writeLine(page, module, subject.listing, row, exercises.sheet);
             }
         }
         page.close().close();
     }
-    if (exercises == 0) {
+}
+
+} // namespace
+
+Markup worksheet(const Subject& subject, spirv::FunctionId function, Sheet sheet, const graph::Engine& engine) {
+    Exercises exercises{sheet};
+    std::string title = "Exercises on " + subject.name;
+    const trace::Phase* study = course::studyPhaseOf(subject.translation.history);
+    if (const auto topic = study != nullptr ? course::findTopic(study->name) : std::nullopt;
+        topic && hasExercises(topic->algorithm)) {
+        title += fmt::format(": {}", course::info(topic->algorithm).title);
+        addExercisesOf(topic->algorithm, exercises, subject, function);
+    } else {
+        addExercisesIfShort(exercises, subject, function);
+        addFollowedVariables(exercises, subject, function, engine);
+        addWholeFunction(exercises, subject, function);
+        addLatticeExercise(exercises, subject, function);
+    }
+    if (exercises.count == 0) {
         throw Error("this function has no phi to ask about; choose another function");
     }
-    return page;
+    return sheetHeading(title, sheet).add(exercises.page);
 }
 
 } // namespace phiscope::exports

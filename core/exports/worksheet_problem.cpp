@@ -66,6 +66,15 @@ void addTypedAnswers(Markup& page, const quiz::Problem& problem) {
 
 } // namespace
 
+Markup sheetHeading(std::string_view title, Sheet sheet) {
+    Markup page;
+    if (sheet == Sheet::Answers) {
+        return page.element("h1", {}, fmt::format("Answers: {}", title));
+    }
+    return page.element("h1", {}, title)
+        .element("p", {{"class", "signature"}}, "Name: ________________________________");
+}
+
 Markup printedProblem(const quiz::Problem& problem, std::string_view number, Sheet sheet) {
     Markup page;
     page.open("div", {{"class", "problem"}}).open("p").element("b", {}, number).text(" ");

@@ -5,6 +5,9 @@
 
 namespace phiscope::exports {
 
+/// The title, and a line for the student's name.
+Markup sheetHeading(std::string_view title, Sheet sheet);
+
 /// A question with its choices or a line to write on. The key marks the right answer, and gives the reasons.
 Markup printedProblem(const quiz::Problem& problem, std::string_view number, Sheet sheet);
 

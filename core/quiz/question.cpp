@@ -4,7 +4,10 @@
 #include "core/explain/sentence.h"
 #include "core/ir/cfg.h"
 #include "core/ir/printer.h"
+#include "core/quiz/course_questions.h"
+#include "core/quiz/lattice_questions.h"
 #include "core/quiz/objections.h"
+#include "core/quiz/predictions.h"
 #include "core/trace/step_table.h"
 
 #include <algorithm>
@@ -99,7 +102,7 @@ void askBlock(Prompt& prompt, const Translation& translation, const spirv::Listi
                    std::min(cfg.numberOf(block), cfg.numberOf(other));
         };
         const auto gap = std::min(gapTo(read.node), gapTo(history[placements.front()].node));
-        return cfg.graph().predecessors(cfg.numberOf(block)).size() > 1 ? gap : 3 * gap;
+        return cfg.graph().predecessors(cfg.numberOf(block)).size() > 1 ? gap : 4 * gap;
     };
     std::ranges::stable_sort(blocks, {}, distance);
     blocks.resize(std::min(blocks.size(), mostChoices));
@@ -169,9 +172,7 @@ void askSource(Prompt& prompt, const Translation& translation, const spirv::List
     }
 }
 
-} // namespace
-
-std::optional<Question> nextQuestion(const Translation& translation, StepId after, std::optional<Kind> only) {
+std::optional<Question> nextOfTranslating(const Translation& translation, StepId after, std::optional<Kind> only) {
     const History& history = translation.history;
     for (StepId at(after ? after.index + 1 : 1); at.index < history.steps.size(); ++at.index) {
         const std::optional<Kind> kind = kindOf(translation, at);
@@ -190,12 +191,29 @@ std::optional<Question> nextQuestion(const Translation& translation, StepId afte
     return std::nullopt;
 }
 
+} // namespace
+
+std::optional<Question> nextQuestion(const Translation& translation, StepId after, std::optional<Kind> only) {
+    std::optional<Question> first = nextOfTranslating(translation, after, only);
+    // `sccp` may run before `promote` as well as after it.
+    if (const auto drop = !only || only == Kind::Lattice ? nextLatticeQuestion(translation, after) : std::nullopt;
+        drop && (!first || drop->subject < first->subject)) {
+        first = drop;
+    }
+    if (!first && (!only || quiz::infoOf(*only).algorithm)) {
+        first = nextCourseQuestion(translation, after, only);
+    }
+    return first;
+}
+
 Prompt promptFor(const Translation& translation, const spirv::Listing& listing, const Question& question) {
     Prompt prompt;
     switch (question.kind) {
     case Kind::Branch: askBranch(prompt, translation, listing, question.subject); break;
     case Kind::PhiBlock: askBlock(prompt, translation, listing, question.subject); break;
     case Kind::Source: askSource(prompt, translation, listing, question.subject); break;
+    case Kind::Lattice: return latticePrompt(translation, listing, question);
+    default: return coursePrompt(translation, listing, question);
     }
     return prompt;
 }

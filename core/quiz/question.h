@@ -21,6 +21,19 @@ struct Question {
         PhiBlock,
         /// Which value arrives on this edge?
         Source,
+        // These need an algorithm of the course among the translation's tools.
+        /// Which blocks are in this block's dominance frontier?
+        Frontier,
+        /// Which blocks get a phi for this variable?
+        Placement,
+        /// Which version does this use read?
+        Renaming,
+        /// What is live at the start of this block?
+        Live,
+        /// Which definitions reach the start of this block?
+        Reaching,
+        /// What does this value drop to? It needs the pass `sccp`.
+        Lattice,
     };
 
     Kind kind = Kind::Branch;
@@ -40,7 +53,7 @@ struct Choice {
     text::Ref ref;
     /// The step that shows it to be right. None for a wrong one.
     trace::StepId provedAt;
-    /// For a wrong one, what is true of it that rules it out. It does not name the right one.
+    /// For a wrong one, what is true of it that rules it out. For a member of a set, why it belongs.
     text::StyledText why;
 };
 
@@ -51,6 +64,8 @@ struct Prompt {
     /// The ends of the edge that it asks about, or with no `to` the block where it starts.
     text::Ref from;
     text::Ref to;
+    /// The answer is all the right choices together, and not any one of them.
+    bool isSet = false;
 };
 
 /// The translation must be at `question.askAt`.

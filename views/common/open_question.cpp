@@ -11,8 +11,17 @@ OpenQuestion& OpenQuestion::of(Workspace& workspace) {
     return question != nullptr ? *question : *new OpenQuestion(&workspace);
 }
 
-void OpenQuestion::setSubject(const std::optional<drawing::AskedEdge>& subject) {
-    if (std::exchange(subject_, subject) != subject) {
+void OpenQuestion::setPredicted(report::Question::Kind kind, const drawing::AskedEdge& subject) {
+    if (kind_ != kind || subject_ != subject) {
+        kind_ = kind;
+        subject_ = subject;
+        emit changed();
+    }
+}
+
+void OpenQuestion::clearPredicted() {
+    kind_.reset();
+    if (std::exchange(subject_, std::nullopt)) {
         emit changed();
     }
 }

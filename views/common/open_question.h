@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/drawing/lighting.h"
+#include "core/quiz/question.h"
 
 #include <QObject>
 
@@ -20,7 +21,9 @@ public:
 
     /// Of Predict's question, if one is open.
     const std::optional<drawing::AskedEdge>& subject() const { return subject_; }
-    void setSubject(const std::optional<drawing::AskedEdge>& subject);
+    std::optional<report::Question::Kind> kind() const { return kind_; }
+    void setPredicted(report::Question::Kind kind, const drawing::AskedEdge& subject);
+    void clearPredicted();
     /// Whether the page of a lesson has a question that is not settled.
     void setOpenInLesson(bool isOpen);
 
@@ -34,6 +37,7 @@ private:
     explicit OpenQuestion(QObject* parent) : QObject(parent) {}
 
     std::optional<drawing::AskedEdge> subject_;
+    std::optional<report::Question::Kind> kind_;
     bool isOpenInLesson_ = false;
 };
 

@@ -1,5 +1,6 @@
 #include "views/predict/predict_pane.h"
 
+#include "core/course/phase.h"
 #include "core/quiz/predictions.h"
 #include "views/common/open_question.h"
 #include "views/common/styled_painter.h"
@@ -20,13 +21,14 @@ using report::Question;
 
 PredictPane::PredictPane(Workspace& workspace, Gradebook& gradebook, QWidget* parent)
     : QScrollArea(parent), workspace_(workspace), gradebook_(gradebook), kind_(new QComboBox), next_(new QPushButton),
-      message_(new QLabel), score_(new ScoreBar(gradebook)), column_(new QVBoxLayout) {
+      message_(new QLabel), run_(new QPushButton), score_(new ScoreBar(gradebook)), column_(new QVBoxLayout) {
     kind_->addItem(tr("Any question"));
-    for (const quiz::KindName& name : quiz::kindNames) {
+    for (const quiz::KindInfo& name : quiz::kinds) {
         kind_->addItem(toQString(name.title), static_cast<int>(name.kind));
     }
     kind_->setAccessibleName(tr("Kind of question"));
     next_->setObjectName("nextQuestion");
+    run_->setObjectName("runForQuestions");
     message_->setObjectName("noQuestion");
     message_->setTextFormat(Qt::PlainText);
     message_->setWordWrap(true);
@@ -37,6 +39,7 @@ PredictPane::PredictPane(Workspace& workspace, Gradebook& gradebook, QWidget* pa
     top->addWidget(next_);
     column_->addLayout(top);
     column_->addWidget(message_);
+    column_->addWidget(run_, 0, Qt::AlignLeft);
     column_->addStretch(1);
     column_->addWidget(score_);
     auto* body = new QWidget;
@@ -48,6 +51,11 @@ PredictPane::PredictPane(Workspace& workspace, Gradebook& gradebook, QWidget* pa
     setFocusProxy(next_);
 
     connect(next_, &QPushButton::clicked, this, &PredictPane::askNext);
+    connect(run_, &QPushButton::clicked, this, [this] {
+        if (const auto kind = chosenKind(); kind && workspace_.hasTranslation()) {
+            emit lackFound(quiz::lackOf(*kind, workspace_.history()));
+        }
+    });
     connect(kind_, &QComboBox::activated, this, [this] { ask(true); });
     connect(&workspace, &Workspace::selectionChanged, this, &PredictPane::followSelection);
     connect(&workspace, &Workspace::stepChanged, this, [this] {
@@ -82,19 +90,17 @@ std::optional<Question::Kind> PredictPane::chosenKind() const {
 void PredictPane::setAsking(bool isAsking) {
     isAsking_ = isAsking;
     workspace_.announce([this] {
-        const bool isOpen = isAsking_ && isVisible();
-        OpenQuestion::of(workspace_)
-            .setSubject(isOpen ? std::optional(drawing::AskedEdge{prompt_.from, prompt_.to}) : std::nullopt);
+        OpenQuestion& open = OpenQuestion::of(workspace_);
+        if (isAsking_ && asked_ && !isClosed_) {
+            open.setPredicted(asked_->kind, {prompt_.from, prompt_.to});
+        } else {
+            open.clearPredicted();
+        }
     });
 }
 
-void PredictPane::showEvent(QShowEvent* event) {
-    QScrollArea::showEvent(event);
-    setAsking(isAsking_);
-}
-
-void PredictPane::hideEvent(QHideEvent* event) {
-    QScrollArea::hideEvent(event);
+void PredictPane::setClosed(bool isClosed) {
+    isClosed_ = isClosed;
     setAsking(isAsking_);
 }
 
@@ -109,6 +115,7 @@ void PredictPane::rest(const QString& message) {
     dropCard();
     message_->setText(message);
     message_->show();
+    run_->hide();
     next_->setText(tr("Ask"));
     next_->setEnabled(workspace_.hasTranslation());
 }
@@ -129,15 +136,37 @@ void PredictPane::ask(bool mayStartAgain) {
     const Translation& translation = workspace_.translation();
     auto question = report::nextQuestion(translation, asked_ ? asked_->subject : workspace_.step(), chosenKind());
     if (!question && mayStartAgain) {
-        question = report::nextQuestion(translation, {}, chosenKind());
+        question = firstQuestion();
     }
     if (question) {
         put(*question);
+    } else if (const auto kind = chosenKind(); kind && offerToRun(quiz::lackOf(*kind, translation.history))) {
+        run_->show();
     } else if (mayStartAgain) {
         rest(tr("This translation has no such decision. Try another kind, or a shader with a branch."));
     } else {
         rest(tr("No such question is left. Ask starts again from the first."));
     }
+}
+
+/// Whoever has chosen an algorithm wants its questions before those of the translation.
+std::optional<Question> PredictPane::firstQuestion() const {
+    const trace::Phase* study = course::studyPhaseOf(workspace_.history());
+    const auto ofStudy =
+        study != nullptr ? report::nextQuestion(workspace_.translation(), study->first, chosenKind()) : std::nullopt;
+    return ofStudy ? ofStudy : report::nextQuestion(workspace_.translation(), {}, chosenKind());
+}
+
+bool PredictPane::offerToRun(const quiz::Lack& lack) {
+    if (lack.algorithm) {
+        rest(tr("These questions come from an algorithm that is not running: %1.")
+                 .arg(toQString(course::info(*lack.algorithm).title)));
+        run_->setText(tr("Run it, and ask"));
+    } else if (!lack.pass.empty()) {
+        rest(tr("These questions come from the pass %1, which is off.").arg(toQString(lack.pass)));
+        run_->setText(tr("Turn it on, and ask"));
+    }
+    return lack.algorithm || !lack.pass.empty();
 }
 
 void PredictPane::put(const Question& question) {
@@ -150,7 +179,9 @@ void PredictPane::put(const Question& question) {
 
     dropCard();
     message_->hide();
-    const std::string place = fmt::format("Step {}", question.subject.index + 1);
+    run_->hide();
+    const std::string place =
+        fmt::format("Step {}, in {}", question.subject.index + 1, workspace_.history().phaseOf(question.subject).name);
     card_ = new QuestionCard(quiz::problemOf(prompt_), {topic_, place, prompt_.text.text()}, gradebook_);
     column_->insertWidget(column_->indexOf(message_), card_);
     connect(card_, &QuestionCard::settled, this, &PredictPane::prove);
@@ -166,6 +197,12 @@ void PredictPane::followSelection() {
     if (const auto value = workspace_.relatives().first<ir::ValueId>();
         value && asked_->kind == Question::Kind::PhiBlock) {
         meant.emplace_back(workspace_.ir()[value].block);
+    }
+    std::erase(meant, text::Ref());
+    if (const auto instruction = workspace_.relatives().first<spirv::InstructionId>(); instruction && prompt_.isSet) {
+        if (const spirv::BlockId block = workspace_.module()->blockOf(instruction)) {
+            meant.emplace_back((*workspace_.module())[block].first);
+        }
     }
     for (const text::Ref& ref : meant) {
         if (const auto found = std::ranges::find(prompt_.choices, ref, &report::Choice::ref);
@@ -184,7 +221,10 @@ void PredictPane::prove(const quiz::Answer& right) {
     setAsking(false);
     const report::Choice& proof = prompt_.choices[right.chosen.front()];
     seek(proof.provedAt);
-    card_->explain(report::explain(workspace_.translation(), workspace_.listing(), question, proof));
+    // The reasons of a set's members say more than the one step that follows.
+    if (!prompt_.isSet) {
+        card_->explain(report::explain(workspace_.translation(), workspace_.listing(), question, proof));
+    }
     next_->setText(tr("Next"));
     next_->setFocus();
 }

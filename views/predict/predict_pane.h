@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/quiz/question.h"
+#include "core/quiz/predictions.h"
 
 #include <QScrollArea>
 
@@ -8,10 +8,6 @@ class QBoxLayout;
 class QComboBox;
 class QLabel;
 class QPushButton;
-
-namespace phiscope::quiz {
-struct Answer;
-}
 
 namespace phiscope::views {
 
@@ -35,16 +31,21 @@ public:
     void askNext();
     /// Takes back the question that is there.
     void stop();
+    /// A question hides nothing while its pane is closed. One that is only behind another tab still does.
+    void setClosed(bool isClosed);
     /// Null unless a question waits for its answer.
     const report::Prompt* prompt() const { return isAsking_ ? &prompt_ : nullptr; }
 
-protected:
-    void showEvent(QShowEvent* event) override;
-    void hideEvent(QHideEvent* event) override;
+signals:
+    /// The student wants that run, and then to be asked.
+    void lackFound(const phiscope::quiz::Lack& lack);
 
 private:
     std::optional<report::Question::Kind> chosenKind() const;
     void ask(bool mayStartAgain);
+    std::optional<report::Question> firstQuestion() const;
+    /// Returns whether anything is lacking.
+    bool offerToRun(const quiz::Lack& lack);
     void put(const report::Question& question);
     void setAsking(bool isAsking);
     void dropCard();
@@ -58,6 +59,7 @@ private:
     QComboBox* kind_;
     QPushButton* next_;
     QLabel* message_;
+    QPushButton* run_;
     ScoreBar* score_;
     QBoxLayout* column_;
     QuestionCard* card_ = nullptr;
@@ -66,6 +68,7 @@ private:
     std::optional<report::Question> asked_;
     report::Prompt prompt_;
     bool isAsking_ = false;
+    bool isClosed_ = false;
     bool isSeeking_ = false;
 };
 

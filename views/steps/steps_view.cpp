@@ -1,5 +1,6 @@
 #include "views/steps/steps_view.h"
 
+#include "views/common/open_question.h"
 #include "views/common/workspace.h"
 #include "views/lines/line_view.h"
 #include "views/steps/state_model.h"
@@ -26,11 +27,14 @@ StepsView::StepsView(Workspace& workspace, QWidget* parent)
     state->setObjectName("stepState");
     state->setAccessibleName(tr("State at this step"));
     const auto showState = [state, &workspace] {
-        state->setVisible(workspace.hasTranslation() &&
+        // The top of a stack is the answer to a question about renaming.
+        const bool isAnswer = OpenQuestion::of(workspace).kind() == report::Question::Kind::Renaming;
+        state->setVisible(workspace.hasTranslation() && !isAnswer &&
                           !report::tablesAt(workspace.history(), workspace.step()).empty());
     };
     connect(&workspace, &Workspace::translationChanged, this, showState);
     connect(&workspace, &Workspace::stepChanged, this, showState);
+    connect(&OpenQuestion::of(workspace), &OpenQuestion::changed, this, showState);
     auto* split = new QSplitter(Qt::Vertical);
     split->setChildrenCollapsible(false);
     split->addWidget(lines);

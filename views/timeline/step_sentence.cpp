@@ -2,6 +2,7 @@
 
 #include "core/explain/sentence.h"
 #include "views/common/breakpoints.h"
+#include "views/common/open_question.h"
 #include "views/common/styled_painter.h"
 #include "views/common/workspace.h"
 
@@ -37,6 +38,7 @@ StepSentence::StepSentence(Workspace& workspace, QWidget* parent)
     }
     connect(&workspace.breakpoints(), &Breakpoints::changed, this, &StepSentence::showStep);
     connect(&workspace.notes(), &Notes::changed, this, &StepSentence::showStep);
+    connect(&OpenQuestion::of(workspace), &OpenQuestion::changed, this, &StepSentence::showStep);
     showStep();
 }
 
@@ -56,7 +58,12 @@ void StepSentence::showStep() {
                            .arg(step.index + 1)
                            .arg(history.steps.size())
                            .arg(toColor(workspace_.palette().muted).name(), toQString(history.phaseOf(step).name)));
-    const text::StyledText sentence = report::sentence(workspace_.translation(), workspace_.listing(), history[step]);
+    // The step before tells of another branch, or names the version that it has just pushed.
+    const auto asked = OpenQuestion::of(workspace_).kind();
+    const text::StyledText sentence =
+        asked == report::Question::Kind::Branch || asked == report::Question::Kind::Renaming
+            ? styled(tr("The question is about the next step.").toStdString(), text::Style::Comment)
+            : report::sentence(workspace_.translation(), workspace_.listing(), history[step]);
     const std::string reasons = workspace_.breakpoints().reasonsAt(step);
     text::StyledText shown = styled(reasons.empty() ? "" : "● Breakpoint " + reasons + ". ", text::Style::Error);
     shown.add(sentence);

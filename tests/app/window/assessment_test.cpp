@@ -160,6 +160,80 @@ private slots:
         QVERIFY(ui.workspace().step() > asked && pane.prompt() == nullptr);
     }
 
+    void aLessonAsksWhatAnAlgorithmWillDo() {
+        WindowFixture ui;
+        const QStringList words{"frontier", "placement", "renaming", "live", "reaching", "lattice"};
+        QString lesson = "```phiscope\nshader: :/lessons/rings.frag\n```\n";
+        for (const QString& word : words) {
+            lesson += QString("## %1\n```phiscope\npredict: %1\n```\n").arg(word);
+        }
+        ui.open(ui.write("course.md", lesson.toUtf8()));
+        views::PredictPane& pane = ui.part<views::PredictPane>();
+        for (const QString& word : words) {
+            QVERIFY2(pane.prompt() != nullptr, qPrintable(word));
+            QCOMPARE(isCovered(ui, "ssa"), word != "lattice");
+            QCOMPARE(isCovered(ui, "state"), word == "renaming");
+            QVERIFY(word == "lattice" || ui.part<views::GraphPane>().mode() == graph::Mode::Textbook);
+            const report::Prompt prompt = *pane.prompt();
+            const auto wrong = std::ranges::find(prompt.choices, trace::StepId(), &report::Choice::provedAt);
+            press(pane, "choice", wrong - prompt.choices.begin());
+            if (prompt.isSet) {
+                press(pane, "check");
+            }
+            QVERIFY(textOf(pane, "feedback").endsWith(QString::fromStdString(wrong->why.text())));
+            ui.settle();
+            ui.screenshot("predict-" + word);
+            const auto buttons = pane.findChildren<QPushButton*>("choice");
+            for (qsizetype at = 0; at < buttons.size(); ++at) {
+                if (buttons[at]->isChecked() != static_cast<bool>(prompt.choices[at].provedAt)) {
+                    buttons[at]->click();
+                }
+            }
+            press(pane, "check");
+            QVERIFY(textOf(pane, "feedback").startsWith("✓") && !isCovered(ui, "ssa"));
+            ui.trigger("nextPage");
+        }
+    }
+
+    void predictOffersToRunWhatItsQuestionsNeed() {
+        WindowFixture ui;
+        ui.open(":/lessons/rings.frag");
+        ui.show("predict");
+        views::PredictPane& pane = ui.part<views::PredictPane>();
+        for (const auto& [kind, asked] : {std::pair(report::Question::Kind::Live, "What is live"),
+                                          {report::Question::Kind::Lattice, "What does it become"}}) {
+            pane.start(kind);
+            QVERIFY(pane.prompt() == nullptr && pane.findChild<QPushButton*>("runForQuestions")->isVisible());
+            press(pane, "runForQuestions");
+            ui.settle();
+            QVERIFY(pane.prompt() != nullptr && textOf(pane, "question").contains(asked));
+        }
+    }
+
+    void aWorksheetAsksWhatTheAlgorithmFinds() {
+        WindowFixture ui;
+        ui.open(ui.write("sum.tac", "B0: i = 1\nB1: i = i + n\n    if i < 100 goto B1\nB2: return i\n"));
+        const auto exported = [&](app::DumpFormat format) {
+            QSignalSpy done(&ui.window().exports(), &app::ExportMenu::exported);
+            ui.window().exports().exportDump(format, ui.pathOf("sheet.html"));
+            return done.wait(60'000) ? contentOf(ui.pathOf("sheet.html")) : QString();
+        };
+        const auto check = [&](const QStringList& answers) {
+            ui.settle();
+            const QString sheet = exported(app::DumpFormat::Worksheet);
+            const QString key = exported(app::DumpFormat::Answers);
+            QVERIFY(sheet.count("<td></td>") > 0 && sheet.count("<td></td>") == key.count("<td>"));
+            for (const QString& answer : answers) {
+                QVERIFY2(key.contains(answer) && !sheet.contains(answer), qPrintable(answer + " in " + key));
+            }
+        };
+        ui.document().setPasses({"promote", "sccp"});
+        check({"<th>B1</th><td>B0</td><td>{B1}</td>", "<th>i</th><td>{B1}</td>", "<th>B2</th><td>{i}</td><td>∅</td>",
+               "return i.2", "φ(B0: i.0, B1: i.2)", "class=\"blank\">⊥"});
+        ui.document().setTopic(course::topicNamed("reaching"));
+        check({"<th>B2</th><td>{"});
+    }
+
     void noPaneTellsOfLaterStepsWhileAQuestionIsOpen() {
         WindowFixture ui;
         ui.open(":/lessons/corners.frag");
@@ -173,13 +247,18 @@ private slots:
 
         ui.part<views::PredictPane>().start(report::Question::Kind::PhiBlock);
         QCOMPARE(ui.lineWith("steps", "disagree"), views::LineModel::none);
-        QCOMPARE(ui.part<views::GraphPane>().mode(), graph::Mode::Blocks);
         QVERIFY(!ui.part<views::GraphPane>().choice().overlays.frontiers);
         for (const char* name : {"inspector", "why", "changes", "llvm"}) {
             QVERIFY2(isCovered(ui, name), name);
         }
         ui.show("changes");
         ui.screenshot("predict-covers");
+        ui.show("inspector");
+        QVERIFY(isCovered(ui, "inspector"));
+        ui.pane("predict").close();
+        QVERIFY(!isCovered(ui, "inspector"));
+        ui.show("predict");
+        QVERIFY(isCovered(ui, "inspector"));
 
         ui.trigger("last");
         QVERIFY(ui.part<views::GraphPane>().choice() == chosen && !isCovered(ui, "changes"));

@@ -1,4 +1,5 @@
 #include "core/base/dominance.h"
+#include "core/course/phase.h"
 #include "core/marks/notes.h"
 #include "core/quiz/question.h"
 #include "core/spirv/assemble.h"
@@ -9,6 +10,8 @@
 #include "tests/support/suite.h"
 
 #include <QTest>
+
+#include <set>
 
 namespace phiscope::test {
 
@@ -76,6 +79,86 @@ private slots:
             }
         }
         QCOMPARE(asked.size(), 3U);
+    }
+
+    void aWrongChoiceIsToldWhatIsTrueOfIt() {
+        Translation translation = translate(compiled("layout(binding = 0) buffer B { int v[4]; }; void main() {"
+                                                     "  int x = 1;"
+                                                     "  if (v[0] > 0) { v[1] = 0; }"
+                                                     "  if (v[1] > 0) { x = 2; } else { x = 3; }"
+                                                     "  if (v[2] > 0) { v[3] = 0; }"
+                                                     "  v[0] = x;"
+                                                     "  if (v[3] > 0) { v[2] = 0; } }"),
+                                            {.keepHistory = true});
+        const spirv::Listing listing(*translation.spirv);
+        const auto objectionsToFirst = [&](report::Question::Kind kind) {
+            const report::Question question = report::nextQuestion(translation, {}, kind).value();
+            translation.seek(question.askAt);
+            QStringList objections;
+            for (const report::Choice& choice : report::promptFor(translation, listing, question).choices) {
+                objections << QString::fromStdString(choice.why.text());
+            }
+            return objections.join(u'\n');
+        };
+        using enum report::Question::Kind;
+        for (const auto& [kind, objection] :
+             {std::pair(Branch, "is in no switch."),
+              {Branch, "Nothing is left to skip after"},
+              {PhiBlock, "On every path back from b9, the walk has its answer before it gets to b3."},
+              {PhiBlock, "Paths do meet at b9, but nothing stores to x after they part"},
+              {PhiBlock, "No path leads from b12 to b9"},
+              {Source, "x becomes 1 in b0, but does not stay so."},
+              {Source, "x becomes 3 in b5, but no path leads from there to b4."}}) {
+            QVERIFY2(objectionsToFirst(kind).contains(objection), qPrintable(objectionsToFirst(kind)));
+        }
+    }
+
+    void anAlgorithmsStepsAreAsked() {
+        using enum report::Question::Kind;
+        const ModulePointer module = example("ribbons.frag");
+        const spirv::Listing listing(*module);
+        std::set<report::Question::Kind> asked;
+        for (const char* name : {"pruned", "liveness", "reaching"}) {
+            Translation translation =
+                translate(module, {.keepHistory = true, .tools = {course::phaseFor(course::topicNamed(name))}});
+            for (auto question = report::nextQuestion(translation, course::studyPhaseOf(translation.history)->first);
+                 question; question = report::nextQuestion(translation, question->subject)) {
+                translation.seek(question->askAt);
+                const report::Prompt prompt = report::promptFor(translation, listing, *question);
+                QCOMPARE(prompt.isSet, question->kind != Renaming);
+                QVERIFY(std::ranges::count(prompt.choices, question->subject, &report::Choice::provedAt) > 0);
+                QVERIFY(std::ranges::none_of(prompt.choices, [](const auto& choice) { return choice.why.empty(); }));
+                asked.insert(question->kind);
+            }
+        }
+        QVERIFY(asked == std::set({Frontier, Placement, Renaming, Live, Reaching}));
+    }
+
+    void aWrongLatticeValueIsToldWhyFromTheOperands() {
+        Translation translation = translate(compiled("layout(binding = 0) buffer B { int v[2]; }; void main() {"
+                                                     "  for (int i = 5; i < v[0]; i += 2) { v[1] = i; } }"),
+                                            {.passes = {"promote", "sccp"}, .keepHistory = true});
+        const spirv::Listing listing(*translation.spirv);
+        QString told;
+        constexpr auto lattice = report::Question::Kind::Lattice;
+        for (auto question = report::nextQuestion(translation, {}, lattice); question;
+             question = report::nextQuestion(translation, question->subject, lattice)) {
+            translation.seek(question->askAt);
+            const report::Prompt prompt = report::promptFor(translation, listing, *question);
+            QCOMPARE(std::ranges::count(prompt.choices, question->subject, &report::Choice::provedAt), 1);
+            told += QString::fromStdString(prompt.text.text() + "\n");
+            for (const report::Choice& choice : prompt.choices) {
+                told += QString::fromStdString(choice.text.text() + (choice.provedAt ? " is right" : ": ") +
+                                               choice.why.text() + "\n");
+            }
+        }
+        for (const char* part : {"1 is executable: b0 brings 5. What does it become?", "5 is right",
+                                 "⊥: A phi is ⊥ only if an executable edge brings ⊥", "7 is right",
+                                 "5: Where i.1 is 5, iadd does not give 5.",
+                                 "7: Every executable edge would have to bring 7, but the one from b0 brings 5.",
+                                 "⊤: A value only ever goes down", "7: i.1 is ⊥, and no other operand settles"}) {
+            QVERIFY2(told.contains(QString::fromUtf8(part)), qPrintable(told));
+        }
     }
 
     void everyAnchorLeadsBackToItsTarget() {
