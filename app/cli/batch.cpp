@@ -25,7 +25,7 @@ std::uint32_t usableCores() {
 
 FileReport emptyFolderReport(const std::string& path, Status status) {
     const Error error("there is no shader in this folder or below it: name the file if it does not end in .spv, "
-                      ".spvasm, .glsl, .hlsl or a stage such as .frag");
+                      ".spvasm, .glsl, .hlsl, .tac or a stage such as .frag");
     return {.messages = formatDiagnostic(path, error.diagnostic()) + '\n', .status = status};
 }
 

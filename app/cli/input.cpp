@@ -111,7 +111,7 @@ Input readInput(const std::string& path, const Settings& settings, History histo
 }
 
 Option fileArgument(std::string& path) {
-    return {"FILE", "", "SPIR-V as a binary, in hex or as assembly, GLSL, HLSL or a project", &path, true};
+    return {"FILE", "", "SPIR-V as a binary, in hex or as assembly, GLSL, HLSL, C, .tac or a project", &path, true};
 }
 
 } // namespace phiscope::cli

@@ -3,6 +3,7 @@
 #include "app/cli/output.h"
 #include "app/files/chain_files.h"
 #include "core/reduce/reduce.h"
+#include "core/spirv/program_kind.h"
 #include "core/workbench/input_file.h"
 
 #include <fmt/format.h>
@@ -44,7 +45,8 @@ public:
             throw UsageError("say in one way what goes wrong: a compiler, by --through or --opt; a script, by --test; "
                              "or the device, by --driver");
         }
-        const app::ShaderFile file = app::loadShaderFile(QString::fromStdString(path_), settings.compile);
+        app::ShaderFile file = app::loadShaderFile(QString::fromStdString(path_), settings.compile);
+        file.module = spirv::asToolsTakeIt(file.module);
         try {
             shared_.inputs().refuseOverwriting(output_);
             const std::vector<blame::Step> steps = shared_.steps();

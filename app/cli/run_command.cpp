@@ -8,6 +8,7 @@
 #include "core/gpu/verdict/results.h"
 #include "core/llvm/host/host.h"
 #include "core/workbench/output_forms.h"
+#include "core/workbench/program_output.h"
 #include "core/workbench/run.h"
 
 #include <fmt/format.h>
@@ -95,6 +96,9 @@ public:
             for (const Saving& saving : savings) {
                 workbench::findOutput(run.plan, saving.target);
             }
+            if (const auto warning = workbench::guessedInputsWarning(run)) {
+                input.file.diagnostics.push_back(*warning);
+            }
             const gpu::Outcome outcome = execute(run, translation.ir);
             for (const Saving& saving : savings) {
                 files.emplace_back(saving.path, savedBytes(saving, run.plan, outcome));
@@ -164,7 +168,11 @@ private:
         if (json_ || workbench::extensionOf(output_) == ".json") {
             return workbench::typedJson(run.plan, outcome);
         }
-        return isTyped_ ? workbench::typedText(run.plan, outcome) : wordsText(run, outcome, !givesOnlyWords());
+        if (isTyped_) {
+            return workbench::typedText(run.plan, outcome);
+        }
+        const std::optional<std::string> plain = workbench::programOutput(run, outcome);
+        return plain ? *plain : wordsText(run, outcome, !givesOnlyWords());
     }
 
     void warnOfShortDispatch(const workbench::Prepared& run, Input& input) const {

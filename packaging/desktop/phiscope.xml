@@ -38,6 +38,11 @@
     <sub-class-of type="text/plain"/>
     <glob pattern="*.hlsl"/>
   </mime-type>
+  <mime-type type="text/x-three-address-code">
+    <comment>Three-address code</comment>
+    <sub-class-of type="text/plain"/>
+    <glob pattern="*.tac"/>
+  </mime-type>
   <mime-type type="application/x-phiscope-project">
     <comment>phiscope project</comment>
     <icon name="phiscope"/>

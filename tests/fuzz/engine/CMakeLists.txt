@@ -20,8 +20,8 @@ add_link_options(-fsanitize=fuzzer,address,undefined
 link_libraries(SPIRV-Tools SPIRV-Headers::SPIRV-Headers fmt::fmt)
 
 set(patterns * analysis/* base/* cf/* dump/* emit/* eval/* explain/* ir/* marks/* passes/* spirv/* ssa/* text/* trace/*
-    translate/* translate/formulas/* source/dialect source/foreign source/godot source/hlsl_entry source/includes
-    source/shadertoy source/stage source/supplies source/tokens)
+    translate/* translate/formulas/* source/dialect source/foreign source/hlsl_entry source/includes source/sections
+    source/shadertoy source/stage source/supplies source/tac/* source/three_js source/tokens)
 list(TRANSFORM patterns REPLACE "(.+)" "${root}core/\\1.cpp")
 file(GLOB sources CONFIGURE_DEPENDS ${patterns})
 add_library(core STATIC ${sources})
