@@ -31,6 +31,9 @@ void GraphStages::visit(std::span<const ir::Edit> edits, bool isMilestone) {
         open(request);
         studio_.rowsWithinPhases += isExtra ? places_.size() : 0;
     }
+    for (; !due_.empty() && due_.begin()->first <= translation.current; due_.erase(due_.begin())) {
+        stale_.markStale(due_.begin()->second);
+    }
     for (const std::size_t slot : stale_.take()) {
         if (slot < places_.size()) {
             recordRow(slot);
@@ -56,11 +59,27 @@ void GraphStages::open(const graph::Request& request) {
         stages_.push_back(
             {.first = translation.current, .drawing = std::move(drawing), .slots = std::vector<Timeline>(slots)});
     }
-    stages_.back().last = graph::showsIr(mode_) ? request.stage.last : translation.history.lastStep();
+    stages_.back().last = graph::changesWithSteps(mode_) ? request.stage.last : translation.history.lastStep();
     diagram_ = std::move(picture.diagram);
     stale_ = {};
     for (std::size_t slot = 0; slot < slots; ++slot) {
         stale_.markStale(slot);
+    }
+    schedule();
+}
+
+void GraphStages::schedule() {
+    due_.clear();
+    for (std::size_t slot = 0; slot < places_.size(); ++slot) {
+        for (const graph::Reading& reading : (*diagram_)[places_[slot].box].rows[places_[slot].row].readings) {
+            due_.emplace(reading.from, slot);
+        }
+    }
+    for (std::size_t at = 0; at < diagram_->edges.size(); ++at) {
+        if (const graph::Edge& edge = diagram_->edges[at]; edge.kind == graph::EdgeKind::Interference) {
+            due_.emplace(edge.madeAt, places_.size() + at);
+            due_.emplace(edge.removedAt, places_.size() + at);
+        }
     }
 }
 
@@ -84,14 +103,17 @@ void GraphStages::recordRow(std::size_t slot) {
         timeline.set(translation.current, Timeline::absent);
         return;
     }
-    const text::StyledText line = graph::printRow(translation.ir, row);
+    const text::StyledText line = graph::printRow(translation, row);
     for (const text::Span& span : std::span(line.spans()).first(std::min(line.spans().size(), mostWatchedSpans))) {
         if (span.ref != row.ref && std::holds_alternative<ir::ValueId>(span.ref)) {
             stale_.watch(slot, span.ref);
         }
     }
     const std::int64_t number = studio_.lines.add(graph::cutTo(line, box.columns), row.ref);
-    timeline.set(translation.current, 2 * number + (life == graph::Life::Removed ? 1 : 0));
+    const graph::Reading* reading = row.readingAt(translation.current);
+    const int struck = life == graph::Life::Removed ? 1 : 0;
+    const int wrong = reading != nullptr && reading->isWrong ? 2 : 0;
+    timeline.set(translation.current, 4 * number + struck + wrong);
 }
 
 void GraphStages::recordEdge(std::size_t slot) {
@@ -107,7 +129,7 @@ void GraphStages::recordEdge(std::size_t slot) {
     } else if (const auto* construct = std::get_if<ir::NodeId>(&edge.target); construct && diagram_->isDataFlow) {
         stale_.watch(slot, translation.ir.condition(*construct));
     }
-    stages_.back().slots[slot].set(translation.current, graph::isPresent(translation.ir, edge) ? 0 : Timeline::absent);
+    stages_.back().slots[slot].set(translation.current, graph::isPresent(translation, edge) ? 0 : Timeline::absent);
 }
 
 Json GraphStages::json() const {

@@ -37,11 +37,12 @@ private:
         trace::StepId first;
         trace::StepId last;
         Json drawing;
-        /// For each row twice its line, and one more if it is struck out. Then 0 for each edge that is there.
+        /// For each row four times its line, plus 1 if it is struck out and 2 if it is wrong. Then 0 for each edge.
         std::vector<Timeline> slots;
     };
 
     void open(const graph::Request& request);
+    void schedule();
     void recordRow(std::size_t slot);
     void recordEdge(std::size_t slot);
 
@@ -54,6 +55,8 @@ private:
     std::optional<graph::Diagram> diagram_;
     std::vector<graph::Place> places_;
     StaleSlots stale_;
+    /// The slots that change at a step by their own timetable, whatever the edits.
+    std::multimap<trace::StepId, std::size_t> due_;
 };
 
 } // namespace phiscope::exports::page

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <map>
 
 namespace phiscope::exports::page {
 namespace {
@@ -52,17 +53,19 @@ public:
     Json edges() const {
         constexpr double margin = 20;
         const drawing::Area whole = drawing::Area::of({0, 0, layout_.width, layout_.height}).inset(-margin, -margin);
-        Records all{"x", "y", "figure", "from", "to"};
+        Records all{"x", "y", "figure", "from", "to", "isAside"};
         for (std::size_t at = 0; at < diagram_.edges.size(); ++at) {
             const graph::Rect& bounds = layout_.routes[at].bounds;
             all.add({bounds.x, bounds.y, figures_.add(withFewArrows(drawer_.edge(at, whole)), bounds),
-                     report::exportId(diagram_.edges[at].source), report::exportId(diagram_.edges[at].target)});
+                     report::exportId(diagram_.edges[at].source), report::exportId(diagram_.edges[at].target),
+                     diagram_.edges[at].kind == graph::EdgeKind::Interference});
         }
         return all.json();
     }
 
+    /// What is aside from the program, as a label is, leaves no trace while it is absent.
     Json boxes() const {
-        Records all{"x", "y", "figure", "isLabel", "isUnreachable", "refs"};
+        Records all{"x", "y", "figure", "isAside", "isUnreachable", "refs"};
         for (BoxId id(0); id.index < diagram_.boxes.size(); ++id.index) {
             const graph::Box& box = diagram_[id];
             if (box.rows.empty()) {
@@ -75,7 +78,8 @@ public:
                 refs.push_back(isWord ? "" : report::exportId(row.ref));
             }
             const graph::Rect& bounds = layout_[id].text;
-            all.add({bounds.x, bounds.y, figures_.add(shapesOf(id), bounds), isLabel, box.isUnreachable, refs});
+            all.add({bounds.x, bounds.y, figures_.add(shapesOf(id), bounds),
+                     isLabel || box.kind == graph::BoxKind::Bead, box.isUnreachable, refs});
         }
         return all.json();
     }
@@ -86,6 +90,26 @@ public:
         addCovered<spirv::InstructionId>(all, module.source().instructions().size());
         addCovered<ir::ValueId>(all, module.valueCount());
         addCovered<ir::NodeId>(all, module.nodeCount());
+        return all.json();
+    }
+
+    /// For the steps that name them, the rows and the edge to light. -1 is none.
+    Json spots(graph::Stage stage) const {
+        std::map<std::pair<BoxId, BoxId>, std::int64_t> edges;
+        for (std::size_t at = 0; at < diagram_.edges.size(); ++at) {
+            edges.try_emplace({diagram_.edges[at].from, diagram_.edges[at].to}, static_cast<std::int64_t>(at));
+        }
+        const auto rowOf = [&](graph::Place place) {
+            return place.box ? static_cast<std::int64_t>(firstRows_[place.box.index] + place.row) : -1;
+        };
+        Records all{"step", "row", "beadRow", "edge"};
+        for (const auto& [step, spot] : diagram_.spots) {
+            if (stage.contains(step)) {
+                const auto edge = edges.find({spot.from, spot.to});
+                all.add({numberOf(step), rowOf(spot.place), rowOf({spot.bead, 0}),
+                         edge == edges.end() ? -1 : edge->second});
+            }
+        }
         return all.json();
     }
 
@@ -152,6 +176,7 @@ Json drawingOf(const graph::Picture& picture, const ir::Module& module, Figures&
     all["frames"] = drawer.frames();
     all["edges"] = drawer.edges();
     all["boxes"] = drawer.boxes();
+    all["spots"] = drawer.spots(picture.request.stage);
     all["covered"] = drawer.covered(module);
     return all;
 }

@@ -27,8 +27,9 @@ function rowsStandingFor(pane, ref) {
 function lightPane(pane) {
   const related = rowsStandingFor(pane, view.selection);
   const about = wordsOf(currentStep().about);
-  const ofStep = about.flatMap(formsOf).flatMap(form => pane.rowsOf(form))[0];
-  const current = about.flatMap(ref => pane.rowsOf(ref));
+  const spot = pane.rowsOfSpot?.();
+  const [ofStep] = spot ?? about.flatMap(formsOf).flatMap(form => pane.rowsOf(form));
+  const current = spot ?? about.flatMap(ref => pane.rowsOf(ref));
   pane.setMarks({
     related: new Set(related),
     selected: new Set(view.selection ? pane.rowsOf(view.selection) : []),

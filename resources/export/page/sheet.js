@@ -25,6 +25,7 @@ class Sheet {
   constructor(stage, start) {
     this.stage = stage;
     this.boxes = recordsOf(stage.boxes);
+    this.spots = new Map(recordsOf(stage.spots).map(spot => [spot.step, spot]));
     this.rows = [];
     for (const box of this.boxes) {
       box.firstRow = this.rows.length;
@@ -34,7 +35,7 @@ class Sheet {
     const isFirstForRef = ({ ref, row }) => this.rows[row - 1]?.ref !== ref || this.rows[row].box.firstRow === row;
     const places = [...this.rows.map(({ ref }, row) => ({ ref, row })).filter(isFirstForRef), ...recordsOf(stage.covered)];
     if (this.rows.length) places.push({ ref: start, row: 0 });
-    places.sort((one, other) => this.rows[one.row].box.isLabel - this.rows[other.row].box.isLabel);
+    places.sort((one, other) => this.rows[one.row].box.isAside - this.rows[other.row].box.isAside);
     this.places = groupBy(places, place => place.ref);
 
     const frames = recordsOf(stage.frames);
@@ -50,7 +51,7 @@ class Sheet {
     ].map(layer => ({ ...layer, group: this.svg.appendChild(makeSvg("g")), made: [] }));
   }
 
-  // For a row twice its line, and one more if it is struck out. Edges follow the rows.
+  // For a row four times its line, plus 1 if it is struck out and 2 if it is wrong. Edges follow the rows.
   stateOf(slot) {
     return valueAt(this.stage.slots[slot]);
   }
@@ -60,7 +61,17 @@ class Sheet {
   }
 
   rowsNaming(refs) {
-    return [...this.rows.keys()].filter(row => this.stateOf(row) >= 0 && namesAny(this.stateOf(row) >> 1, refs));
+    return [...this.rows.keys()].filter(row => this.stateOf(row) >= 0 && namesAny(this.stateOf(row) >> 2, refs));
+  }
+
+  // A step that has a spot lights that, and not what it is about.
+  spotNow() {
+    return this.spots.get(currentStep().number);
+  }
+
+  rowsOfSpot() {
+    const spot = this.spotNow();
+    return spot && [spot.row, spot.beadRow].filter(row => row >= 0 && row < this.rows.length);
   }
 
   setMarks(marks) {
@@ -86,16 +97,17 @@ class Sheet {
 
   makeEdge(edge, at) {
     const element = makeFigure("edge", edge);
+    element.classList.toggle("aside", edge.isAside);
     this.keepFresh(() => {
       element.classList.toggle("absent", this.stateOf(this.rows.length + at) < 0);
-      element.classList.toggle("current", this.litEdges.has(`${edge.from} ${edge.to}`));
+      element.classList.toggle("current", this.spotNow() ? this.spotNow().edge === at : this.litEdges.has(`${edge.from} ${edge.to}`));
     });
     return element;
   }
 
   makeBox(box) {
     const element = makeFigure("box", box);
-    element.classList.toggle("label", box.isLabel);
+    element.classList.toggle("aside", box.isAside);
     element.classList.toggle("unreachable", box.isUnreachable);
     box.refs.forEach((_, row) => element.append(this.makeRow(box.firstRow + row)));
     this.keepFresh(() => element.classList.toggle("absent", box.refs.every((_, row) => this.stateOf(box.firstRow + row) < 0)));
@@ -118,8 +130,9 @@ class Sheet {
       shown = state;
       element.classList.toggle("absent", state < 0);
       element.classList.toggle("struck", state % 2 === 1);
+      element.classList.toggle("wrong", state % 4 >= 2);
       text.replaceChildren();
-      if (state >= 0) appendLine(text, state >> 1);
+      if (state >= 0) appendLine(text, state >> 2);
     });
     return element;
   }

@@ -26,8 +26,9 @@ class PageData : public QObject {
     PageFolder folder_;
     std::unique_ptr<Browser> browser_;
 
-    std::unique_ptr<exports::Subject> open(const QString& name, const QString& passes) {
-        browser_->open(folder_.pageOf(sourcePath("resources/examples/" + name), {"--passes", passes}));
+    std::unique_ptr<exports::Subject> open(const QString& name, const QString& passes, const QStringList& more = {}) {
+        browser_->open(
+            folder_.pageOf(sourcePath("resources/examples/" + name), QStringList{"--passes", passes} + more));
         Options options{.passes = {}, .keepHistory = true};
         for (const QString& pass : passes.split(',')) {
             options.passes.push_back(pass.toStdString());
@@ -55,13 +56,13 @@ class PageData : public QObject {
             for (const graph::Row& row : box.rows) {
                 if (const graph::Life life = lifeOf(subject, box, row); life != graph::Life::Unmade) {
                     text += life == graph::Life::Removed ? "-" : "";
-                    text += graph::cutTo(graph::printRow(subject.translation.ir, row), box.columns).text();
+                    text += graph::cutTo(graph::printRow(subject.translation, row), box.columns).text();
                 }
                 text += '\n';
             }
         }
         for (const graph::Edge& edge : diagram.edges) {
-            text += graph::isPresent(subject.translation.ir, edge) ? '1' : '0';
+            text += graph::isPresent(subject.translation, edge) ? '1' : '0';
         }
         return QString::fromStdString(text);
     }
@@ -78,6 +79,27 @@ class PageData : public QObject {
             }
         }
         return QString::fromStdString(text);
+    }
+
+    void compareGraphAtEveryStep(exports::Subject& subject, const graph::Choice& choice) {
+        const QJsonArray texts = atEveryStep(R"((stage => {
+            const rows = stage?.boxes.refs.flat().length;
+            const states = stage?.slots.map(slot => valueAt(slot)) ?? [];
+            const rowText = state => state < 0 ? '' : '-'.repeat(state % 2) + plainTextOf(state >> 2);
+            return states.map((state, at) => at < rows ? rowText(state) + '\n' : state + 1).join('');
+        })(stageNow(wantedGraph())))");
+        QCOMPARE(texts.size(), std::ssize(subject.translation.history.steps));
+        graph::Composer composer;
+        graph::Request last;
+        graph::Diagram diagram;
+        for (qsizetype index = 0; index < texts.size(); ++index) {
+            subject.translation.seek(trace::StepId(index));
+            const graph::Request request = subject.requestFor(subject.mainFunction(), choice);
+            if (request != last) {
+                diagram = composer.diagramFor(last = request);
+            }
+            QCOMPARE(texts[index].toString(), graph::changesWithSteps(request.mode) ? rowsOf(subject, diagram) : "");
+        }
     }
 
 private slots:
@@ -115,25 +137,12 @@ private slots:
     void hasTheGraphsRowsAndEdgesAtEveryStep() {
         QFETCH(const QString, name);
         QFETCH(const QString, passes);
-        const auto subject = open(name, passes);
-        const QJsonArray texts = atEveryStep(R"((stage => {
-            const rows = stage?.boxes.refs.flat().length;
-            const states = stage?.slots.map(slot => valueAt(slot)) ?? [];
-            const rowText = state => state < 0 ? '' : '-'.repeat(state % 2) + plainTextOf(state >> 1);
-            return states.map((state, at) => at < rows ? rowText(state) + '\n' : state + 1).join('');
-        })(stageNow(wantedGraph())))");
-        QCOMPARE(texts.size(), std::ssize(subject->translation.history.steps));
-        graph::Composer composer;
-        graph::Request last;
-        graph::Diagram diagram;
-        for (qsizetype index = 0; index < texts.size(); ++index) {
-            subject->translation.seek(trace::StepId(index));
-            const graph::Request request = subject->requestFor(subject->mainFunction(), {});
-            if (request != last) {
-                diagram = composer.diagramFor(last = request);
-            }
-            QCOMPARE(texts[index].toString(), graph::showsIr(request.mode) ? rowsOf(*subject, diagram) : "");
-        }
+        compareGraphAtEveryStep(*open(name, passes), {});
+    }
+
+    void hasTheTextbooksPictureAtEveryStep() {
+        compareGraphAtEveryStep(*open("ribbons.frag", "promote,dce", {"--graph", "textbook"}),
+                                {.mode = graph::Mode::Textbook});
     }
 
     void hasEachPhisSourcesAtEveryStep() {
