@@ -14,8 +14,10 @@ PassesMenu::PassesMenu(Document& document, QMenu* environments, QWidget* window)
                        [this] { emit editorWanted(edit_); })) {
     addCommand(*this, "defaultPasses", tr("The &default passes"), {},
                [&document] { document.setPasses(document.catalogue().withOwn(Options().passes)); });
-    addCommand(*this, "allPasses", tr("&All passes"), {},
+    addCommand(*this, "allPasses", tr("&All the basic passes"), {},
                [&document] { document.setPasses(document.catalogue().parseList("all")); });
+    addCommand(*this, "fullPasses", tr("The &full list, with sccp, licm, unroll and flatten"), {},
+               [&document] { document.setPasses(document.catalogue().parseList("full")); });
     addCommand(*this, "noPasses", tr("&No passes"), {}, [&document] { document.setPasses({}); });
     addSeparator();
     addCommand(*this, "validateIr", tr("Validate the &IR after each pass"), {}, [&document] {

@@ -115,7 +115,7 @@ private slots:
         ui.view<QTextBrowser>("lesson").setFocus();
         ui.press(Qt::Key_Tab);
         ui.press(Qt::Key_Return);
-        QCOMPARE(ui.part<app::LessonPane>().lesson().path, ":/lessons/1-reading-spirv.md");
+        QCOMPARE(ui.part<app::LessonPane>().lesson().path, ":/lessons/0-what-ssa-is.md");
         ui.open(":/examples/sunset.frag");
         QCOMPARE(layouts.current(), app::Layout::Translate);
     }
@@ -134,7 +134,7 @@ private slots:
         ways[0]->click();
         ui.settle();
         QCOMPARE(layouts.current(), app::Layout::Learn);
-        QCOMPARE(ui.part<app::LessonPane>().lesson().path, ":/lessons/1-reading-spirv.md");
+        QCOMPARE(ui.part<app::LessonPane>().lesson().path, ":/lessons/0-what-ssa-is.md");
 
         ui.trigger("welcome");
         const QString own = ui.write("own.frag", "void main() { gl_FragColor = vec4(1.0); }");

@@ -30,11 +30,24 @@ class Teaching : public QObject {
         return names;
     }
 
+    /// The textbook's picture has versions that the IR has no value for.
+    static bool isInPicture(WindowFixture& ui, const QString& name) {
+        const views::Artist* artist = ui.part<views::GraphPane>().canvas().artist();
+        for (graph::BoxId box(0); artist != nullptr && box.index < artist->picture().diagram.boxes.size(); ++box.index) {
+            for (graph::Place place{box, 0}; place.row < artist->picture().diagram[box].rows.size(); ++place.row) {
+                if (QString::fromStdString(artist->textOf(place).text()).contains(name)) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
 private slots:
     void eachLessonPlaysToItsEnd_data() {
         QTest::addColumn<QString>("path");
         const std::vector<app::Lesson> lessons = app::builtInLessons();
-        QCOMPARE(lessons.size(), 9U);
+        QCOMPARE(lessons.size(), 17U);
         for (const app::Lesson& lesson : lessons) {
             QTest::newRow(qPrintable(QFileInfo(lesson.path).baseName())) << lesson.path;
         }
@@ -59,9 +72,11 @@ private slots:
                     ui.part<views::GraphPane>().canvas().artist() != nullptr);
             for (const QRegularExpressionMatch& name :
                  QRegularExpression("`(%\\w+|[a-z]+\\.[0-9]+)`").globalMatch(pane.lesson().pages[page].markdown)) {
-                QVERIFY_THROWS_NO_EXCEPTION(app::selectionOf({name.captured(1)}, ui.workspace()));
+                if (!isInPicture(ui, name.captured(1))) {
+                    QVERIFY_THROWS_NO_EXCEPTION(app::selectionOf({name.captured(1)}, ui.workspace()));
+                }
             }
-            ui.screenshot(QString("lesson-%1-%2").arg(QFileInfo(path).baseName().left(1)).arg(page + 1));
+            ui.screenshot(QString("lesson-%1-%2").arg(QFileInfo(path).baseName().section(u'-', 0, 0)).arg(page + 1));
             ui.trigger("nextPage");
         }
     }
