@@ -27,6 +27,7 @@ public:
     QWidget* widget() override { return graph_; }
     int lineCount() override { return rows().lineCount(); }
     QString lineText(int index) const override { return rows().lineText(index); }
+    bool holds(int index, const QString& text) const override { return rows().holds(index, text); }
     int cursorLine() const override { return rows().cursorLine(); }
     void goTo(int index) override { rows().goTo(index); }
     void setHighlight(const QString& /*text*/) override {}

@@ -3,11 +3,14 @@
 #include "app/window/commands.h"
 #include "app/window/layouts.h"
 #include "app/window/panes.h"
+#include "views/graph/graph_pane.h"
+#include "views/ssa/ssa_model.h"
 
 #include <QActionGroup>
 #include <QBoxLayout>
 #include <QCoreApplication>
 #include <QFrame>
+#include <QSettings>
 #include <QToolButton>
 
 namespace phiscope::app {
@@ -34,6 +37,26 @@ ViewMenu::ViewMenu(const Panes& panes, Layouts& layouts, QWidget* window)
     });
     addCommand(*this, "resetLayout", tr("&Reset this layout"), {}, [&layouts] { layouts.reset(); });
     addSeparator();
+    addCompactForm(panes, layouts);
+}
+
+/// Lessons speak of single instructions and of empty blocks, so Learn has a choice of its own.
+void ViewMenu::addCompactForm(const Panes& panes, Layouts& layouts) {
+    const auto isLearning = [&layouts] { return layouts.current() == Layout::Learn; };
+    const auto key = [isLearning] { return QString(isLearning() ? "compactInLearn" : "compact"); };
+    QAction* choice = addCommand(*this, "compact", tr("&Compact form"), Qt::CTRL | Qt::SHIFT | Qt::Key_K, [] {});
+    choice->setToolTip(tr("Read the SSA as code, with values folded into their users"));
+    choice->setCheckable(true);
+    connect(choice, &QAction::toggled, this, [&panes](bool isCompact) {
+        panes.view<views::SsaModel>().setCompact(isCompact);
+        panes.view<views::GraphPane>().setCompact(isCompact);
+    });
+    connect(choice, &QAction::triggered, this, [key](bool isCompact) { QSettings().setValue(key(), isCompact); });
+    const auto follow = [choice, key, isLearning] {
+        choice->setChecked(QSettings().value(key(), !isLearning()).toBool());
+    };
+    connect(&layouts, &Layouts::switched, choice, follow);
+    follow();
 }
 
 void ViewMenu::addLayouts(Layouts& layouts) {

@@ -19,6 +19,7 @@ public:
 
 private:
     void addLayouts(Layouts& layouts);
+    void addCompactForm(const Panes& panes, Layouts& layouts);
 
     QActionGroup* choices_;
 };

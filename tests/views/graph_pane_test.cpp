@@ -88,6 +88,7 @@ private slots:
 
     void selectionIsSharedBothWays() {
         GraphWindow ui;
+        ui.showFullForm();
         ui.open(":/examples/ribbons.frag");
         const Place phi = ui.find("tint.1 = phi");
         ui.clickAt(ui.rectOf(phi).center());
@@ -128,6 +129,7 @@ private slots:
 
     void aPhaseIsRevealedRowByRow() {
         GraphWindow ui;
+        ui.showFullForm();
         ui.open(":/examples/ribbons.frag");
         const auto& phases = ui.workspace().history().phases;
         const trace::Phase& phase = *std::ranges::find(phases, "translate", &trace::Phase::name);
@@ -148,6 +150,7 @@ private slots:
 
     void constructsFoldAndUnfold() {
         GraphWindow ui;
+        ui.showFullForm();
         ui.open(":/examples/ribbons.frag");
         const std::size_t whole = ui.picture().diagram.boxes.size();
         ui.clickAt(ui.artist().foldMarkOf(ui.find("one trip")).center());

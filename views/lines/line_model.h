@@ -23,6 +23,10 @@ struct Line {
     text::StyledText text;
     /// What the line stands for. A line that stands for nothing has its names as links instead.
     text::Ref ref;
+    /// What else it stands for, having no line of its own. Each can be selected, lit, noted and stopped at.
+    std::vector<text::Ref> parts;
+    /// Closed if its parts can be given lines of their own, and Open if it is one of those lines.
+    Fold detail = Fold::None;
     /// The step that it tells of. Activating the line goes there.
     trace::StepId step;
     int depth = 0;
@@ -84,6 +88,14 @@ public:
     virtual bool selectsAnyLine() const { return false; }
     /// Whether each level of depth is drawn as a line down the pane.
     virtual bool hasGuides() const { return false; }
+    /// Whether lines may have parts, and so need room for the mark that unfolds them.
+    virtual bool hasDetails() const { return false; }
+    /// Gives a line's parts lines of their own, or takes those away again.
+    virtual void toggleDetail(int /*index*/) {}
+    /// Whether one of the lines that its parts would have holds some text, in any case.
+    virtual bool hidesText(int /*index*/, const QString& /*text*/) const { return false; }
+    /// Unfolds a line that hides some text, and gives the line that has it.
+    virtual int uncoverText(int index, const QString& /*text*/) { return index; }
     /// The line to keep in sight while stepping.
     virtual int lineOfStep() const;
     /// The line to show first for the current function.

@@ -8,6 +8,8 @@
 #include <QPainter>
 #include <QWidget>
 
+#include <algorithm>
+
 namespace phiscope::views {
 namespace {
 
@@ -16,6 +18,7 @@ constexpr int edge = 6;
 constexpr int dotWidth = 7;
 constexpr int indent = 14;
 constexpr int markWidth = 14;
+constexpr int detailWidth = 14;
 /// What a line that wraps gives back of its padding, so that its parts stand closer than separate lines.
 constexpr int tightening = 2;
 
@@ -24,6 +27,21 @@ void paintFoldMark(QPainter& painter, QPointF center, Fold fold, const QColor& i
                                                  : QPolygonF({{-1.5, -3}, {1.5, 0}, {-1.5, 3}});
     painter.setPen(QPen(ink, 1.4, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
     painter.drawPolyline(chevron.translated(center));
+}
+
+/// The one of a line's references whose light it takes.
+text::Ref brightestOf(const Line& line, const Workspace& workspace) {
+    const auto brightness = [&](const text::Ref& ref) {
+        if (ref == workspace.selection()) {
+            return 3;
+        }
+        if (workspace.stepSubjects().contains(ref)) {
+            return 2;
+        }
+        return workspace.relatives().contains(ref) ? 1 : 0;
+    };
+    const auto part = std::ranges::max_element(line.parts, {}, brightness);
+    return part != line.parts.end() && brightness(*part) > brightness(line.ref) ? *part : line.ref;
 }
 
 } // namespace
@@ -42,8 +60,20 @@ void LinePainter::takeFonts() {
 
 const report::Note* LinePainter::noteOn(const Line& line) const {
     const Notes& notes = model_.workspace().notes();
-    const auto number = notes.find({line.step ? text::Ref() : line.ref, line.step});
+    auto number = notes.find({line.step ? text::Ref() : line.ref, line.step});
+    for (auto part = line.parts.begin(); part != line.parts.end() && !number; ++part) {
+        number = notes.find({*part, {}});
+    }
     return number ? &notes.all()[*number].note : nullptr;
+}
+
+std::optional<text::Ref> LinePainter::breakpointOn(const Line& line) const {
+    const auto isMarked = [&](const text::Ref& ref) { return model_.workspace().breakpoints().marks(ref); };
+    if (isMarked(line.ref)) {
+        return line.ref;
+    }
+    const auto part = std::ranges::find_if(line.parts, isMarked);
+    return part == line.parts.end() ? std::nullopt : std::optional(*part);
 }
 
 int LinePainter::lineHeight() const {
@@ -55,8 +85,12 @@ int LinePainter::gutterRight() const {
     return edge + (model_.takesBreakpoints() ? dotWidth : 0) + (digits > 0 ? digits + 2 : 0);
 }
 
+int LinePainter::nestingLeft() const {
+    return gutterRight() + (model_.hasDetails() ? detailWidth : 0);
+}
+
 int LinePainter::textLeft(const Line& line) const {
-    return gutterRight() + markWidth + line.depth * indent;
+    return nestingLeft() + markWidth + line.depth * indent;
 }
 
 std::vector<text::StyledText> LinePainter::layOut(const Line& line) const {
@@ -77,6 +111,10 @@ int LinePainter::widthOf(const Line& line) const {
 
 bool LinePainter::isOnFoldMark(const Line& line, QPoint position) const {
     return position.x() < textLeft(line) && position.x() >= textLeft(line) - markWidth - 2;
+}
+
+bool LinePainter::isOnDetailMark(QPoint position) const {
+    return position.x() >= gutterRight() && position.x() < nestingLeft();
 }
 
 text::Ref LinePainter::linkAt(const Line& line, QPoint position) const {
@@ -103,6 +141,7 @@ void LinePainter::paint(QPainter& painter, const QRect& row, const Line& line, F
     painter.save();
     paintBackground(painter, row, line);
     paintGutter(painter, row, line);
+    paintDetailMark(painter, row, line);
     paintNesting(painter, row, line, fold);
     paintText(painter, row, line, fold);
     if (const report::Note* note = noteOn(line)) {
@@ -144,7 +183,7 @@ void LinePainter::paintBackground(QPainter& painter, const QRect& row, const Lin
     default: break;
     }
     if (!line.step) {
-        paintEmphasis(painter, row, workspace, line.ref);
+        paintEmphasis(painter, row, workspace, brightestOf(line, workspace));
     } else if (line.step == workspace.step()) {
         fillWithBar(palette.stepFill, palette.step);
     }
@@ -170,7 +209,7 @@ void LinePainter::paintGutter(QPainter& painter, const QRect& row, const Line& l
     }
     painter.setRenderHint(QPainter::Antialiasing);
     const Breakpoints& breakpoints = model_.workspace().breakpoints();
-    if (model_.takesBreakpoints() && (line.step ? breakpoints.stopsAt(line.step) : breakpoints.marks(line.ref))) {
+    if (model_.takesBreakpoints() && (line.step ? breakpoints.stopsAt(line.step) : breakpointOn(line).has_value())) {
         painter.setPen(Qt::NoPen);
         painter.setBrush(toColor(palette.error));
         painter.drawEllipse(QPointF(row.left() + 8.5, row.top() + lineHeight() / 2.0), 3.5, 3.5);
@@ -179,7 +218,7 @@ void LinePainter::paintGutter(QPainter& painter, const QRect& row, const Line& l
 
 void LinePainter::paintNesting(QPainter& painter, const QRect& row, const Line& line, Fold fold) const {
     const report::Palette& palette = model_.workspace().palette();
-    const int firstMark = row.left() + gutterRight() + markWidth / 2;
+    const int firstMark = row.left() + nestingLeft() + markWidth / 2;
     for (int level = 0; model_.hasGuides() && level < line.depth && firstMark + level * indent < row.right(); ++level) {
         painter.fillRect(firstMark + level * indent, row.top(), 1, row.height(), toColor(palette.border));
     }
@@ -196,6 +235,32 @@ void LinePainter::paintNesting(QPainter& painter, const QRect& row, const Line& 
         painter.setPen(Qt::NoPen);
         painter.setBrush(toColor(palette.accent));
         painter.drawPolygon(QPolygonF({{-3, -4}, {4, 0}, {-3, 4}}).translated(mark - QPointF(1, 0)));
+    }
+}
+
+void LinePainter::paintDetailMark(QPainter& painter, const QRect& row, const Line& line) const {
+    if (line.detail == Fold::None) {
+        return;
+    }
+    const report::Palette& palette = model_.workspace().palette();
+    const QPoint centre(row.left() + gutterRight() + detailWidth / 2 + 2, row.top() + lineHeight() / 2);
+    const QColor ink = blend(palette.base, palette.muted, line.detail == Fold::Open ? 1.0F : 0.6F);
+    painter.fillRect(centre.x() - 3, centre.y(), 7, 1, ink);
+    if (line.detail == Fold::Closed) {
+        painter.fillRect(centre.x(), centre.y() - 3, 1, 7, ink);
+    }
+}
+
+void LinePainter::paintLitParts(QPainter& painter, const QRectF& box, const Line& line) const {
+    const Workspace& workspace = model_.workspace();
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(blend(workspace.palette().base, workspace.palette().accent, 0.25F));
+    for (const text::Span& span : line.text.spans()) {
+        if (workspace.relatives().contains(span.ref) && std::ranges::find(line.parts, span.ref) != line.parts.end()) {
+            const qreal left = code_.offsetOf(line.text, span.begin);
+            const qreal right = code_.offsetOf(line.text, span.begin + span.length);
+            painter.drawRoundedRect(QRectF(box.left() + left, box.top() + 2, right - left, box.height() - 4), 3, 3);
+        }
     }
 }
 
@@ -222,6 +287,9 @@ void LinePainter::paintText(QPainter& painter, const QRect& row, const Line& lin
         }
     } else if (fold == Fold::Closed && !line.isProse) {
         code_.paint(painter, box.adjusted(code_.width(line.text), 0, 0, 0), styled(" …", text::Style::Comment));
+    }
+    if (!line.parts.empty()) {
+        paintLitParts(painter, box, line);
     }
     painter.setOpacity(line.tone == Tone::Faded ? 0.55 : 1.0);
     for (const text::StyledText& part : layOut(line)) {

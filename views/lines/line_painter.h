@@ -3,6 +3,8 @@
 #include "views/common/styled_painter.h"
 #include "views/lines/line_model.h"
 
+#include <optional>
+
 namespace phiscope::report {
 struct Note;
 }
@@ -24,6 +26,7 @@ public:
     int widthOf(const Line& line) const;
     // Positions are from the row's top left corner.
     bool isOnFoldMark(const Line& line, QPoint position) const;
+    bool isOnDetailMark(QPoint position) const;
     text::Ref linkAt(const Line& line, QPoint position) const;
     /// Just inside the first place where a line has some text, or else inside its start.
     QPoint positionOf(const Line& line, const QString& text) const;
@@ -32,6 +35,8 @@ public:
     void takeFonts();
     /// The user's note on what a line stands for, or null.
     const report::Note* noteOn(const Line& line) const;
+    /// What has a breakpoint, among a line's own reference and its parts.
+    std::optional<text::Ref> breakpointOn(const Line& line) const;
 
     /// Marks each place where a line has this text.
     void setHighlight(const QString& text) { highlight_ = text; }
@@ -39,11 +44,14 @@ public:
 
 private:
     const StyledPainter& painterFor(const Line& line) const { return line.isProse ? prose_ : code_; }
+    int nestingLeft() const;
     int textLeft(const Line& line) const;
     std::vector<text::StyledText> layOut(const Line& line) const;
     void paintBackground(QPainter& painter, const QRect& row, const Line& line) const;
     void paintGutter(QPainter& painter, const QRect& row, const Line& line) const;
     void paintNesting(QPainter& painter, const QRect& row, const Line& line, Fold fold) const;
+    void paintDetailMark(QPainter& painter, const QRect& row, const Line& line) const;
+    void paintLitParts(QPainter& painter, const QRectF& box, const Line& line) const;
     void paintText(QPainter& painter, const QRect& row, const Line& line, Fold fold) const;
     void paintHighlights(QPainter& painter, const QRectF& box, const StyledPainter& font,
                          const text::StyledText& text) const;

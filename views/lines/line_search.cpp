@@ -36,7 +36,7 @@ void LineSearch::searchSlice() {
                 return;
             }
             line_ = (line_ % count + count) % count;
-            if (pane->lineText(line_).contains(text_, Qt::CaseInsensitive)) {
+            if (pane->holds(line_, text_)) {
                 stop();
                 emit found(pane);
                 pane->goTo(line_);

@@ -13,6 +13,8 @@
 #include <QScrollBar>
 #include <QToolTip>
 
+#include <algorithm>
+
 namespace phiscope::views {
 
 LineView::LineView(LineModel* model, QWidget* parent)
@@ -66,11 +68,18 @@ QString LineView::lineText(int index) const {
     return toQString(lines_->lineAt(index).text.text());
 }
 
+bool LineView::holds(int index, const QString& text) const {
+    return Searchable::holds(index, text) || lines_->hidesText(index, text);
+}
+
 void LineView::goTo(int index) {
+    const QString& sought = painter_->highlight();
+    if (!Searchable::holds(index, sought)) {
+        index = lines_->uncoverText(index, sought);
+    }
     lines_->unfoldTo(index);
     reveal(index);
     const QString line = lineText(index);
-    const QString& sought = painter_->highlight();
     if (const qsizetype at = line.indexOf(sought, 0, Qt::CaseInsensitive); at >= 0 && !sought.isEmpty()) {
         bringIntoSight(index, line.mid(at, sought.size()));
     }
@@ -224,6 +233,12 @@ void LineView::choose(int index) {
     lines_->select(index);
 }
 
+void LineView::choosePart(int index, const text::Ref& part) {
+    const QScopedValueRollback choosing(isChoosing_, true);
+    placeCursor(index);
+    lines_->workspace().select(part);
+}
+
 void LineView::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(viewport());
     if (lines_->lineCount() == 0) {
@@ -269,7 +284,14 @@ void LineView::stepCursor(int rows) {
 }
 
 void LineView::foldOrScroll(bool toLeft) {
-    if (cursor_ != LineModel::none && lines_->foldAt(cursor_) == (toLeft ? Fold::Open : Fold::Closed)) {
+    const Fold before = toLeft ? Fold::Open : Fold::Closed;
+    const bool hasCursor = cursor_ != LineModel::none;
+    // What was unfolded last is folded first.
+    const bool changesFold = hasCursor && lines_->foldAt(cursor_) == before;
+    const bool changesDetail = hasCursor && lines_->hasDetails() && lines_->lineAt(cursor_).detail == before;
+    if (changesDetail && (toLeft || !changesFold)) {
+        lines_->toggleDetail(cursor_);
+    } else if (changesFold) {
         lines_->toggle(cursor_);
     } else {
         horizontalScrollBar()->triggerAction(toLeft ? QScrollBar::SliderSingleStepSub
@@ -308,7 +330,14 @@ LineView::Hit LineView::hitAt(QPoint position) const {
     const Line line = lines_->lineAt(index);
     const QPoint within = position - visualRect(row).topLeft();
     const bool isOnMark = lines_->foldAt(index) != Fold::None && painter_->isOnFoldMark(line, within);
-    return {index, line, painter_->linkAt(line, within), isOnMark, within.x() < painter_->gutterRight()};
+    const text::Ref link = painter_->linkAt(line, within);
+    return {.index = index,
+            .line = line,
+            .link = link,
+            .isOnFoldMark = isOnMark,
+            .isOnGutter = within.x() < painter_->gutterRight(),
+            .isOnDetailMark = line.detail != Fold::None && painter_->isOnDetailMark(within),
+            .isOnPart = std::ranges::find(line.parts, link) != line.parts.end()};
 }
 
 void LineView::mousePressEvent(QMouseEvent* event) {
@@ -320,10 +349,14 @@ void LineView::mousePressEvent(QMouseEvent* event) {
     }
     const bool standsForNothing = hit.line.ref == text::Ref();
     placeCursor(hit.index);
-    if (hit.isOnFoldMark) {
+    if (hit.isOnDetailMark) {
+        lines_->toggleDetail(hit.index);
+    } else if (hit.isOnFoldMark) {
         lines_->toggle(hit.index);
     } else if (hit.isOnGutter && lines_->takesBreakpoints() && !standsForNothing) {
-        lines_->workspace().breakpoints().toggle(hit.line.ref);
+        lines_->workspace().breakpoints().toggle(painter_->breakpointOn(hit.line).value_or(hit.line.ref));
+    } else if (hit.isOnPart) {
+        choosePart(hit.index, hit.link);
     } else if (hit.link != text::Ref() && (standsForNothing || event->modifiers().testFlag(Qt::ControlModifier))) {
         lines_->workspace().select(hit.link);
     } else if (standsForNothing && (hit.line.tone == Tone::Command || lines_->foldAt(hit.index) != Fold::None)) {
@@ -335,8 +368,10 @@ void LineView::mousePressEvent(QMouseEvent* event) {
 
 void LineView::mouseDoubleClickEvent(QMouseEvent* event) {
     const Hit hit = hitAt(event->pos());
-    if (hit.index == LineModel::none || hit.isOnFoldMark || hit.isOnGutter) {
+    if (hit.index == LineModel::none || hit.isOnFoldMark || hit.isOnGutter || hit.isOnDetailMark) {
         mousePressEvent(event);
+    } else if (hit.line.detail != Fold::None && (hit.isOnPart || hit.link == text::Ref() || hit.link == hit.line.ref)) {
+        lines_->toggleDetail(hit.index);
     } else if (hit.line.step) {
         lines_->activate(hit.index);
     } else if (hit.link != text::Ref() && hit.line.ref != text::Ref()) {
@@ -347,8 +382,8 @@ void LineView::mouseDoubleClickEvent(QMouseEvent* event) {
 void LineView::mouseMoveEvent(QMouseEvent* event) {
     const Hit hit = hitAt(event->pos());
     const bool followsLinks = hit.line.ref == text::Ref() || event->modifiers().testFlag(Qt::ControlModifier);
-    const bool acts = hit.isOnFoldMark || hit.line.tone == Tone::Command || (followsLinks && hit.link != text::Ref()) ||
-                      (hit.isOnGutter && lines_->takesBreakpoints());
+    const bool acts = hit.isOnFoldMark || hit.isOnDetailMark || hit.line.tone == Tone::Command ||
+                      (followsLinks && hit.link != text::Ref()) || (hit.isOnGutter && lines_->takesBreakpoints());
     viewport()->setCursor(acts ? Qt::PointingHandCursor : Qt::ArrowCursor);
 }
 
@@ -356,7 +391,9 @@ void LineView::contextMenuEvent(QContextMenuEvent* event) {
     if (event->reason() != QContextMenuEvent::Mouse) {
         emit menuWanted(menuPosition(), {});
     } else if (const Hit hit = hitAt(event->pos()); hit.index != LineModel::none) {
-        if (hit.line.ref != text::Ref() || lines_->selectsAnyLine()) {
+        if (hit.isOnPart) {
+            choosePart(hit.index, hit.link);
+        } else if (hit.line.ref != text::Ref() || lines_->selectsAnyLine()) {
             choose(hit.index);
         }
         emit menuWanted(event->globalPos(), hit.link);
@@ -370,6 +407,11 @@ bool LineView::viewportEvent(QEvent* event) {
     constexpr qsizetype longest = 2000;
     const auto* help = static_cast<QHelpEvent*>(event);
     const Hit hit = hitAt(help->pos());
+    if (hit.isOnDetailMark) {
+        const bool isFolded = hit.line.detail == Fold::Closed;
+        QToolTip::showText(help->globalPos(), isFolded ? tr("Unfold (Right)") : tr("Fold (Left)"), viewport());
+        return true;
+    }
     const bool isCut = !hit.isOnGutter && painter_->widthOf(hit.line) > viewport()->width();
     const report::Note* note = painter_->noteOn(hit.line);
     const QString tip = note != nullptr && !note->text.empty() ? toQString(note->text)

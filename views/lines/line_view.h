@@ -31,6 +31,7 @@ public:
     QWidget* widget() override { return this; }
     int lineCount() override;
     QString lineText(int index) const override;
+    bool holds(int index, const QString& text) const override;
     /// The line that the keyboard is at, or `LineModel::none`.
     int cursorLine() const override { return cursor_; }
     void goTo(int index) override;
@@ -75,6 +76,9 @@ private:
         text::Ref link;
         bool isOnFoldMark = false;
         bool isOnGutter = false;
+        bool isOnDetailMark = false;
+        /// `link` is one of the line's parts.
+        bool isOnPart = false;
     };
 
     Hit hitAt(QPoint position) const;
@@ -86,6 +90,7 @@ private:
     void reveal(int index);
     void placeCursor(int index);
     void choose(int index);
+    void choosePart(int index, const text::Ref& part);
     void stepCursor(int rows);
     void foldOrScroll(bool toLeft);
 

@@ -15,6 +15,10 @@ public:
     /// Asked before each run of `lineText`, so it may bring the lines up to date.
     virtual int lineCount() = 0;
     virtual QString lineText(int index) const = 0;
+    /// In any case. It may be in a part of the line that only `goTo` unfolds.
+    virtual bool holds(int index, const QString& text) const {
+        return lineText(index).contains(text, Qt::CaseInsensitive);
+    }
     /// Where a search starts. Negative for before the first line.
     virtual int cursorLine() const = 0;
     /// Brings a line into sight, and selects what it stands for.

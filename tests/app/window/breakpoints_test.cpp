@@ -115,6 +115,7 @@ private slots:
 
     void setsOneOnALineAndKeepsItOverOtherPasses() {
         WindowFixture ui;
+        ui.showFullForm();
         ui.open(":/examples/ribbons.frag");
         const views::Breakpoints& breakpoints = ui.workspace().breakpoints();
         views::LineView& listing = ui.lines("listing");
@@ -229,6 +230,7 @@ private slots:
 
     void goesToADefinitionListsUsesAndComesBack() {
         WindowFixture ui;
+        ui.showFullForm();
         ui.open(":/examples/ribbons.frag");
         ui.testModels();
         ui.click("ssa", "%79: float");
@@ -261,6 +263,7 @@ private slots:
 
     void foldsAndSpellsTheListing() {
         WindowFixture ui;
+        ui.showFullForm();
         ui.open(":/examples/ribbons.frag");
         ui.testModels();
         ui.trigger("foldConstructs");

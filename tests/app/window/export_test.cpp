@@ -47,6 +47,10 @@ private slots:
         const QString shader = sourcePath("resources/lessons/cases.frag");
         ui.open(shader);
         ui.workspace().seek(trace::StepId(199));
+        exportThrough(ui, "exportDot", "compact.dot");
+        QVERIFY(bytesOf(ui.pathOf("compact.dot")) ==
+                cli::run({"dump", shader, "--format", "dot", "--step", "200", "--compact"}).bytes);
+        ui.showFullForm();
         for (const auto& [action, format] : {std::pair("exportDump", "text"),
                                              {"exportJson", "json"},
                                              {"exportPage", "html"},

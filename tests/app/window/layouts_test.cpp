@@ -51,6 +51,7 @@ private slots:
             {"translate", {"listing", "tree", "graph", "preview", "phis"}, "play", "runPick"}};
         for (const QSize size : {QSize(1440, 900), QSize(1280, 720)}) {
             WindowFixture ui;
+            ui.showFullForm();
             ui.window().resize(size);
             ui.trigger("resetLayout");
             ui.open(":/examples/ribbons.frag");
@@ -162,6 +163,7 @@ private slots:
             });
         };
         WindowFixture ui;
+        ui.showFullForm();
         ui.document().setOwnPasses({{"signed", "Drop each absolute value", dropAbs}});
         ui.open(":/examples/ribbons.frag");
         QCOMPARE(ui.action("passes").iconText(), "promote, signed, dce");

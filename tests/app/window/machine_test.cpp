@@ -103,6 +103,7 @@ private slots:
 
     void lightsEveryFormFromAnInstruction() {
         WindowFixture ui;
+        ui.showFullForm();
         ui.window().resize(1280, 720);
         openInMachineLayout(ui, blurSource);
         ui.click("machine", "v_sqrt_f32");

@@ -118,6 +118,7 @@ private slots:
         ui.screenshot("irreducibleTac");
         QVERIFY(ui.workspace().diagnostics().empty());
         QVERIFY(ui.lineWith("listing", "%right = OpLabel") != views::LineModel::none);
+        ui.showFullForm();
         QVERIFY(ui.lineWith("ssa", "; right") != views::LineModel::none);
     }
 

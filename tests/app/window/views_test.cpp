@@ -39,6 +39,7 @@ class ViewsTest : public QObject {
 private slots:
     void followASelectionInTheListing() {
         WindowFixture ui;
+        ui.showFullForm();
         ui.open(":/examples/ribbons.frag");
         ui.click("listing", "OpSDiv");
         QVERIFY(isLitInGraph(ui, ui.workspace().relatives().first<ir::ValueId>()));
@@ -59,6 +60,7 @@ private slots:
 
     void followASelectionInTheSsaText() {
         WindowFixture ui;
+        ui.showFullForm();
         ui.open(":/examples/ribbons.frag");
         ui.click("ssa", "tint.1: vec3 = phi");
         QVERIFY(ui.textAtCursor("listing").startsWith("%tint = OpVariable"));
@@ -69,6 +71,7 @@ private slots:
 
     void followASelectionInThePhisAndInTheGraph() {
         WindowFixture ui;
+        ui.showFullForm();
         ui.open(":/examples/ribbons.frag");
         ui.click("phis", "φ i.1");
         QVERIFY(isLitInGraph(ui, ui.workspace().selection()));
@@ -87,6 +90,7 @@ private slots:
 
     void followTheKeyboard() {
         WindowFixture ui;
+        ui.showFullForm();
         ui.open(":/examples/ribbons.frag");
         ui.click("ssa", "%34: int");
         ui.press(Qt::Key_Down);
@@ -103,6 +107,7 @@ private slots:
 
     void showTheStateAtEachDecision() {
         WindowFixture ui;
+        ui.showFullForm();
         ui.open(":/examples/ribbons.frag");
         ui.testModels();
         const QStringList finished = ui.textOf("ssa");
@@ -188,6 +193,7 @@ private slots:
 
     void keepThePlaceOverOtherPasses() {
         WindowFixture ui;
+        ui.showFullForm();
         ui.open(":/examples/ribbons.frag");
         ui.trigger("phi");
         ui.click("phis", "φ color.1");
@@ -244,6 +250,7 @@ private slots:
 
     void showAFormulaInTheInspector() {
         WindowFixture ui;
+        ui.showFullForm();
         ui.open(ui.write("mirror.frag",
                          "#version 450\nlayout(location = 0) in vec4 n;\nlayout(location = 0) out vec4 c;\n"
                          "void main() { c = reflect(n.wzyx, n); }\n"));
@@ -257,6 +264,7 @@ private slots:
 
     void showPressureAndDivergenceBesideTheSsaText() {
         WindowFixture ui;
+        ui.showFullForm();
         ui.open(":/examples/ribbons.frag");
         // Only `color` takes vector registers: `i`, the selector and `tint` are uniform.
         QCOMPARE(firstLineWith(ui, "ssa", "i.1: int = phi").gutter, QString("3"));

@@ -90,6 +90,7 @@ private slots:
 
     void takesANameOfABlockAFlagOrAVariable() {
         WindowFixture ui;
+        ui.showFullForm();
         ui.open(":/examples/hills.frag");
         ui.trigger("why");
         QCOMPARE(QApplication::focusWidget(), &ui.view<QLineEdit>("why"));

@@ -127,6 +127,11 @@ void WindowFixture::click(const QString& pane, const QString& text, Qt::Keyboard
     settle();
 }
 
+void WindowFixture::showFullForm() {
+    QVERIFY(action("compact").isChecked());
+    trigger("compact");
+}
+
 QAction& WindowFixture::action(const QString& name) {
     auto* found = window_->findChild<QAction*>(name);
     if (found == nullptr) {

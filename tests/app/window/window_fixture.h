@@ -52,6 +52,9 @@ public:
     /// Scrolls to the first line that holds some text, and clicks on that text.
     void click(const QString& pane, const QString& text, Qt::KeyboardModifiers modifiers = {});
 
+    /// Turns the compact form off, for a test that reads single instructions.
+    void showFullForm();
+
     /// By its object name.
     QAction& action(const QString& name);
     /// Triggers an action, which must be enabled, and lets the window settle.
