@@ -27,6 +27,21 @@ ir::TypeId partOf(const ir::Type& whole, std::uint32_t index) {
     return whole.kind != ir::TypeKind::Struct || index < whole.members.size() ? whole.part(index) : ir::TypeId();
 }
 
+/// Makes one span of neighbours that are alike, so that a selected path has one outline.
+StyledText joined(const StyledText& line) {
+    const std::vector<text::Span>& spans = line.spans();
+    StyledText result;
+    std::string run;
+    for (std::size_t at = 0; at < spans.size(); ++at) {
+        run += line.textOf(spans[at]);
+        if (at + 1 == spans.size() || spans[at + 1].ref != spans[at].ref || spans[at + 1].style != spans[at].style) {
+            result.add(run, spans[at].style, spans[at].ref);
+            run.clear();
+        }
+    }
+    return result;
+}
+
 class Writer {
 public:
     Writer(const ir::Module& module, const Folding& folding, int depth = 0)
@@ -161,7 +176,7 @@ private:
             }
             type = whole != nullptr ? partOf(*whole, index) : ir::TypeId();
         }
-        return path;
+        return joined(path);
     }
 
     /// The operands are taken from the full form, which knows how each op spells its masks and enumerants.
