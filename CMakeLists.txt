@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(phiscope VERSION 0.1.0 DESCRIPTION "Step through a shader's translation from SPIR-V to SSA" LANGUAGES CXX)
+project(phiscope VERSION 0.2.0 DESCRIPTION "Step through a shader's translation from SPIR-V to SSA" LANGUAGES CXX)
 
 option(PHISCOPE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(PHISCOPE_QUICK "Hardly optimize, which builds much sooner and runs some times slower" OFF)

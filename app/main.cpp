@@ -1,6 +1,7 @@
 #include "app/files/plugins.h"
 #include "app/window/chain_commands.h"
 #include "app/window/main_window.h"
+#include "core/base/version.h"
 #include "core/source/glsl.h"
 
 #include <QApplication>
@@ -45,7 +46,7 @@ int main(int argc, char** argv) {
     QApplication::setApplicationName("phiscope");
     QApplication::setApplicationDisplayName("phiscope");
     QApplication::setDesktopFileName("phiscope");
-    QApplication::setApplicationVersion(PHISCOPE_VERSION);
+    QApplication::setApplicationVersion(phiscope::releaseVersion());
 
     QCommandLineParser arguments;
     arguments.setApplicationDescription("Step through a shader's translation from SPIR-V to SSA.");

@@ -3,6 +3,7 @@ phiscope_profile(vulkan OPTIMIZE 1 HEADERS vulkan/vulkan_raii.hpp LIBRARIES Vulk
 
 phiscope_target(phiscope_core LIBRARY PROFILE core FOLDERS . EXCEPT "^(blame|drawing|exports|gpu|graph|lint|reduce|source|workbench)/"
     LINK ${SPIRV_TOOLS_TARGET} SPIRV-Headers::SPIRV-Headers fmt::fmt nlohmann_json::nlohmann_json)
+set_source_files_properties(base/version.cpp PROPERTIES COMPILE_DEFINITIONS PHISCOPE_VERSION="${PROJECT_VERSION}")
 
 # Each folder with a heavy dependency is a library apart, so that a program loads only those that it calls.
 phiscope_target(phiscope_source LIBRARY PROFILE core FOLDERS source EXCEPT "^source/glslang/" LINK phiscope_core)

@@ -3,6 +3,7 @@
 #include "app/cli/output.h"
 #include "app/cli/qt_part.h"
 #include "core/base/diagnostic.h"
+#include "core/base/version.h"
 #include "core/passes/catalogue.h"
 #include "core/passes/further_passes.h"
 #include "core/source/glsl.h"
@@ -157,7 +158,7 @@ void growHeapsInLargeSteps() {
 Status run(int argc, char** argv) {
     CLI::App parser("Translates SPIR-V, its assembly, GLSL or HLSL to structured SSA. A FILE of - is standard input.",
                     "phiscope-cli");
-    parser.set_version_flag("--version", "phiscope " PHISCOPE_VERSION);
+    parser.set_version_flag("--version", fmt::format("phiscope {}", releaseVersion()));
     parser.require_subcommand(0, 1);
 
     std::map<const CLI::App*, CommonOptions> common;

@@ -3,6 +3,7 @@
 #include "app/files/json_field.h"
 #include "app/files/png.h"
 #include "app/files/project_chain_json.h"
+#include "core/base/version.h"
 #include "core/passes/passes.h"
 #include "core/spirv/validate.h"
 
@@ -273,9 +274,9 @@ Project readProject(std::string_view text) {
     } catch (const Error& error) {
         throw Error(fmt::format("the project file is damaged: {}", error.what()), error.diagnostic().line);
     }
-    throw Error(fmt::format("this project has format version {}, and phiscope " PHISCOPE_VERSION
-                            " reads up to version {}: open it with a newer phiscope",
-                            version, Project::formatVersion),
+    throw Error(fmt::format("this project has format version {}, and phiscope {} "
+                            "reads up to version {}: open it with a newer phiscope",
+                            version, releaseVersion(), Project::formatVersion),
                 1);
 }
 

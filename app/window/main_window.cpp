@@ -30,6 +30,7 @@
 #include "app/window/tool_bars.h"
 #include "app/window/view_menu.h"
 #include "app/window/welcome_pane.h"
+#include "core/base/version.h"
 #include "views/common/styled_painter.h"
 #include "views/graph/canvas.h"
 #include "views/graph/graph_pane.h"
@@ -299,7 +300,7 @@ void MainWindow::addHelpMenu() {
                            tr("<h3>phiscope %1</h3><p>See how a SPIR-V shader becomes SSA, one decision at a time.</p>"
                               "<p>Press Space to watch the translation, or pick a phi and replay how it was made. "
                               "Blue marks the selection, and amber what the current step concerns.</p>")
-                               .arg(PHISCOPE_VERSION));
+                               .arg(releaseVersion()));
     });
 }
 

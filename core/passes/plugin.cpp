@@ -1,5 +1,6 @@
 #include "core/passes/plugin.h"
 
+#include "core/base/version.h"
 #include "core/spirv/module.h"
 #include "core/trace/step_table.h"
 
@@ -26,7 +27,7 @@ std::size_t layoutHash() {
 } // namespace
 
 const char* buildSignature() {
-    static const std::string signature = fmt::format("{} ({:08x})", PHISCOPE_VERSION, layoutHash() & UINT32_MAX);
+    static const std::string signature = fmt::format("{} ({:08x})", releaseVersion(), layoutHash() & UINT32_MAX);
     return signature.c_str();
 }
 

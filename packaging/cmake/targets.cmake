@@ -15,7 +15,6 @@ set(CMAKE_AUTOMOC_MOC_OPTIONS -D_GLIBCXX_CHRONO)
 set(CMAKE_OPTIMIZE_DEPENDENCIES ON)
 
 include_directories(${PROJECT_SOURCE_DIR})
-add_compile_definitions(PHISCOPE_VERSION="${PROJECT_VERSION}")
 # The interpreter must round after every operation, so the compiler may not fuse them.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off -fPIC)
 add_link_options(LINKER:--as-needed)

@@ -53,6 +53,12 @@ foreach(file IN LISTS configFiles)
     endif()
 endforeach()
 
+# A program that asks for the first release gets this one.
+list(FILTER configFiles INCLUDE REGEX "config-version")
+set(PACKAGE_FIND_VERSION 0.1)
+include(${configFiles})
+expect("${PACKAGE_VERSION_COMPATIBLE}" TRUE)
+
 file(GLOB_RECURSE headers ${prefix}/include/*.h)
 foreach(header IN LISTS headers)
     file(STRINGS ${header} includes REGEX "^#include \"")
