@@ -11,7 +11,7 @@ phiscope_starts(phiscope phiscope-worker phiscope-glslang)
 
 # The command line starts without Qt. The files that are not named here make the part that it loads when it needs Qt.
 set(commonToBothParts batch input input_file output qt_part_loader)
-set(withoutQt emit_command main stats_command why_command)
+set(withoutQt emit_command grade_command main stats_command why_command)
 string(JOIN | notInQtPart ${commonToBothParts} ${withoutQt})
 list(TRANSFORM commonToBothParts REPLACE ".+" "cli/\\0.cpp")
 list(TRANSFORM withoutQt REPLACE ".+" "cli/\\0.cpp")

@@ -73,6 +73,7 @@ std::unique_ptr<Command> blameCommand();
 std::unique_ptr<Command> reduceCommand();
 std::unique_ptr<Command> lintCommand();
 std::unique_ptr<Command> studyCommand();
+std::unique_ptr<Command> gradeCommand();
 std::unique_ptr<Command> whyCommand();
 
 } // namespace phiscope::cli

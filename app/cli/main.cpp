@@ -1,5 +1,4 @@
 #include "app/cli/command.h"
-#include "app/cli/grade_command.h"
 #include "app/cli/output.h"
 #include "app/cli/qt_part.h"
 #include "core/base/diagnostic.h"

@@ -161,12 +161,16 @@ private:
 
 } // namespace
 
+bool isWithinLimits(const spirv::Function& function) {
+    return function.blockCount <= mostBlocks && function.last.index - function.first.index <= mostInstructions;
+}
+
 Program readProgram(const spirv::Module& module, spirv::FunctionId function, const Numbering& numbering) {
     const spirv::Function& input = module[function];
     if (input.blockCount == 0) {
         throw module.errorAt(input.first, "this function has no body");
     }
-    if (input.blockCount > mostBlocks || input.last.index - input.first.index > mostInstructions) {
+    if (!isWithinLimits(input)) {
         throw module.errorAt(input.first,
                              fmt::format("a textbook's program may have at most {} blocks and {} instructions",
                                          mostBlocks, mostInstructions));

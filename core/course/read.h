@@ -14,6 +14,8 @@ namespace phiscope::course {
 constexpr std::size_t mostBlocks = 2'000;
 constexpr std::size_t mostInstructions = 40'000;
 
+bool isWithinLimits(const spirv::Function& function);
+
 /// What the IR calls its blocks and the versions of its variables, so that a program can use the same numbers.
 class Numbering {
 public:

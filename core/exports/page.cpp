@@ -114,10 +114,18 @@ private:
         });
     }
 
+    /// A function that an algorithm has left out has the one step that says so.
+    bool isStudied(FunctionId function) const {
+        const std::optional<course::Sitting> sitting = course::sittingOf(history_, function);
+        return sitting && sitting->last > sitting->stepAt(1);
+    }
+
     /// The graph that a function opens with.
     graph::Choice firstChoiceFor(FunctionId function) const {
         graph::Choice choice = function == options_.function ? options_.graph : graph::Choice();
-        if (!choice.mode) {
+        if (!choice.mode && isStudied(function)) {
+            choice.mode = graph::Mode::Textbook;
+        } else if (!choice.mode) {
             choice.mode =
                 hasErrorIn(function) ? graph::Mode::Input : graph::modeThatSuits(subject_.finishedIr, function);
         }

@@ -20,6 +20,7 @@ struct Rect {
 
     int right() const { return x + width; }
     int bottom() const { return y + height; }
+    Point centre() const { return {x + width / 2, y + height / 2}; }
     bool overlaps(const Rect& other) const {
         return x < other.right() && other.x < right() && y < other.bottom() && other.y < bottom();
     }

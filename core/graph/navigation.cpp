@@ -7,10 +7,6 @@
 namespace phiscope::graph {
 namespace {
 
-Point centreOf(const Rect& rect) {
-    return {rect.x + rect.width / 2, rect.y + rect.height / 2};
-}
-
 /// How far apart two ranges are. Zero if they meet.
 double gapBetween(int first, int firstEnd, int second, int secondEnd) {
     return std::max({0, second - firstEnd, first - secondEnd});
@@ -82,7 +78,7 @@ Place beside(const Picture& picture, Place from, bool isRight) {
         return gapBetween(own.x, own.right(), other.x, other.right()) +
                8 * gapBetween(own.y, own.bottom(), other.y, other.bottom());
     });
-    return box ? rowAtHeight(picture, BoxId(*box), centreOf(own).y) : Place();
+    return box ? rowAtHeight(picture, BoxId(*box), own.centre().y) : Place();
 }
 
 } // namespace

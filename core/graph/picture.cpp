@@ -1,5 +1,6 @@
 #include "core/graph/picture.h"
 
+#include "core/course/read.h"
 #include "core/course/walk.h"
 #include "core/graph/blocks.h"
 #include "core/graph/input.h"
@@ -80,7 +81,8 @@ std::vector<spirv::InstructionId> variablesNamed(const spirv::Module& module, co
 }
 
 Mode modeThatSuits(const ir::Module& finished, spirv::FunctionId function) {
-    if (spirv::programKindOf(finished.source()) == spirv::ProgramKind::ThreeAddressCode) {
+    if (spirv::programKindOf(finished.source()) == spirv::ProgramKind::ThreeAddressCode &&
+        course::isWithinLimits(finished.source()[function])) {
         return Mode::Textbook;
     }
     // Inlining may bring branches into a function that had none.

@@ -11,10 +11,6 @@ constexpr int gapBeforeRing = 36;
 constexpr int gapBetweenBeads = 8;
 constexpr int leastRadius = 40;
 
-Point middleOf(const Rect& rect) {
-    return {rect.x + rect.width / 2, rect.y + rect.height / 2};
-}
-
 /// Around the origin, clockwise from the top, on the smallest circle that keeps neighbours apart.
 void placeOnCircle(std::vector<Rect>& beads) {
     for (int radius = leastRadius;; radius += gapBetweenBeads / 2) {
@@ -66,8 +62,8 @@ Layout layOutWithRing(const Diagram& diagram, const Metrics& metrics, const Engi
         layout.height = std::max(layout.height, bead.bottom());
     }
     for (const Edge& edge : std::span(diagram.edges).subspan(rest.edges.size())) {
-        const Point from = middleOf(layout[edge.from].bounds);
-        const Point to = middleOf(layout[edge.to].bounds);
+        const Point from = layout[edge.from].bounds.centre();
+        const Point to = layout[edge.to].bounds.centre();
         const Rect bounds{std::min(from.x, to.x), std::min(from.y, to.y), std::abs(from.x - to.x) + 1,
                           std::abs(from.y - to.y) + 1};
         layout.routes.push_back({{from, to}, bounds});

@@ -1,5 +1,3 @@
-#pragma once
-
 #include "app/cli/batch.h"
 #include "app/cli/input.h"
 #include "app/cli/output.h"
@@ -11,6 +9,7 @@
 #include <atomic>
 
 namespace phiscope::cli {
+namespace {
 
 class GradeCommand : public Command {
 public:
@@ -68,7 +67,9 @@ private:
     std::atomic<std::size_t> passed_ = 0;
 };
 
-inline std::unique_ptr<Command> gradeCommand() {
+} // namespace
+
+std::unique_ptr<Command> gradeCommand() {
     return std::make_unique<GradeCommand>();
 }
 
