@@ -2,6 +2,7 @@
 
 #include "app/files/shader_file.h"
 #include "app/worker_link/worker_graph.h"
+#include "app/worker_link/worker_process.h"
 #include "core/exports/worksheet_problem.h"
 #include "core/workbench/study.h"
 
