@@ -26,10 +26,11 @@ std::string sheetOf(const exports::Subject& subject, const DumpRequest& request,
     const exports::Markup exercises =
         exports::worksheet(subject, request.function, isKey ? exports::Sheet::Answers : exports::Sheet::Questions,
                            worker::graphEngine(process));
-    return exports::fillTemplate(resource("worksheet.html"),
-                                 {{"title", asText((isKey ? "Answers: the phis of " : "The phis of ") + subject.name)},
-                                  {"sheet", isKey ? "answers" : "questions"},
-                                  {"exercises", exercises.written()}});
+    return exports::fillTemplate(
+        resource("worksheet.html"),
+        {{"title", asText((isKey ? "Answers to the exercises on " : "Exercises on ") + subject.name)},
+         {"sheet", isKey ? "answers" : "questions"},
+         {"exercises", exercises.written()}});
 }
 
 std::string graphOf(const exports::Subject& subject, const DumpRequest& request, worker::Process& process) {

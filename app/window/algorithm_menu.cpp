@@ -38,7 +38,25 @@ AlgorithmMenu::AlgorithmMenu(Document& document, Panes& panes, Layouts& layouts,
             goToStart();
         }
     });
+    // Queued, since a step that changes the function has yet to be announced.
+    connect(&document.workspace(), &views::Workspace::functionChanged, this, &AlgorithmMenu::followFunction,
+            Qt::QueuedConnection);
     showTopic();
+}
+
+/// Or the picture would be of one function, and the sentence and the tables of another.
+void AlgorithmMenu::followFunction() {
+    views::Workspace& workspace = document_.workspace();
+    if (!workspace.hasTranslation()) {
+        return;
+    }
+    const trace::History& history = workspace.history();
+    const spirv::FunctionId ofStep = history.functionOf(workspace.step());
+    const std::optional<course::Sitting> sitting = course::sittingOf(history, workspace.function());
+    if (sitting && ofStep && ofStep != workspace.function() &&
+        &history.phaseOf(workspace.step()) == course::studyPhaseOf(history)) {
+        workspace.seek(sitting->stepAt(1));
+    }
 }
 
 void AlgorithmMenu::addChoice(QMenu& menu, const QString& text, const std::optional<course::Topic>& topic) {
@@ -97,7 +115,8 @@ void AlgorithmMenu::goToStart() {
     const std::optional<course::Sitting> sitting = course::sittingOf(workspace.history(), workspace.function());
     panes_.view<views::GraphPane>().setMode(graph::Mode::Textbook);
     panes_.of<views::StateModel>().bringForward();
-    panes_.of<views::GraphPane>().bringForward();
+    // The editor would keep the keys that step.
+    panes_.of<views::GraphPane>().focus();
     workspace.jumpTo(sitting ? std::min(sitting->stepAt(1), sitting->last) : phase->first);
 }
 

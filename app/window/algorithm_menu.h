@@ -23,6 +23,7 @@ private:
     void choose(const std::optional<course::Topic>& topic);
     void showTopic();
     void goToStart();
+    void followFunction();
 
     Document& document_;
     Panes& panes_;

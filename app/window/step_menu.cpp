@@ -16,27 +16,26 @@ StepMenu::StepMenu(views::Workspace& workspace, views::Player& player, QWidget* 
     : QMenu(tr("&Step"), parent), workspace_(workspace), player_(player) {
     play_ = addCommand(*this, "play", tr("Play"), Qt::Key_Space,
                        [&player] { player.isPlaying() ? player.pause() : player.play(); });
-    addMove("next", tr("&Next"), Qt::CTRL | Qt::Key_Right, Stride::Next, Forward);
-    addMove("previous", tr("&Previous"), Qt::CTRL | Qt::Key_Left, Stride::Next, Backward);
-    addMove("first", tr("&First step"), Qt::CTRL | Qt::Key_Home, Stride::End, Backward);
-    addMove("last", tr("&Last step"), Qt::CTRL | Qt::Key_End, Stride::End, Forward);
+    addMove(*this, "next", tr("&Next"), Qt::CTRL | Qt::Key_Right, Stride::Next, Forward);
+    addMove(*this, "previous", tr("&Previous"), Qt::CTRL | Qt::Key_Left, Stride::Next, Backward);
+    addMove(*this, "first", tr("&First step"), Qt::CTRL | Qt::Key_Home, Stride::End, Backward);
+    addMove(*this, "last", tr("&Last step"), Qt::CTRL | Qt::Key_End, Stride::End, Forward);
     addSeparator();
-    addMove("into", tr("Step &into"), Qt::Key_F7, Stride::Into, Forward);
-    addMove("over", tr("Step &over"), Qt::Key_F8, Stride::Over, Forward);
-    addMove("out", tr("Step o&ut"), Qt::Key_F9, Stride::Out, Forward);
-    addMove("backInto", tr("Back into"), Qt::SHIFT | Qt::Key_F7, Stride::Into, Backward);
-    addMove("backOver", tr("Back over"), Qt::SHIFT | Qt::Key_F8, Stride::Over, Backward);
-    addMove("backOut", tr("Back out"), Qt::SHIFT | Qt::Key_F9, Stride::Out, Backward);
+    addMove(*this, "into", tr("Step &into"), Qt::Key_F7, Stride::Into, Forward);
+    addMove(*this, "over", tr("Step &over"), Qt::Key_F8, Stride::Over, Forward);
+    addMove(*this, "out", tr("Step o&ut"), Qt::Key_F9, Stride::Out, Forward);
+    addMove(*this, "backInto", tr("Back into"), Qt::SHIFT | Qt::Key_F7, Stride::Into, Backward);
+    addMove(*this, "backOver", tr("Back over"), Qt::SHIFT | Qt::Key_F8, Stride::Over, Backward);
+    addMove(*this, "backOut", tr("Back out"), Qt::SHIFT | Qt::Key_F9, Stride::Out, Backward);
     addSeparator();
-    addMove("phi", tr("Next p&hi"), Qt::Key_F6, Stride::Phi, Forward);
-    addMove("previousPhi", tr("Previous phi"), Qt::SHIFT | Qt::Key_F6, Stride::Phi, Backward);
+    addMove(*this, "phi", tr("Next p&hi"), Qt::Key_F6, Stride::Phi, Forward);
+    addMove(*this, "previousPhi", tr("Previous phi"), Qt::SHIFT | Qt::Key_F6, Stride::Phi, Backward);
     addCommand(*this, "replay", tr("&Replay how the open phi was made"), Qt::CTRL | Qt::Key_R,
                [this] { emit replayWanted(); });
-    addMove("nextPhase", tr("End of this phase"), Qt::CTRL | Qt::Key_PageDown, Stride::Phase, Forward);
-    addMove("previousPhase", tr("End of the phase before"), Qt::CTRL | Qt::Key_PageUp, Stride::Phase, Backward);
+    addMove(*this, "nextPhase", tr("End of this phase"), Qt::CTRL | Qt::Key_PageDown, Stride::Phase, Forward);
+    addMove(*this, "previousPhase", tr("End of the phase before"), Qt::CTRL | Qt::Key_PageUp, Stride::Phase, Backward);
     addSeparator();
     addStops();
-    addSeparator();
     addOptions();
 
     connect(&workspace, &views::Workspace::translationChanged, this, &StepMenu::updateActions);
@@ -48,24 +47,25 @@ StepMenu::StepMenu(views::Workspace& workspace, views::Player& player, QWidget* 
     updateActions();
 }
 
-void StepMenu::addMove(const QString& name, const QString& text, const QKeySequence& key, Stride stride,
+void StepMenu::addMove(QMenu& menu, const QString& name, const QString& text, const QKeySequence& key, Stride stride,
                        trace::Direction direction) {
-    QAction* action =
-        addCommand(*this, name, text, key, [this, stride, direction] { player_.move(stride, direction); });
+    QAction* action = addCommand(menu, name, text, key, [this, stride, direction] { player_.move(stride, direction); });
     moves_.push_back({action, stride, direction});
 }
 
 void StepMenu::addStops() {
-    addMove("continue", tr("&Continue to a breakpoint"), Qt::CTRL | Qt::Key_Down, Stride::Continue, Forward);
-    addMove("continueBack", tr("Continue backwards"), Qt::CTRL | Qt::Key_Up, Stride::Continue, Backward);
-    addMove("runToCursor", tr("Run &to the selection"), Qt::CTRL | Qt::SHIFT | Qt::Key_Down, Stride::Cursor, Forward);
-    addMove("backToCursor", tr("Run back to the selection"), Qt::CTRL | Qt::SHIFT | Qt::Key_Up, Stride::Cursor,
+    QMenu& menu = *addMenu(tr("&Breakpoints"));
+    addMove(menu, "continue", tr("&Continue to a breakpoint"), Qt::CTRL | Qt::Key_Down, Stride::Continue, Forward);
+    addMove(menu, "continueBack", tr("Continue backwards"), Qt::CTRL | Qt::Key_Up, Stride::Continue, Backward);
+    addMove(menu, "runToCursor", tr("Run &to the selection"), Qt::CTRL | Qt::SHIFT | Qt::Key_Down, Stride::Cursor,
+            Forward);
+    addMove(menu, "backToCursor", tr("Run back to the selection"), Qt::CTRL | Qt::SHIFT | Qt::Key_Up, Stride::Cursor,
             Backward);
-    toggle_ = addCommand(*this, "toggleBreakpoint", tr("Set or remove a &breakpoint"), Qt::Key_F2,
+    toggle_ = addCommand(menu, "toggleBreakpoint", tr("Set or remove a &breakpoint"), Qt::Key_F2,
                          [this] { workspace_.breakpoints().toggle(workspace_.selection()); });
-    addCommand(*this, "addBreakpoint", tr("Stop &when it touches…"), Qt::CTRL | Qt::Key_B,
+    addCommand(menu, "addBreakpoint", tr("Stop &when it touches…"), Qt::CTRL | Qt::Key_B,
                [this] { emit breakpointWanted(); });
-    clear_ = addCommand(*this, "clearBreakpoints", tr("Remove &all breakpoints"), {},
+    clear_ = addCommand(menu, "clearBreakpoints", tr("Remove &all breakpoints"), {},
                         [this] { workspace_.breakpoints().clear(); });
 }
 

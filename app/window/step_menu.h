@@ -24,7 +24,7 @@ private:
         trace::Direction direction;
     };
 
-    void addMove(const QString& name, const QString& text, const QKeySequence& key, views::Stride stride,
+    void addMove(QMenu& menu, const QString& name, const QString& text, const QKeySequence& key, views::Stride stride,
                  trace::Direction direction);
     void addStops();
     void addOptions();

@@ -196,8 +196,8 @@ private:
                           {.name = name});
             } else {
                 tell_.say({fmt::format("Every name has {} or more neighbours left. ", registers_), tell_.word(name),
-                           fmt::format(" would cost least to spill for what that frees, {:.0f} for {}. It goes on the "
-                                       "stack all the same, as they may share registers.",
+                           fmt::format(" is the cheapest to spill, with {:.0f} weighted uses for {}. It goes on the "
+                                       "stack all the same, as those may share registers.",
                                        costs[name], counted(degree, "neighbour"))},
                           {.name = name});
             }
@@ -244,9 +244,10 @@ private:
     void spill(NameId name) {
         const Name spilled = program_[name];
         const NameId slot = program_.add({.kind = NameKind::Slot,
-                                          .text = fmt::format("mem[{}]", slots_++),
+                                          .text = fmt::format("mem[{}]", slots_.size()),
                                           .type = spilled.type,
                                           .variable = spilled.variable});
+        slots_[name] = slot;
         std::size_t made = 0;
         for (const StatementId id : mentions_[name]) {
             const Statement statement = program_[id];
@@ -278,6 +279,10 @@ private:
     }
 
     void assignHomes() {
+        Table table(tell_, "Homes", {"name", "is in"});
+        for (const auto& [name, slot] : slots_) {
+            table.set(name.index, {tell_.word(name), tell_.word(slot)});
+        }
         std::map<std::uint32_t, NameId> homes;
         for (const auto& [name, colour] : colours_) {
             const auto [home, isNew] = homes.try_emplace(colour);
@@ -285,6 +290,9 @@ private:
                 home->second = program_.add({.kind = NameKind::Register, .text = fmt::format("r{}", colour)});
             }
             program_[name].home = home->second;
+            if (!brief_.contains(name)) {
+                table.set(name.index, {tell_.word(name), tell_.word(home->second)});
+            }
         }
         std::size_t copies = 0;
         for (StatementId id(0); id.index < program_.statements.size(); ++id.index) {
@@ -301,7 +309,7 @@ private:
         }
         tell_.say({fmt::format("Each name gives way to its register. The code takes {} of {}, with {} spilled and {} "
                                "between registers.",
-                               homes.size(), counted(registers_, "register"), counted(slots_, "value"),
+                               homes.size(), counted(registers_, "register"), counted(slots_.size(), "value"),
                                counted(copies, "copy", "copies"))});
     }
 
@@ -313,7 +321,7 @@ private:
     /// What spilling made, which spilling again would not shorten.
     std::set<NameId> brief_;
     std::map<NameId, std::uint32_t> colours_;
-    std::size_t slots_ = 0;
+    std::map<NameId, NameId> slots_;
 };
 
 StatementId hungriestStatement(const Program& program) {

@@ -53,6 +53,8 @@ private:
         const std::vector<BlockId>& definers = definers_[variable];
         std::deque<BlockId> worklist(definers.begin(), definers.end());
         std::set<BlockId> met;
+        // Room for the phis of later variables would show where they go.
+        tell_.newScene();
         for (const BlockId block : definers) {
             table_.set(block.index, {tell_.word(block), "sets " + program_[variable].text});
         }

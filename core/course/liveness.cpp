@@ -13,7 +13,7 @@ class LivenessRounds {
 public:
     explicit LivenessRounds(Telling& telling)
         : tell_(telling), program_(telling.program()), sets_(program_.blocks.size()), live_{sets_, sets_, sets_},
-          table_(telling, "Liveness", {"block", "use", "def", "in", "out"}) {}
+          table_(telling, "Liveness", {"block", "in", "out", "use", "def"}) {}
 
     LiveSets run() {
         for (const BlockId block : program_.allBlocks()) {
@@ -36,7 +36,7 @@ private:
     void show(BlockId block) {
         const Code in = set(live_.in[block.index]);
         const Code out = set(live_.out[block.index]);
-        table_.set(block.index, {tell_.word(block), set(live_.uses[block.index]), set(sets_[block.index]), in, out});
+        table_.set(block.index, {tell_.word(block), in, out, set(live_.uses[block.index]), set(sets_[block.index])});
         tell_.noteAbove(block, "in", in.text);
         tell_.noteBelow(block, "out", out.text);
     }

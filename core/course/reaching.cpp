@@ -16,7 +16,7 @@ public:
     explicit ReachingRounds(Telling& telling)
         : tell_(telling), program_(telling.program()), variableOf_(program_.statements.size()),
           generated_(program_.blocks.size()), in_(generated_), out_(generated_), variablesSet_(generated_.size()),
-          table_(telling, "Reaching definitions", {"block", "gen", "kills those of", "in", "out"}) {}
+          table_(telling, "Reaching definitions", {"block", "in", "out", "gen", "kills those of"}) {}
 
     std::vector<Definitions> run() {
         for (const BlockId block : program_.allBlocks()) {
@@ -47,8 +47,8 @@ private:
     void show(BlockId block) {
         const Code in = set(in_[block.index]);
         const Code out = set(out_[block.index]);
-        table_.set(block.index, {tell_.word(block), set(generated_[block.index]),
-                                 Code{tell_.setText(variablesSet_[block.index])}, in, out});
+        table_.set(block.index, {tell_.word(block), in, out, set(generated_[block.index]),
+                                 Code{tell_.setText(variablesSet_[block.index])}});
         tell_.noteAbove(block, "in", in.text);
         tell_.noteBelow(block, "out", out.text);
     }
@@ -128,7 +128,17 @@ private:
     }
 
     void ask(BlockId block, const Definitions& in) {
-        const NameId variable = variableOf_[without(in, in_[block.index]).back().index];
+        // A variable that has gained a definition, and has another that does not reach.
+        const Definitions absent = without(all_, in);
+        const Definitions gained = without(in, in_[block.index]);
+        const auto telling = std::ranges::find_if(gained, [&](StatementId id) {
+            return std::ranges::any_of(
+                absent, [&](StatementId other) { return variableOf_[other.index] == variableOf_[id.index]; });
+        });
+        if (telling == gained.end()) {
+            return;
+        }
+        const NameId variable = variableOf_[telling->index];
         Exercise exercise{.kind = Exercise::Kind::Reaching,
                           .focus = {block},
                           .prompt = {"Which definitions of ", tell_.word(variable), " reach the start of ",

@@ -80,6 +80,8 @@ void Lighting::lightQuestion(const AskedEdge& asked) {
     if (const BoxId to = diagram_->placeOf(asked.to).box; current_.box && asked.to != text::Ref() && to) {
         lightEdge({current_.box, to}, Light::Step);
         badges_[current_.box] = {text::StyledText().add("?"), true, to};
+    } else if (current_.box && std::holds_alternative<spirv::InstructionId>(asked.from)) {
+        places_[current_] = Light::Step;
     }
 }
 

@@ -9,11 +9,11 @@ namespace {
 
 constexpr int gapBeforeRing = 36;
 constexpr int gapBetweenBeads = 8;
-constexpr int leastRadius = 40;
 
 /// Around the origin, clockwise from the top, on the smallest circle that keeps neighbours apart.
 void placeOnCircle(std::vector<Rect>& beads) {
-    for (int radius = leastRadius;; radius += gapBetweenBeads / 2) {
+    // On a smaller one, the beads would hide the edges across it.
+    for (int radius = std::ranges::max(beads, {}, &Rect::width).width;; radius += gapBetweenBeads / 2) {
         for (std::size_t at = 0; at < beads.size(); ++at) {
             const double angle = 2 * std::numbers::pi * static_cast<double>(at) / static_cast<double>(beads.size());
             beads[at].x = static_cast<int>(std::lround(radius * std::sin(angle))) - beads[at].width / 2;

@@ -220,12 +220,11 @@ private:
     }
 
     /// A join names its predecessors in the order of its phis' sources, which its edges need not keep.
-    std::string wordsAfterName(BlockId id) const {
+    std::string wordsAfterName(BlockId id, bool withIrName) const {
         constexpr std::size_t mostNamed = 5;
         const course::Block& block = program_[id];
         std::string words;
-        // The sentences of the translation's own steps call a block by the IR's name.
-        if (!source_.sitting && first_ != last_ && irBlocks_.contains(block.covers.front())) {
+        if (withIrName && irBlocks_.contains(block.covers.front())) {
             const std::string other = ir::blockName(source_.finished, irBlocks_.at(block.covers.front()));
             words += other == block.name ? "" : fmt::format(" ({})", other);
         }
@@ -241,8 +240,15 @@ private:
 
     void addTitle(BoxId box, BlockId id) {
         const StyledText name = StyledText().add(program_[id].name, Style::Block, diagram_[box].ref);
-        const StyledText plain = cutTo(StyledText(name).add(wordsAfterName(id), Style::Comment), textbookColumns);
+        const auto titled = [&](bool withIrName) {
+            return cutTo(StyledText(name).add(wordsAfterName(id, withIrName), Style::Comment), textbookColumns);
+        };
+        const StyledText plain = titled(false);
         std::vector<Frame> frames{{.text = plain}};
+        // The sentences of the translation's own steps call a block by the IR's name.
+        if (!source_.sitting && first_ != last_) {
+            frames.push_back({first_ + 1, titled(true)});
+        }
         for (const Frame& note : framesOf(source_.study.blocks[id.index].above)) {
             if (note.from <= first_) {
                 frames.clear();

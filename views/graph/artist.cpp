@@ -101,7 +101,8 @@ void Artist::paintOverview(QPainter& painter, const QRectF& area, Overview overv
         const graph::Route& route = picture_.layout.routes[at];
         if (isWorthDrawing(toRect(route.bounds)) && route.bounds.height * scale.m22() >= 1) {
             const graph::Edge& edge = picture_.diagram.edges[at];
-            const drawing::Ink quiet{drawing::inkOf(edge.kind).role, 0.8};
+            const drawing::Ink quiet{drawing::inkOf(lighting_.hidesKinds() ? graph::EdgeKind::Flow : edge.kind).role,
+                                     0.8};
             painter.setPen(QPen(colourOf(overview == Overview::Live ? drawer().strokeOf(edge).ink : quiet), 0));
             QPolygonF line;
             for (const graph::Point point : route.points) {

@@ -165,6 +165,7 @@ void GraphCanvas::openAtStart() {
 void GraphCanvas::setAsked(const std::optional<drawing::AskedEdge>& asked) {
     asked_ = asked;
     relight(true);
+    emit askedChanged();
 }
 
 void GraphCanvas::relight(bool followStep) {

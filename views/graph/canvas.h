@@ -41,6 +41,7 @@ public:
 
 signals:
     void pictureChanged();
+    void askedChanged();
     /// The visible area or the lighting changed.
     void viewChanged();
     void foldRequested(const phiscope::text::Ref& fold);

@@ -254,7 +254,7 @@ graph::Request GraphPane::wantedRequest() const {
         request.neighbourhood = neighbourhood_;
     }
     // The room that is left for what later steps make would give the answer away.
-    if (canvas_->asked() && graph::changesWithSteps(request.mode)) {
+    if (isAsking_ && graph::changesWithSteps(request.mode)) {
         request.stage.last = workspace_.step();
     }
     return request;
@@ -262,6 +262,7 @@ graph::Request GraphPane::wantedRequest() const {
 
 void GraphPane::heed(const OpenQuestion& question) {
     connect(&question, &OpenQuestion::changed, this, [this, &question] {
+        isAsking_ = question.isOpen();
         canvas_->setAsked(question.subject());
         scheduleRefresh();
     });
@@ -280,7 +281,7 @@ void GraphPane::refresh() {
         return;
     }
     const graph::Request request = wantedRequest();
-    wasAsking_ = canvas_->asked().has_value();
+    wasAsking_ = isAsking_;
     if (request != requested_) {
         requested_ = request;
         isWaiting_ = true;

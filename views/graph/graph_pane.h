@@ -53,6 +53,7 @@ private:
                      const std::function<void()>& run);
     void addActions();
     QWidget* makeToolBar();
+    void fitToolBar();
     void showState();
 
     void addStudyActions();
@@ -82,6 +83,7 @@ private:
     QAction* structureAction_ = nullptr;
     /// Out, actual size, in and fit.
     std::array<QAction*, 4> zoomActions_{};
+    std::vector<QToolButton*> spareButtons_;
     QToolButton* structureButton_ = nullptr;
     QLabel* note_ = nullptr;
     QLabel* caption_ = nullptr;
@@ -105,6 +107,8 @@ private:
     /// The newest request. An answer to any other is void.
     graph::Request requested_;
     bool isCompact_ = false;
+    /// Whether a question is open now, and whether one was at the last request.
+    bool isAsking_ = false;
     bool wasAsking_ = false;
     bool isWaiting_ = false;
     QTimer refreshTimer_;

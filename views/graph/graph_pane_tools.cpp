@@ -13,6 +13,9 @@
 #include <QMenu>
 #include <QToolButton>
 
+#include <algorithm>
+#include <span>
+
 namespace phiscope::views {
 namespace {
 
@@ -108,6 +111,8 @@ void GraphPane::addActions() {
 
 QWidget* GraphPane::makeToolBar() {
     auto* widget = new QWidget;
+    // It gives up buttons before it takes width from the panes beside it.
+    widget->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     auto* bar = new QHBoxLayout(widget);
     bar->setContentsMargins(4, 3, 4, 3);
     bar->setSpacing(2);
@@ -127,9 +132,27 @@ QWidget* GraphPane::makeToolBar() {
     note_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     bar->addWidget(note_, 1);
     for (QAction* action : zoomActions_) {
-        addButton(*bar, action)->setMinimumWidth(action == zoomActions_[1] ? 48 : 0);
+        QToolButton* button = addButton(*bar, action);
+        button->setMinimumWidth(action == zoomActions_[1] ? 48 : 0);
+        spareButtons_.push_back(button);
     }
     return widget;
+}
+
+/// The zoom has its keys and the wheel, so its buttons are the ones to go, and Fit the last of them.
+void GraphPane::fitToolBar() {
+    const QWidget& bar = *spareButtons_.front()->parentWidget();
+    int needed = 0;
+    for (const QToolButton* button : bar.findChildren<QToolButton*>()) {
+        const bool counts = !button->isHidden() || std::ranges::count(spareButtons_, button) > 0;
+        needed += counts ? button->sizeHint().width() + 2 * bar.layout()->spacing() : 0;
+    }
+    const bool isRoomy = needed <= width();
+    for (QToolButton* button : std::span(spareButtons_).first(spareButtons_.size() - 1)) {
+        button->setVisible(isRoomy);
+        needed -= button->sizeHint().width();
+    }
+    spareButtons_.back()->setVisible(needed <= width());
 }
 
 void GraphPane::showState() {
@@ -148,10 +171,16 @@ void GraphPane::showState() {
 
     followButton_->setVisible(shown == Mode::Textbook);
     overlaysButton_->setVisible(!requested_.sitting);
+    for (QAction* overlay : overlayActions_) {
+        overlay->setEnabled(!requested_.sitting);
+    }
+    const std::size_t chosen = requested_.variables.size();
+    variables_->menuAction()->setIconText(chosen == 0 ? tr("Variables") : tr("%1 shown").arg(chosen));
     caption_->setText(artist != nullptr ? toQString(artist->picture().diagram.caption) : QString());
     caption_->setVisible(!caption_->text().isEmpty());
     structureAction_->setEnabled(isInput);
     structureButton_->setVisible(isInput);
+    fitToolBar();
     for (QAction* action : zoomActions_) {
         action->setEnabled(artist != nullptr);
     }

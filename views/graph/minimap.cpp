@@ -29,6 +29,7 @@ Minimap::Minimap(const Workspace& workspace, GraphCanvas& canvas, QWidget* paren
     setAccessibleName(tr("Map of the graph"));
     connect(&canvas, &GraphCanvas::viewChanged, this, qOverload<>(&QWidget::update));
     connect(&canvas, &GraphCanvas::pictureChanged, this, &Minimap::discardDrawing);
+    connect(&canvas, &GraphCanvas::askedChanged, this, &Minimap::discardDrawing);
     connect(&workspace, &Workspace::paletteChanged, this, &Minimap::discardDrawing);
 }
 

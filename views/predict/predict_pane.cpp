@@ -56,6 +56,11 @@ PredictPane::PredictPane(Workspace& workspace, Gradebook& gradebook, QWidget* pa
             emit lackFound(quiz::lackOf(*kind, workspace_.history()));
         }
     });
+    connect(&workspace, &Workspace::moduleChanged, this, [this] {
+        if (!workspace_.isRevision()) {
+            kind_->setCurrentIndex(0);
+        }
+    });
     connect(kind_, &QComboBox::activated, this, [this] { ask(true); });
     connect(&workspace, &Workspace::selectionChanged, this, &PredictPane::followSelection);
     connect(&workspace, &Workspace::stepChanged, this, [this] {

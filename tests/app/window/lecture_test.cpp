@@ -124,6 +124,15 @@ private slots:
         QCOMPARE(course::nameOf(sittingOf(ui).topic), "allocate:2");
     }
 
+    void anotherFunctionBringsItsOwnSteps() {
+        WindowFixture ui;
+        ui.open(":/examples/ray_marcher.frag");
+        ui.trigger("algorithm_liveness");
+        const spirv::FunctionId other(ui.workspace().function().index == 0 ? 1 : 0);
+        ui.workspace().setFunction(other);
+        QTRY_COMPARE(ui.workspace().history().functionOf(ui.workspace().step()), other);
+    }
+
     void slidesOfAnAlgorithmAreOfItsOwnSteps() {
         WindowFixture ui;
         ui.open(":/lessons/squares.tac");
