@@ -20,8 +20,7 @@ QLabel* makeParagraph(const QString& text, const char* name) {
 WelcomePane::WelcomePane(QWidget* parent) : QWidget(parent) {
     auto* ways = new QHBoxLayout;
     ways->setSpacing(10);
-    ways->addWidget(
-        makeWayIn("lesson_0", tr("Take the first lesson"), tr("What SSA is and why, page by page.")));
+    ways->addWidget(makeWayIn("lesson_0", tr("Take the first lesson"), tr("What SSA is and why, page by page.")));
     ways->addWidget(
         makeWayIn("findMiscompile", tr("Find a miscompile"), tr("Where a compiler first gets a shader wrong.")));
     ways->addWidget(makeWayIn("open", tr("Open a file"), tr("SPIR-V, GLSL, HLSL or C. Or drop it on the window.")));

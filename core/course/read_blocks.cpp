@@ -1,6 +1,7 @@
 #include "core/course/read_blocks.h"
 
 #include "core/spirv/branches.h"
+#include "core/spirv/case_text.h"
 #include "core/spirv/debug_info.h"
 
 #include <algorithm>
@@ -10,16 +11,6 @@ namespace phiscope::course {
 namespace {
 
 using spv::Op;
-
-std::string caseText(const spirv::Module& module, const spirv::Instruction& terminator, std::uint64_t literal) {
-    const spirv::Instruction* selector = module.find(terminator.operand(0));
-    const spirv::Instruction* type = selector != nullptr ? module.find(selector->type()) : nullptr;
-    if (type == nullptr || type->operand(1) == 0) {
-        return std::to_string(literal);
-    }
-    return std::to_string(type->operand(0) > 32 ? static_cast<std::int64_t>(literal)
-                                                : static_cast<std::int32_t>(literal));
-}
 
 /// Until `ordered`, a block's id is its position in the function, and one that is gone covers nothing.
 class BlockReader {
@@ -80,7 +71,7 @@ private:
             addExit(id, terminator.operand(2), "", "false");
         } else if (terminator.opcode() == Op::OpSwitch) {
             for (const spirv::SwitchCase& branch : spirv::switchCases(terminator)) {
-                addExit(id, branch.target, "case ", caseText(module_, terminator, branch.literal));
+                addExit(id, branch.target, "case ", spirv::caseText(module_, terminator, branch.literal));
             }
             addExit(id, terminator.operand(1), "", "default");
         }

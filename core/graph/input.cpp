@@ -1,6 +1,7 @@
 #include "core/graph/input.h"
 
 #include "core/spirv/branches.h"
+#include "core/spirv/case_text.h"
 #include "core/spirv/listing.h"
 
 #include <algorithm>
@@ -44,16 +45,6 @@ struct Block {
     std::uint32_t armEnd = 0;
     BoxId box;
 };
-
-std::string literalText(const spirv::Module& module, const spirv::Instruction& terminator, std::uint64_t literal) {
-    const spirv::Instruction* selector = module.find(terminator.operand(0));
-    const spirv::Instruction* type = selector != nullptr ? module.find(selector->type()) : nullptr;
-    if (type == nullptr || type->operand(1) == 0) {
-        return std::to_string(literal);
-    }
-    return std::to_string(type->operand(0) > 32 ? static_cast<std::int64_t>(literal)
-                                                : static_cast<std::int32_t>(literal));
-}
 
 using FaultWords = std::set<std::string>;
 
@@ -128,7 +119,7 @@ private:
             add(terminator.operand(2), "", "false");
         } else if (terminator.opcode() == Op::OpSwitch) {
             for (const spirv::SwitchCase& branch : spirv::switchCases(terminator)) {
-                add(branch.target, "case ", literalText(module_, terminator, branch.literal));
+                add(branch.target, "case ", spirv::caseText(module_, terminator, branch.literal));
             }
             add(terminator.operand(1), "", "default");
         }

@@ -451,8 +451,7 @@ void PreviewPane::showVerdict(const DeviceRun& frame) {
         setStatus(tr("✓ Same as the original, within RelaxedPrecision"),
                   tr("They differ by no more than computing in 16 bits would explain."));
     } else if (frame.differences.empty()) {
-        setStatus(tr("✓ Same as the original, within %1%").arg(100 * gpu::relativeTolerance),
-                  toleranceText());
+        setStatus(tr("✓ Same as the original, within %1%").arg(100 * gpu::relativeTolerance), toleranceText());
     } else {
         const QString count = toQString(gpu::describe(frame.plan, frame.differences.front()));
         setStatus(tr("≠ %1 differ%2").arg(count, frame.cause.empty() ? QString() : "; " + toQString(frame.cause)),

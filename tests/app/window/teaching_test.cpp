@@ -33,7 +33,8 @@ class Teaching : public QObject {
     /// The textbook's picture has versions that the IR has no value for.
     static bool isInPicture(WindowFixture& ui, const QString& name) {
         const views::Artist* artist = ui.part<views::GraphPane>().canvas().artist();
-        for (graph::BoxId box(0); artist != nullptr && box.index < artist->picture().diagram.boxes.size(); ++box.index) {
+        for (graph::BoxId box(0); artist != nullptr && box.index < artist->picture().diagram.boxes.size();
+             ++box.index) {
             for (graph::Place place{box, 0}; place.row < artist->picture().diagram[box].rows.size(); ++place.row) {
                 if (QString::fromStdString(artist->textOf(place).text()).contains(name)) {
                     return true;

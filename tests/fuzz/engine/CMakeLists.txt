@@ -12,14 +12,15 @@ find_package(fmt CONFIG REQUIRED)
 
 cmake_path(SET root NORMALIZE ${PROJECT_SOURCE_DIR}/../../../)
 include_directories(${root})
-add_compile_definitions(_GLIBCXX_ASSERTIONS)
+add_compile_definitions(_GLIBCXX_ASSERTIONS PHISCOPE_VERSION="fuzzed")
 add_compile_options(-O1 -gline-tables-only -ffp-contract=off -fno-omit-frame-pointer -Wno-missing-field-initializers
     -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
 add_link_options(-fsanitize=fuzzer,address,undefined
     LINKER:--wrap=__sanitizer_cov_trace_cmp8,--wrap=__sanitizer_cov_trace_const_cmp8)
 link_libraries(SPIRV-Tools SPIRV-Headers::SPIRV-Headers fmt::fmt)
 
-set(patterns * analysis/* base/* cf/* dump/* emit/* eval/* explain/* ir/* marks/* passes/* spirv/* ssa/* text/* trace/*
+set(patterns * analysis/* base/* cf/* dump/* emit/* eval/* explain/* explain/compact/* ir/* marks/* passes/* spirv/*
+    ssa/* text/* trace/*
     translate/* translate/formulas/* source/dialect source/foreign source/hlsl_entry source/includes source/sections
     source/shadertoy source/stage source/supplies source/tac/* source/three_js source/tokens)
 list(TRANSFORM patterns REPLACE "(.+)" "${root}core/\\1.cpp")
