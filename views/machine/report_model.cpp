@@ -28,9 +28,9 @@ text::StyledText withoutLinks(const text::StyledText& linked) {
 
 text::StyledText styledSource(const llvm::SourceLine& source) {
     if (source.line == 0) {
-        return styled("     from no line", Style::Comment);
+        return styled("from no line", Style::Comment);
     }
-    return styled(fmt::format("{:>3}  ", source.line), Style::Number)
+    return styled(fmt::format("line {:<3} ", source.line), Style::Comment)
         .add(source.text.empty() ? source.fileName : source.text);
 }
 
