@@ -51,7 +51,7 @@ inline constexpr std::array<LayoutSpec, 6> layoutSpecs{{
      "machine",
      QT_TRANSLATE_NOOP("Layout", "Machine"),
      QT_TRANSLATE_NOOP("Layout", "What does the chip get, and what does it cost?"),
-     {{{33, 60}, {34, 65}, {33, 65}}}},
+     {{{38, 60}, {27, 65}, {35, 65}}}},
     {Layout::Learn,
      "learn",
      QT_TRANSLATE_NOOP("Layout", "Learn"),
