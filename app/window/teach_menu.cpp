@@ -190,12 +190,12 @@ void TeachMenu::showBeside(Pane* pane) {
     });
     std::ranges::for_each(others, &Pane::hide);
     QList<QDockWidget*> columns{&layouts_.middle()};
-    QList<int> widths{window_->width() * (shown.size() > 2 ? 42 : 62) / 100};
+    QList<int> widths{window_->width() * (shown.size() > 2 ? 50 : 62) / 100};
     for (Pane* each : shown) {
         each->show();
         each->raise();
         columns << each;
-        widths << window_->width() * (shown.size() > 2 ? 29 : 38) / 100;
+        widths << window_->width() * (shown.size() > 2 ? 25 : 38) / 100;
     }
     window_->resizeDocks(columns, widths, Qt::Horizontal);
 }

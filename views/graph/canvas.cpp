@@ -16,8 +16,8 @@ constexpr qreal margin = 16;
 constexpr qreal smallestWithText = 0.4;
 /// A picture is shrunk this far, and no further, to fit when it opens.
 constexpr qreal smallestAtOpening = 0.85;
-/// The textbook's picture is for a projector, so it fills the view where that takes a zoom between these.
-constexpr qreal smallestFilling = 0.62;
+/// The textbook's picture is for a projector, so it fills the view unless its type would be smaller than this.
+constexpr qreal leastPixelsFilling = 9;
 constexpr qreal largestFilling = 1.4;
 constexpr qreal largestZoom = 3;
 constexpr int glideMilliseconds = 180;
@@ -136,7 +136,8 @@ void GraphCanvas::fillView() {
     }
     const qreal whole =
         std::min((viewport()->width() - 2) / sceneRect().width(), (viewport()->height() - 2) / sceneRect().height());
-    const qreal zoom = whole >= smallestFilling ? std::min(whole, largestFilling) : smallestAtOpening;
+    const bool isReadable = whole * graphFont().pixelSize() >= leastPixelsFilling;
+    const qreal zoom = isReadable ? std::min(whole, largestFilling) : smallestAtOpening;
     if (zoom != this->zoom()) {
         const QPointF centre = visibleArea().center();
         setTransform(QTransform::fromScale(zoom, zoom));

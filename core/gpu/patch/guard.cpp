@@ -218,9 +218,9 @@ std::uint64_t invocationsOf(const Job& job) {
 
 } // namespace
 
-std::uint32_t addTripBudget(Job& job) {
+std::uint32_t addTripBudget(Job& job, std::uint32_t atMost) {
     const std::uint64_t share = tripsInAll / std::max<std::uint64_t>(invocationsOf(job), 1);
-    const auto trips = static_cast<std::uint32_t>(std::clamp(share, fewestTrips, mostTrips));
+    const auto trips = std::min(static_cast<std::uint32_t>(std::clamp(share, fewestTrips, mostTrips)), atMost);
     addRecordBuffer(job, 1);
     writeScalar(budgetType, trips, job.buffers.back().bytes);
     return trips;

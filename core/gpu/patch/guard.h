@@ -16,7 +16,7 @@ enum class Guards : std::uint8_t {
 
 /// Adds the buffer that `Guards::All` needs, as the job's last. Returns how many trips an invocation may make through
 /// all its loops together, which is the fewer the more invocations there are.
-std::uint32_t addTripBudget(Job& job);
+std::uint32_t addTripBudget(Job& job, std::uint32_t atMost = UINT32_MAX);
 
 /// Whether some invocation of a job with a budget used it up. Its results mean nothing then.
 bool ranOutOfTrips(const Outcome& outcome);

@@ -144,7 +144,10 @@ struct Device::State {
     }
 
     Outcome executeOnBudget(Job job) {
-        const std::uint32_t trips = addTripBudget(job);
+        // Some releases of lavapipe leave every loop after 65,535 trips, and say nothing. The budget must end first.
+        constexpr std::uint32_t mostTripsOnCpu = 30'000;
+        const std::uint32_t trips =
+            addTripBudget(job, context.info.isCpu && isNoShader(job) ? mostTripsOnCpu : UINT32_MAX);
         Outcome outcome = execute(job, Guards::All);
         if (ranOutOfTrips(outcome) && isNoShader(job)) {
             throw RunFault(fmt::format("stopped at the limit of {} trips: does a loop never end?", trips), true);
